@@ -69,6 +69,18 @@ cpp_kmedoids <- function(costs, weights, starts, run) {
     .Call(`_fermat_cpp_kmedoids`, costs, weights, starts, run)
 }
 
+cpp_link_neighbors <- function(index, distance, run) {
+    .Call(`_fermat_cpp_link_neighbors`, index, distance, run)
+}
+
+cpp_coarsen <- function(weights, size, run) {
+    .Call(`_fermat_cpp_coarsen`, weights, size, run)
+}
+
+cpp_layout <- function(weights, start, options, run) {
+    .Call(`_fermat_cpp_layout`, weights, start, options, run)
+}
+
 cpp_nearest_to_rows <- function(n_points, graph, alpha, point_of_row, count, units, run) {
     .Call(`_fermat_cpp_nearest_to_rows`, n_points, graph, alpha, point_of_row, count, units, run)
 }

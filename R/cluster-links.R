@@ -65,19 +65,6 @@ hubless_links <- function(fit, mass, run, nearest = link_candidates(fit, run)) {
   link_matrix(index, 1 / col(index), mass)
 }
 
-#' The weight of the links between each two clusters, as a matrix
-#'
-#' @param links A result of `link_matrix()`, or of this function.
-#' @param cluster An integer from 1 to `n_clusters` for each of its rows.
-#' @noRd
-links_between <- function(links, cluster, n_clusters = max(cluster)) {
-  members <- Matrix::sparseMatrix(
-    seq_along(cluster), cluster,
-    x = 1, dims = c(length(cluster), n_clusters)
-  )
-  Matrix::crossprod(members, links %*% members)
-}
-
 #' The `volume` of each cluster's links, and the part of it that is `cut`
 #' @noRd
 cluster_cuts <- function(links, cluster, n_clusters = max(cluster)) {

@@ -36,8 +36,6 @@ clustering_view <- function(fit, size, run) {
   )
 }
 
-point_masses <- function(fit) tabulate(fit$point_of_row, fit$n_points)
-
 #' Rows at `size` distinct points, which leave out no far group
 #'
 #' Most are an even sample. The rest are the points farthest from those.

@@ -222,6 +222,43 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_link_neighbors
+Rcpp::List cpp_link_neighbors(const Rcpp::IntegerVector& index, const Rcpp::NumericMatrix& distance, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_link_neighbors(SEXP indexSEXP, SEXP distanceSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type distance(distanceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_link_neighbors(index, distance, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_coarsen
+Rcpp::List cpp_coarsen(const Rcpp::S4& weights, int size, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_coarsen(SEXP weightsSEXP, SEXP sizeSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_coarsen(weights, size, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_layout
+Rcpp::NumericMatrix cpp_layout(const Rcpp::S4& weights, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_layout(SEXP weightsSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_layout(weights, start, options, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_nearest_to_rows
 Rcpp::List cpp_nearest_to_rows(int n_points, const Rcpp::Nullable<Rcpp::List>& graph, double alpha, const Rcpp::IntegerVector& point_of_row, int count, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_nearest_to_rows(SEXP n_pointsSEXP, SEXP graphSEXP, SEXP alphaSEXP, SEXP point_of_rowSEXP, SEXP countSEXP, SEXP unitsSEXP, SEXP runSEXP) {
@@ -685,6 +722,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_kept_neighbors", (DL_FUNC) &_fermat_cpp_kept_neighbors, 5},
     {"_fermat_cpp_kept_first_steps", (DL_FUNC) &_fermat_cpp_kept_first_steps, 5},
     {"_fermat_cpp_kmedoids", (DL_FUNC) &_fermat_cpp_kmedoids, 4},
+    {"_fermat_cpp_link_neighbors", (DL_FUNC) &_fermat_cpp_link_neighbors, 3},
+    {"_fermat_cpp_coarsen", (DL_FUNC) &_fermat_cpp_coarsen, 3},
+    {"_fermat_cpp_layout", (DL_FUNC) &_fermat_cpp_layout, 4},
     {"_fermat_cpp_nearest_to_rows", (DL_FUNC) &_fermat_cpp_nearest_to_rows, 7},
     {"_fermat_cpp_nearest_to_ends", (DL_FUNC) &_fermat_cpp_nearest_to_ends, 9},
     {"_fermat_cpp_nearest_sources", (DL_FUNC) &_fermat_cpp_nearest_sources, 9},

@@ -1,0 +1,79 @@
+// The weighted graph of neighbours, its coarsening and its layout. Links come
+// as a symmetric dgCMatrix, and go as list(p, i, x), the slots of one.
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "fermat/links/coarsen.h"
+#include "fermat/links/layout.h"
+#include "r_convert.h"
+#include "r_executor.h"
+
+namespace {
+
+fermat::LinkView as_links(const Rcpp::S4& weights) {
+  const Rcpp::IntegerVector start = weights.slot("p");
+  return {static_cast<std::size_t>(start.size() - 1), start.begin(),
+          INTEGER(weights.slot("i")), REAL(weights.slot("x"))};
+}
+
+Rcpp::List wrap_links(const fermat::Links& links) {
+  return Rcpp::List::create(Rcpp::Named("p") = links.start,
+                            Rcpp::Named("i") = links.to,
+                            Rcpp::Named("x") = links.weight);
+}
+
+}  // namespace
+
+// `index` and `distance` have a column for each point.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_link_neighbors(const Rcpp::IntegerVector& index,
+                              const Rcpp::NumericMatrix& distance,
+                              const Rcpp::List& run) {
+  for (const int neighbor : index) {
+    if (neighbor < 1 || neighbor > distance.ncol()) {
+      throw std::invalid_argument("a neighbour is not a point");
+    }
+  }
+  RExecutor executor(run);
+  const std::vector<fermat::Vertex> neighbors = as_vertices(index);
+  return wrap_links(
+      fermat::link_neighbors({static_cast<std::size_t>(distance.ncol()),
+                              static_cast<std::size_t>(distance.nrow()),
+                              neighbors.data(), distance.begin()},
+                             executor));
+}
+
+// `size` is below the number of nodes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_coarsen(const Rcpp::S4& weights, int size,
+                       const Rcpp::List& run) {
+  RExecutor executor(run);
+  const fermat::LinkView links = as_links(weights);
+  const fermat::Coarsening coarse = fermat::coarsen(links, size, executor);
+  return Rcpp::List::create(
+      Rcpp::Named("cell") = wrap_vertices(coarse.partition.cell),
+      Rcpp::Named("center") = wrap_vertices(
+          fermat::central_nodes(links, coarse.partition, executor)),
+      Rcpp::Named("links") = wrap_links(coarse.links));
+}
+
+// `start` and the result have a column for each node. `options` has the fields
+// of fermat::LayoutOptions.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_layout(const Rcpp::S4& weights,
+                               const Rcpp::NumericMatrix& start,
+                               const Rcpp::List& options,
+                               const Rcpp::List& run) {
+  RExecutor executor(run);
+  fermat::Layout layout(
+      as_links(weights), start.begin(), start.nrow(),
+      {Rcpp::as<float>(options["a"]), Rcpp::as<float>(options["b"]),
+       Rcpp::as<float>(options["repulsion"]),
+       Rcpp::as<float>(options["first_step"]), Rcpp::as<int>(options["epochs"]),
+       Rcpp::as<std::uint32_t>(options["seed"])},
+      executor);
+  return {start.nrow(), start.ncol(), layout.run(executor).begin()};
+}
