@@ -45,9 +45,9 @@ fit_settings <- list(
     function(x, arg) check_choice(x, c("exact", "approximate", "auto"), arg),
     "A string: how neighbours in the base distance are found. `\"exact\"`;
      `\"approximate\"`, which needs a `k` and takes near-linear time on wide
-     data; or `\"auto\"`, which is approximate above 20,000 points in more than
-     3 columns. An automatic call takes a missing `k` to be 15 whenever it is
-     approximate. See [fermat()]."
+     data; or `\"auto\"`, which is approximate in more than 3 columns above
+     20,000 points, or above 3,000 in a learner. A learner takes a missing `k`
+     to be 15 whenever the search is approximate. See [fermat()]."
   ),
   disconnected = setting(
     "connect",
@@ -79,26 +79,19 @@ fit_settings <- list(
 #' Give a function the settings as real arguments
 #'
 #' @param f A function with an argument `settings`, which is replaced by each
-#'   setting that `f` does not name itself. A list as its default changes their
-#'   defaults. In the body, `settings` is the list of those that the user gave:
-#'   a fit has its own, so a default must not be taken for a choice.
+#'   setting that `f` does not name itself. In the body, `settings` is the list
+#'   of their values, which are those of the usage line unless `was_given()`.
 #' @param except Character: settings to leave out.
 #' @noRd
 with_settings <- function(f, except = character()) {
   own <- as.list(formals(f))
   at <- match("settings", names(own))
-  defaults <- if (is.call(own[[at]])) eval(own[[at]]) else list()
   offered <- setdiff(names(fit_settings), except)
   added <- lapply(fit_settings[setdiff(offered, names(own))], `[[`, "default")
-  added[names(defaults)] <- defaults
-  given <- lapply(offered, function(name) {
-    value <- as.call(stats::setNames(
-      list(quote(list), as.name(name)), c("", name)
-    ))
-    bquote(if (!missing(.(as.name(name)))) .(value))
-  })
+  values <- lapply(rlang::set_names(offered), as.name)
+  given <- lapply(values, function(name) bquote(!missing(.(name))))
   collect <- bquote(
-    settings <- with_defaults(c(list(), ..(given)), .(defaults)),
+    settings <- structure(list(..(values)), given = c(..(given))),
     splice = TRUE
   )
   rlang::new_function(
@@ -107,16 +100,13 @@ with_settings <- function(f, except = character()) {
   )
 }
 
-#' Change what the settings that the user left out are taken to be
+#' Whether the user gave a setting. A fit has its own, so a default must not be
+#' taken for a choice.
 #'
-#' @param given A list of the settings that the user gave.
-#' @param defaults A list of settings.
+#' @param settings The list that `with_settings()` makes.
+#' @param name String.
 #' @noRd
-with_defaults <- function(given, defaults) {
-  all <- attr(given, "defaults") %||% list()
-  all[names(defaults)] <- defaults
-  structure(given, defaults = all)
-}
+was_given <- function(settings, name) isTRUE(attr(settings, "given")[name])
 
 #' The roxygen lines that document the settings
 #' @noRd

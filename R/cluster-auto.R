@@ -44,54 +44,14 @@ smoothed_methods <- c("ward", "merged_ward")
 #' A list of the `fit`, the user's `alpha` or `NULL`, and the flag `may_smooth`
 #' @noRd
 tree_input <- function(x, alpha, settings, task, run) {
-  check_supplied(x, "x")
-  is_fit <- inherits(x, "fermat")
-  is_open <- is.character(alpha)
-  if (is_open && !identical(alpha, "auto")) {
-    abort_argument(alpha, "a number or \"auto\"", "alpha", environment())
-  }
-  tune <- is_open && (!is_fit || !is.null(settings$alpha))
-  if (is_open) settings$alpha <- NULL
-  draft <- learner_draft(
-    x, if (is_open) neutral_alpha else alpha,
-    with_defaults(settings, automatic_settings), run
-  )
+  tune <- is_alpha_open(x, settings)
+  draft <- learner_draft(x, settings, run, task$approximate, neutral_alpha)
   check_enough_points(draft, task$n_clusters)
-  if (leaves_search_open(x, settings, task)) {
-    draft <- with_search_for_cells(draft, run)
-  }
   list(
     fit = connected_fit(draft, run), alpha = if (!tune) draft$alpha,
-    may_smooth = !is_fit && leaves_smoothing_open(draft, settings)
+    may_smooth = !inherits(x, "fermat") && is.null(settings$neighbors) &&
+      identical(draft$settings$prep, "auto") && can_smooth(draft)
   )
-}
-
-leaves_smoothing_open <- function(draft, settings) {
-  identical(draft$settings$prep, "auto") && can_smooth(draft) &&
-    is.null(settings$neighbors)
-}
-
-leaves_search_open <- function(x, settings, task) {
-  !inherits(x, "fermat") && !isFALSE(task$approximate) &&
-    !any(c("k", "search", "neighbors") %in% names(settings))
-}
-
-#' A draft with the approximate search, if its tree will be grown on cells
-#'
-#' In over 10 columns the exact graph is quadratic and dense, and the clusters
-#' are no better for it. Smoothed points keep the search that made them.
-#' @noRd
-with_search_for_cells <- function(draft, run) {
-  space <- draft$space
-  is_dear <- space$kind == "dense" && has_coordinates(space) &&
-    space$n_columns > 10 && space$n_points > tree_exact_rows
-  if (!is_dear || draft$search != "exact" || draft$prep$smooth > 0) {
-    return(draft)
-  }
-  note_switch(space, automatic_k, run)
-  settings <- changed_settings(draft, k = automatic_k, search = "approximate")
-  space <- index_space(space, settings, run)
-  with_parts(draft, settings = settings, space = space)
 }
 
 #' A data frame of each `method` and `alpha` to try. Earlier ones win ties.

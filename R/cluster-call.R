@@ -66,8 +66,10 @@
 fermat_cluster <- with_settings(function(
     x, n_clusters = NULL, alpha = "auto", ...,
     method = if (length(n_clusters) == 1) "kmedoids" else "auto",
-    weights = NULL, approximate = NULL, settings, threads = NULL,
-    progress = NULL) {
+    weights = NULL, approximate = NULL,
+    prep = if (isTRUE(method %in% partition_methods)) "none" else "auto",
+    search = if (isTRUE(method %in% partition_methods)) "exact" else "auto",
+    settings, threads = NULL, progress = NULL) {
   check_dots(...)
   counts <- check_counts(n_clusters)
   check_method(method, weights, c("auto", names(cluster_methods)))
@@ -100,13 +102,14 @@ cluster_methods <- c(
 #' A clustering by one of `partition_methods`, as `cluster_by_tree()` gives it
 #' @noRd
 partition <- function(x, alpha, settings, task, run) {
-  input <- learner_input(x, alpha, settings, run, function(draft) {
+  input <- learner_input(x, settings, run, task$approximate, function(draft) {
     check_enough_points(draft, task$n_clusters)
   })
   fit <- input$fit
   count <- if (length(task$n_clusters) != 1) {
     automatic <- list(method = "auto", n_clusters = task$n_clusters)
-    open <- open_models(fit, "auto", list(alpha = "auto"), automatic, run)
+    asked <- structure(list(alpha = "auto"), given = c(alpha = TRUE))
+    open <- open_models(fit, "auto", asked, automatic, run)
     choose_count(open, task$n_clusters, run)
   }
   task$n_clusters <- count$n_clusters %||% task$n_clusters

@@ -33,18 +33,18 @@
 #' @export
 fermat_hclust <- with_settings(function(x, alpha = "auto", ..., method = NULL,
                                         approximate = NULL,
-                                        settings = automatic_settings,
+                                        prep = "auto", search = "auto",
+                                        settings,
                                         threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(x, "x")
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
   if (inherits(x, "fermat_cluster")) {
-    check_tree_alone(c(settings, method = method, approximate = approximate))
+    check_tree_alone(c(which(attr(settings, "given")), method = method, approximate = approximate))
     return(as_fermat_hclust(held_tree(x), match.call()))
   }
-  is_open <- identical(alpha, "auto") &&
-    (!inherits(x, "fermat") || !is.null(settings$alpha))
+  is_open <- is_alpha_open(x, settings)
   method <- method %||% if (is_open) "auto" else "ward"
   check_choice(method, c("auto", tree_methods))
   task <- list(method = method, approximate = approximate)

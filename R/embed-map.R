@@ -60,18 +60,14 @@
 fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
                                        alpha = 2.5, n_neighbors = NULL,
                                        min_dist = 0.01, n_epochs = NULL,
-                                       settings = list(
-                                         prep = "auto", search = "auto"
-                                       ),
+                                       prep = "auto", search = "auto", settings,
                                        threads = NULL, progress = NULL) {
   check_dots(...)
   layout <- check_layout(method, n_dims, n_neighbors, min_dist, n_epochs)
   run <- run_options(threads, progress)
-  chooses_k <- !any(c("k", "neighbors") %in% names(settings))
-  if (chooses_k) {
-    settings <- with_defaults(settings, list(k = layout$n_neighbors))
-  }
-  draft <- learner_draft(fit_within(x), alpha, settings, run)
+  chooses_k <- !was_given(settings, "k") && is.null(neighbors)
+  if (chooses_k) settings$k <- layout$n_neighbors
+  draft <- learner_draft(fit_within(x), settings, run)
   check_below_points(n_dims, draft)
   if (!is.null(n_neighbors)) check_below_points(n_neighbors, draft)
   layout$n_neighbors <- min(layout$n_neighbors, draft$n_points - 1L)
@@ -89,7 +85,7 @@ fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
     method = layout$method, n_neighbors = layout$n_neighbors,
     cluster = if (inherits(x, "fermat_cluster")) x$cluster
   )
-  new_learner("fermat_embed", fields, fit, fit$search != "exact")
+  new_learner("fermat_embed", fields, fit)
 })
 
 map_axes <- c(umap = "UMAP", tsne = "tSNE")

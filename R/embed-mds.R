@@ -70,7 +70,7 @@ fermat_mds <- with_settings(function(x, n_dims = 2, alpha = 3, ...,
   root <- check_flag(root)
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
-  fit <- learner_draft(x, alpha, settings, run)
+  fit <- draft_of_several(x, settings, run)
   check_below_points(n_dims, fit)
   landmark_count(fit, n_dims, approximate)
   fit <- connected_fit(fit, run)

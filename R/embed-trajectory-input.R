@@ -8,19 +8,19 @@ trajectory_smooth <- 8L
 #' @param x The user's data, or a fit.
 #' @inheritParams learner_input
 #' @noRd
-trajectory_draft <- function(x, alpha, settings, run) {
-  complete <- complete_settings(settings)
+trajectory_draft <- function(x, settings, run) {
+  complete <- complete_settings(learner_search(settings, NULL))
   is_auto <- identical(complete$prep, "auto") &&
     complete$metric == "euclidean" && !inherits(x, c("fermat", "dist"))
   if (!is_auto) {
-    return(learner_draft(x, alpha, settings, run))
+    return(learner_draft(x, settings, run))
   }
   values <- suppressMessages(read_sample(x, complete))$x
   settings$prep <- automatic_prep(values, "euclidean")
   settings$prep["pcs"] <- list(
     if (min(dim(values)) > trajectory_pcs) trajectory_pcs
   )
-  draft <- learner_draft(x, alpha, settings, run)
+  draft <- learner_draft(x, settings, run)
   smooths <- all(
     ncol(values) > 3, draft$n_points >= 10 * trajectory_smooth,
     can_smooth(draft), is.null(settings$neighbors)

@@ -74,22 +74,20 @@
 #' plot(trajectory)
 #' @export
 fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
-                                            alpha = 3,
-                                            settings = list(
-                                              prep = "auto", search = "auto"
-                                            ),
+                                            alpha = 3, prep = "auto",
+                                            search = "auto", settings,
                                             threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(start)
   run <- run_options(threads, progress)
-  draft <- trajectory_draft(fit_within(x), alpha, settings, run)
+  draft <- trajectory_draft(fit_within(x), settings, run)
   start <- as_chosen_rows(start, draft)
   if (!is.null(tips)) tips <- as_chosen_rows(tips, draft)
   check_ends(draft, start, tips)
   fit <- connected_fit(draft, run)
   fields <- trace_trajectory(fit, start, tips, run)
   inform_of_shape(fields)
-  new_learner("fermat_trajectory", fields, fit, fit$search != "exact")
+  new_learner("fermat_trajectory", fields, fit)
 })
 
 #' @param fit A connected fit with a graph.

@@ -46,7 +46,7 @@ changed_settings <- function(fit, ...) {
 #' A draft from the user's `x`, or the fit that it is already
 #'
 #' @param x The user's value.
-#' @param given A list of the settings that the user gave.
+#' @param given A list of settings, as `with_settings()` makes it.
 #' @param run A result of `run_options()`.
 #' @param check_rows Function of the number of rows, called before any work.
 #' @noRd

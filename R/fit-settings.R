@@ -3,20 +3,13 @@
 
 #' Check settings, and fill in the defaults
 #'
-#' @param given A list of the settings that the user gave.
+#' @param given A list of some settings.
 #' @noRd
 complete_settings <- function(given) {
   all <- lapply(fit_settings, `[[`, "default")
-  for (values in list(attr(given, "defaults"), given)) {
-    all[names(values)] <- values
-  }
+  all[names(given)] <- given
   for (name in names(all)) {
     all[name] <- list(fit_settings[[name]]$check(all[[name]], name))
-  }
-  # An automatic call takes back the search that it chose, with the same `k`.
-  is_automatic <- identical(attr(given, "defaults")$search, "auto")
-  if (is_automatic && all$search == "approximate") {
-    all$k <- all$k %||% automatic_k
   }
   check_search(all)
 }
@@ -48,10 +41,10 @@ resolve_k <- function(k, n_points) {
 #' Refuse settings that a fit was not made with
 #'
 #' @param fit A fit.
-#' @param given A list of the settings that the user gave.
+#' @param given The list that `with_settings()` makes.
 #' @noRd
 check_no_conflict <- function(fit, given) {
-  for (name in names(given)) {
+  for (name in Filter(function(name) was_given(given, name), names(given))) {
     declared <- fit_settings[[name]]
     agrees <- declared$agrees %||% function(value, fit) {
       identical(value, fit$settings[[name]]) ||

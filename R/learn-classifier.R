@@ -86,17 +86,18 @@
 #' predict(model, new, type = "prob")
 #' predict(model, new, type = "novelty")
 #' @export
-fermat_classifier <- with_settings(function(x, y, alpha = "auto", ...,
-                                            method = "vote", n_neighbors = NULL,
-                                            approximate = NULL, data = NULL,
-                                            settings, threads = NULL,
-                                            progress = NULL) {
+fermat_classifier <- with_settings(function(
+    x, y, alpha = "auto", ..., method = "vote", n_neighbors = NULL,
+    approximate = NULL, data = NULL,
+    prep = if (identical(method, "auto")) "auto" else "none",
+    search = if (identical(method, "auto")) "auto" else "exact",
+    settings, threads = NULL, progress = NULL) {
   check_dots(...)
   methods <- c("vote", "propagate", "nearest", "auto")
   task <- label_task(method, methods, n_neighbors, approximate)
   run <- run_options(threads, progress)
   model <- learn_from_labels(
-    labeled_data(x, y, data), class_response, alpha, task, settings, run
+    labeled_data(x, y, data), class_response, task, settings, run
   )
   response <- model$fields$response
   probabilities <- model$averages

@@ -25,7 +25,7 @@
 #' @return A list of class `fermat_density`:
 #'   * `density`: a positive number for each row.
 #'   * `n_neighbors`, `intrinsic_dim`, `alpha`: what was used.
-#'   * `approximate`: always `FALSE`.
+#'   * `approximate`: whether the search for neighbours was.
 #'   * `fit`: the fit.
 #'
 #'   `predict()` gives the density at new points, which are taken to lie on the
@@ -56,7 +56,7 @@ fermat_density <- with_settings(function(x, alpha = 2, ..., n_neighbors = NULL,
     check_number(intrinsic_dim, min = 1, max = .Machine$integer.max)
   }
   run <- run_options(threads, progress)
-  fit <- learner_draft(x, alpha, settings, run)
+  fit <- draft_of_several(x, settings, run)
   if (is.null(n_neighbors)) {
     n_neighbors <- min(20, ceiling(sqrt(fit$n_points)))
   }
@@ -80,7 +80,7 @@ fermat_density <- with_settings(function(x, alpha = 2, ..., n_neighbors = NULL,
     density = label_rows(density[fit$point_of_row], fit$labels),
     n_neighbors = as.integer(n_neighbors), intrinsic_dim = d,
     log_constant = log_constant
-  ), fit, FALSE)
+  ), fit)
 })
 
 # The ball of `count` distinct points around each distinct or new point: its

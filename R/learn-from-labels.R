@@ -12,21 +12,17 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 
 #' @param data A result of `labeled_data()`.
 #' @param read_response `class_response` or `numeric_response`.
-#' @param alpha The user's value.
 #' @param task A result of `label_task()`.
 #' @param settings A list of the settings that the user gave.
 #' @param run A result of `run_options()`.
 #' @return A list of the `fit`, the `fields` that both learners keep, the flag
 #'   `approximate`, and the matrix of `averages` at every row.
 #' @noRd
-learn_from_labels <- function(data, read_response, alpha, task, settings, run) {
+learn_from_labels <- function(data, read_response, task, settings, run) {
   response <- read_response(data$y, length(data$y))
   check_row_count(data$x, data$y)
   if (task$method == "vote") check_vote_count(task$n_neighbors, response)
-  if (task$method == "auto") {
-    settings <- with_defaults(settings, automatic_settings)
-  }
-  input <- learner_input(data$x, alpha, settings, run, function(draft) {
+  input <- learner_input(data$x, settings, run, task$approximate, \(draft) {
     check_label_count(data$y, draft$n)
     if (task$method != "vote") check_degree(task$n_neighbors, draft)
   })

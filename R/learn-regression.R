@@ -96,17 +96,18 @@
 #' cor(fitted(model), truth)
 #' plot(model)
 #' @export
-fermat_regression <- with_settings(function(x, y, alpha = "auto", ...,
-                                            method = "vote", n_neighbors = NULL,
-                                            approximate = NULL, data = NULL,
-                                            settings, threads = NULL,
-                                            progress = NULL) {
+fermat_regression <- with_settings(function(
+    x, y, alpha = "auto", ..., method = "vote", n_neighbors = NULL,
+    approximate = NULL, data = NULL,
+    prep = if (identical(method, "auto")) "auto" else "none",
+    search = if (identical(method, "auto")) "auto" else "exact",
+    settings, threads = NULL, progress = NULL) {
   check_dots(...)
   methods <- c("vote", "propagate", "auto")
   task <- label_task(method, methods, n_neighbors, approximate)
   run <- run_options(threads, progress)
   model <- learn_from_labels(
-    labeled_data(x, y, data), numeric_response, alpha, task, settings, run
+    labeled_data(x, y, data), numeric_response, task, settings, run
   )
   fields <- c(list(fitted = model$averages[, 1]), model$fields)
   new_learner("fermat_regression", fields, model$fit, model$approximate)

@@ -38,10 +38,9 @@
 #' table(fitted(fermat_classifier(x, y, method = "auto")), iris$Species)
 #' @export
 fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
-                                        settings = list(
-                                          prep = "auto", search = "auto"
-                                        ),
-                                        threads = NULL, progress = NULL) {
+                                        prep = "auto", search = "auto",
+                                        settings, threads = NULL,
+                                        progress = NULL) {
   check_dots(...)
   n_labels <- check_whole(n_labels)
   run <- run_options(threads, progress)

@@ -3,43 +3,102 @@
 # Raise this when a saved result of the present layout would be misread.
 learner_format <- 2L
 
-#' A learner's `x` as a fit, and whether its alpha is still to be chosen
+#' Whether a learner is to choose alpha. A fit keeps its own unless the user
+#' asked for `"auto"`.
 #'
 #' @param x The user's value.
-#' @param alpha The learner's argument, which may be at its default. A fit keeps
-#'   its own alpha unless the user asked for `"auto"`.
-#' @param settings A list of the settings that the user gave.
-#' @param run A result of `run_options()`.
-#' @param check Function of the draft, called before its graph is built.
-#' @return A list of `fit` and the flag `tune`.
+#' @param settings The list that `with_settings()` makes.
 #' @noRd
-learner_input <- function(x, alpha, settings, run, check = identity) {
+is_alpha_open <- function(x, settings) {
   check_supplied(x, "x")
-  is_auto <- is.character(alpha)
-  if (is_auto && !identical(alpha, "auto")) {
+  alpha <- settings$alpha
+  if (is.character(alpha) && !identical(alpha, "auto")) {
     abort_argument(alpha, "a number or \"auto\"", "alpha", environment())
   }
-  tune <- is_auto && (!inherits(x, "fermat") || !is.null(settings$alpha))
-  if (is_auto) settings$alpha <- NULL
-  draft <- learner_draft(x, if (is_auto) 1 else alpha, settings, run)
-  check(draft)
-  if (is_auto && !inherits(draft, "fermat")) {
-    # Until it is chosen, the alpha that is cheapest to fit.
-    draft <- with_alpha(draft, if (is_metric(draft$space)) 1 else Inf, run)
-  }
-  list(fit = connected_fit(draft, run), tune = tune)
+  is.character(alpha) &&
+    (!inherits(x, "fermat") || was_given(settings, "alpha"))
 }
 
-#' A learner's `x` as a draft at a given alpha, or the fit that it is
+#' A learner's `x` as a draft, or the fit that it is
+#'
+#' @inheritParams is_alpha_open
+#' @param run A result of `run_options()`.
+#' @param approximate The user's value. `FALSE` makes an open search exact.
+#' @param open_alpha Number: what `alpha = "auto"` stands for in the draft.
 #' @noRd
-learner_draft <- function(x, alpha, settings, run) {
-  draft <- as_draft(x, with_defaults(settings, list(alpha = alpha)), run)
+learner_draft <- function(x, settings, run, approximate = NULL,
+                          open_alpha = NULL) {
+  if (identical(settings$alpha, "auto") && !is.null(open_alpha)) {
+    settings$alpha <- open_alpha
+    attr(settings, "given")["alpha"] <- FALSE
+  }
+  if (!inherits(x, "fermat")) settings <- learner_search(settings, approximate)
+  # A learner prints its choices, and need not announce them.
+  is_first("switch", run)
+  draft <- draft_of_several(x, settings, run)
+  if (inherits(x, "fermat")) draft else with_learner_index(draft, run)
+}
+
+#' `as_draft()`, for the calls that one point cannot serve
+#' @noRd
+draft_of_several <- function(x, settings, run) {
+  draft <- as_draft(x, settings, run)
   if (draft$n_points < 2) {
     abort_fermat(
       "input", "{.arg x} must have at least 2 distinct points, not 1."
     )
   }
   draft
+}
+
+#' The settings with the search that `approximate` allows, and the `k` it needs
+#' @noRd
+learner_search <- function(settings, approximate) {
+  if (isFALSE(approximate) && identical(settings$search, "auto")) {
+    settings$search <- "exact"
+  }
+  if (identical(settings$search, "approximate") && is.null(settings$k)) {
+    settings$k <- automatic_k
+  }
+  settings
+}
+
+#' A draft whose open search is approximate from 3,000 points on
+#'
+#' Learners read only near neighbours. In over 3 columns the exact graph costs
+#' more than all the rest, and their results are no better for it.
+#' @noRd
+with_learner_index <- function(draft, run) {
+  space <- draft$space
+  is_dear <- all(
+    draft$settings$search == "auto", is.null(space$index),
+    is.null(draft$candidates), space$kind == "dense", has_coordinates(space),
+    space$n_columns > most_exact_columns, space$n_points > 3000
+  )
+  if (!is_dear) {
+    return(draft)
+  }
+  k <- draft$settings$k %||% automatic_k
+  settings <- changed_settings(draft, k = k, search = "approximate")
+  space <- index_space(space, settings, run)
+  with_parts(draft, settings = settings, space = space)
+}
+
+#' A learner's `x` as a fit, and whether its alpha is still to be chosen
+#'
+#' @inheritParams learner_draft
+#' @param check Function of the draft, called before its graph is built.
+#' @return A list of `fit` and the flag `tune`.
+#' @noRd
+learner_input <- function(x, settings, run, approximate, check = identity) {
+  tune <- is_alpha_open(x, settings)
+  draft <- learner_draft(x, settings, run, approximate, open_alpha = 1)
+  check(draft)
+  if (tune && !inherits(draft, "fermat")) {
+    # Until it is chosen, the alpha that is cheapest to fit.
+    draft <- with_alpha(draft, if (is_metric(draft$space)) 1 else Inf, run)
+  }
+  list(fit = connected_fit(draft, run), tune = tune)
 }
 
 #' Finish a draft, and refuse a graph in pieces
@@ -55,9 +114,6 @@ connected_fit <- function(draft, run) {
   }
   fit
 }
-
-# What `method = "auto"` takes the settings that the user left out to be.
-automatic_settings <- list(prep = "auto", search = "auto")
 
 check_optional_flag <- function(x, arg = caller_arg(x)) {
   if (!is.null(x)) {
@@ -107,10 +163,16 @@ label_rows <- function(values, labels) {
   values
 }
 
-new_learner <- function(class, fields, fit, approximate) {
+#' @param class String.
+#' @param fields A list.
+#' @param fit A fit.
+#' @param on_cells Flag: some step worked on cells or landmarks. That, or an
+#'   approximate search, makes the result `approximate`.
+#' @noRd
+new_learner <- function(class, fields, fit, on_cells = FALSE) {
   common <- list(
-    alpha = fit$alpha, approximate = approximate, fit = fit,
-    format = learner_format
+    alpha = fit$alpha, approximate = on_cells || fit$search != "exact",
+    fit = fit, format = learner_format
   )
   structure(c(fields, common), class = class)
 }

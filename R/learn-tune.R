@@ -83,7 +83,9 @@ fermat_tune <- with_settings(function(x, ...,
   run <- run_options(threads, progress)
   as_response <- if (is.numeric(y)) numeric_response else class_response
   response <- NULL
-  fit <- learner_input(x, "auto", settings, run, function(draft) {
+  settings$alpha <- "auto"
+  attr(settings, "given")["alpha"] <- TRUE
+  fit <- learner_input(x, settings, run, approximate, function(draft) {
     check_enough_points(draft, n_clusters)
     if (!is.null(y)) response <<- as_response(y, draft$n)
   })$fit

@@ -34,7 +34,7 @@ triangle inequality. Or a fit from \code{\link[=fermat]{fermat()}}, whose settin
 
 \item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate above 20,000 points in more than 3 columns. An automatic call takes a missing \code{k} to be 15 whenever it is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
 

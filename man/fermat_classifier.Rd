@@ -15,10 +15,10 @@ fermat_classifier(
   n_neighbors = NULL,
   approximate = NULL,
   data = NULL,
+  prep = if (identical(method, "auto")) "auto" else "none",
+  search = if (identical(method, "auto")) "auto" else "exact",
   k = NULL,
   metric = "euclidean",
-  prep = "none",
-  search = "exact",
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
@@ -60,13 +60,13 @@ that does not, or \code{NULL} to let the number of rows and the option
 
 \item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
 
+\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
+
+\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+
 \item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
 
 \item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate above 20,000 points in more than 3 columns. An automatic call takes a missing \code{k} to be 15 whenever it is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
 

@@ -14,10 +14,10 @@ fermat_embed(
   n_neighbors = NULL,
   min_dist = 0.01,
   n_epochs = NULL,
-  k = NULL,
-  metric = "euclidean",
   prep = "auto",
   search = "auto",
+  k = NULL,
+  metric = "euclidean",
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
@@ -49,14 +49,14 @@ points, and at most 3 for t-SNE.}
 \item{n_epochs}{A whole number of rounds of the layout. \code{NULL} is 500 for
 UMAP, or 200 above 10,000 points, and 1,000 for t-SNE.}
 
+\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
+
+\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+
 \item{k}{The restriction of the graph; see \code{\link[=fermat]{fermat()}}. If it is left out it
 is \code{n_neighbors}, which gives the neighbours of the exact distance.}
 
 \item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate above 20,000 points in more than 3 columns. An automatic call takes a missing \code{k} to be 15 whenever it is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
 
