@@ -1,5 +1,5 @@
-# tools/release/save-learner-fixtures.R wrote the fixtures. They are never
-# rewritten: a new format gets a new file beside the old ones.
+# save-learner-fixtures.R and save-method-fixtures.R in tools/release wrote the
+# fixtures. They are never rewritten: a new format gets a new file beside them.
 
 saved_files <- Sys.glob(test_path("fixtures", "learners-*.rds"))
 
@@ -16,6 +16,26 @@ test_that("results saved in every format still predict, print and plot", {
     expect_output(print(saved$tuning), "normalised cut")
     expect_identical(plot(saved$tuning), saved$tuning)
   }
+})
+
+test_that("every saved method and preparation answers as it did", {
+  withr::local_pdf(NULL)
+  for (file in Sys.glob(test_path("fixtures", "methods-*.rds"))) {
+    cases <- readRDS(file)$cases
+    for (name in names(cases)) {
+      case <- cases[[name]]
+      expect_equal(
+        suppressMessages(answers_of(case$object, case$newdata)), case$answers,
+        tolerance = 1e-6, label = name
+      )
+      if (!endsWith(name, "approximate")) expect_no_error(plot(case$object))
+    }
+  }
+})
+
+test_that("K-medoids and the vote give the results of 0.2.0", {
+  saved <- readRDS(test_path("fixtures", "methods-2.rds"))
+  expect_equal(named_method_results(), saved$named_methods)
 })
 
 test_that("a result from a newer format, or a damaged one, is refused", {
