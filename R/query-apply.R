@@ -3,7 +3,8 @@
 #' Calls a function on each block of rows of the full distance matrix, so that
 #' the whole never has to fit in memory. The blocks run wherever the current
 #' [future::plan()] says: in this process, on local workers, on a cluster or
-#' through a scheduler.
+#' through a scheduler. Without the future package they run in this process,
+#' with the same result.
 #'
 #' Each worker gets the fit once, with an equal share of the blocks, and must
 #' have fermat installed. It also gets the global variables and packages that
@@ -56,7 +57,7 @@ fermat_apply <- function(fit, FUN, ..., # nolint: object_name_linter.
     units = distance_units(fit, root, normalize, intrinsic_dim, run),
     blocks = blocks, seeds = sample.int(.Machine$integer.max, length(blocks))
   )
-  if (inherits(future::plan(), "sequential")) {
+  if (!has_parallel_plan()) {
     return(apply_blocks(job, run, environment()))
   }
   # A scheduler reports infinitely many workers.
@@ -66,6 +67,11 @@ fermat_apply <- function(fit, FUN, ..., # nolint: object_name_linter.
   # These decide how paths are added up, and so the last digits.
   job$engine <- run[c("kernel", "route", "max_working_bytes")]
   apply_on_workers(job, workers, run)
+}
+
+has_parallel_plan <- function() {
+  requireNamespace("future", quietly = TRUE) &&
+    !inherits(future::plan(), "sequential")
 }
 
 row_blocks <- function(n, block_size) {

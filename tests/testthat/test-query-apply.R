@@ -7,6 +7,7 @@ at_top_level <- function(fun) `environment<-`(fun, globalenv())
 
 local_workers <- function(frame = parent.frame()) {
   skip_unless_installed()
+  skip_if_not_installed("future")
   # With covr loaded, future 1.31 calls busy workers and loses their results.
   skip_on_covr()
   cluster <- parallel::makePSOCKcluster(2)
@@ -57,6 +58,7 @@ test_that("workers give the sequential result, random numbers included", {
   }
   withr::local_options(fermat.route = "heap")
   sequential <- run()
+  skip_if_not_installed("future")
   previous <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(previous))
   expect_silent(parallel <- run())

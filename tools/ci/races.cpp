@@ -10,6 +10,8 @@
 
 #include "fermat/graph/cell_links.h"
 #include "fermat/learn/kmedoids.h"
+#include "fermat/links/coarsen.h"
+#include "fermat/links/layout.h"
 #include "fermat/query/exact_dist.h"
 #include "fermat/query/nearest.h"
 #include "fermat/search/cell_build.h"
@@ -124,6 +126,35 @@ Numbers search_cells(const DenseSpace& space, Executor& executor) {
   return out;
 }
 
+// The learners' graph, its cells and its layout.
+Numbers link_points(const DenseSpace& space, const Numbers& start,
+                    Executor& executor) {
+  constexpr std::size_t kCount = 15;
+  const std::size_t n = space.size();
+  const ArcLists nearest =
+      panel_neighbors(space, vertex_range(0, n), {kCount, false}, executor);
+  std::vector<Vertex> index;
+  Numbers distance;
+  for (const Vertex v : vertex_range(0, n)) {
+    for (const Arc& arc : nearest[v]) {
+      index.push_back(arc.to);
+      distance.push_back(arc.value);
+    }
+  }
+  const Links links =
+      link_neighbors({n, kCount, index.data(), distance.data()}, executor);
+  const Coarsening coarse = coarsen(links.view(), n / 10, executor);
+  Layout layout(links.view(), start.data(), 2, {1, 1, 1, 1, 5, 1}, executor);
+  Numbers out = links.weight;
+  const auto append = [&](const auto& values) {
+    out.insert(out.end(), values.begin(), values.end());
+  };
+  append(coarse.links.weight);
+  append(central_nodes(links.view(), coarse.partition, executor));
+  append(layout.run(executor));
+  return out;
+}
+
 Numbers normal_numbers(std::size_t count, std::mt19937& random) {
   Numbers numbers(count);
   for (double& x : numbers) x = std::normal_distribution<>()(random);
@@ -152,6 +183,11 @@ int main() {
   const DenseSpace space(points.data(), 10 * kPoints, 4);
   if (search_cells(space, serial) != search_cells(space, threaded)) {
     std::cerr << "Threads change the approximate search.\n";
+    return 1;
+  }
+  if (link_points(space, points, serial) !=
+      link_points(space, points, threaded)) {
+    std::cerr << "Threads change the graph, its cells or its layout.\n";
     return 1;
   }
   std::cout << "No race, and threads change no result.\n";

@@ -94,7 +94,7 @@ install_optional <- function() {
   large <- c(
     "ggplot2", "haven", "igraph", "recipes", "rmarkdown", "S4Vectors",
     "Seurat", "SeuratObject", "SingleCellExperiment", "SummarizedExperiment",
-    "units"
+    "units", "uwot"
   )
   invisible(install_from_cran(function() {
     setdiff(unmet_dependencies("Suggests"), large)

@@ -1,12 +1,12 @@
 // The exact distance from fermat's headers alone, without Rcpp.
 
-#include <fermat/exact_dist.h>
+#include <fermat.h>
 
 #include <algorithm>
 #include <vector>
 
 // For R's .C(). `points` has one point after another, and `out` has room for a
-// `dist`. Real code must also catch the exceptions of fermat/types.h.
+// `dist`. Real code must also catch the exceptions of fermat/core/types.h.
 extern "C" void client_dist(const double* points, const int* n,
                             const int* columns, const double* alpha,
                             double* out) {
