@@ -51,7 +51,8 @@ rows.
 Calls a function on each block of rows of the full distance matrix, so that
 the whole never has to fit in memory. The blocks run wherever the current
 \code{\link[future:plan]{future::plan()}} says: in this process, on local workers, on a cluster or
-through a scheduler.
+through a scheduler. Without the future package they run in this process,
+with the same result.
 }
 \details{
 Each worker gets the fit once, with an equal share of the blocks, and must
