@@ -1,7 +1,7 @@
 # A fit is a list of parts, each with one job:
 #   settings      as the user asked for them (aaa-settings.R)
 #   schema        what new points must look like (input-schema.R)
-#   prep          the preparation, and what it learned (prep-steps.R)
+#   prep          the preparation, and what it learned (prep-pipeline.R)
 #   space         the distinct prepared points (fit-space.R)
 #   point_of_row  the map from rows to points, beside the rows' `labels`
 #   graph         the steps between points, or NULL if it needs none

@@ -52,12 +52,11 @@ points_by_column <- function(points) {
 }
 
 #' @param x A matrix or `dgCMatrix` with a row for each point.
-#' @param sparse Flag: the form to give.
 #' @return The transpose, without names.
 #' @noRd
-rows_by_column <- function(x, sparse) {
-  by_column <- if (sparse) Matrix::t(sparse_input(x)) else t(as.matrix(x))
-  dimnames(by_column) <- if (sparse) list(NULL, NULL)
+rows_by_column <- function(x) {
+  by_column <- if (is_sparse(x)) Matrix::t(x) else t(x)
+  dimnames(by_column) <- if (is_sparse(x)) list(NULL, NULL)
   by_column
 }
 

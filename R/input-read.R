@@ -93,7 +93,7 @@ sparse_input <- function(x) {
   for (class in c("generalMatrix", "CsparseMatrix", "dMatrix")) {
     x <- methods::as(x, class)
   }
-  Matrix::drop0(x)
+  if (cpp_survey(x@x)$has_zero) Matrix::drop0(x) else x
 }
 
 #' @export

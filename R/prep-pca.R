@@ -1,14 +1,37 @@
+# The step `pcs`.
+
+pca_step <- list(
+  is_on = function(prep) !is.null(prep$pcs),
+  learn = function(data, prep, job) {
+    points <- as_points(rows_by_column(data$read()))
+    axes <- principal_axes(points, prep, job$run)
+    prep$learned$rotation <- axes$rotation
+    c(axes, list(result = project_points(points, prep, job)))
+  },
+  apply = function(data, prep, job) {
+    do.call(rbind, map_blocks(data, function(x, covariates) {
+      project_points(as_points(rows_by_column(x)), prep, job)
+    }))
+  }
+)
+
+project_points <- function(points, prep, job) {
+  axes <- t(prep$learned$rotation * column_weights(prep))
+  scores <- call_core(cpp_project(points, prep$learned$center, axes, job$run))
+  check_prepared(t(scores), job$arg)
+}
+
 #' The leading principal axes
 #'
 #' No centred copy is made, so a sparse matrix stays sparse.
 #'
-#' @param by_column A matrix or `dgCMatrix` with a column for each point.
+#' @param points A set of dense or sparse points.
 #' @param prep A preparation that has learned the columns' moments.
 #' @param run A result of `run_options()`.
 #' @return A list: `rotation` and `sdev`, as in `prcomp()`.
 #' @noRd
-principal_axes <- function(by_column, prep, run) {
-  n_columns <- nrow(by_column)
+principal_axes <- function(points, prep, run) {
+  n_columns <- points$n_columns
   check_size(
     8 * n_columns * (3 * prep$pcs + 30), "The principal axes",
     "Use fewer {.arg pcs}, or drop columns."
@@ -16,7 +39,6 @@ principal_axes <- function(by_column, prep, run) {
   learned <- prep$learned
   weights <- column_weights(prep) * (learned$sd > 0)
   unit <- max(weights * learned$sd, .Machine$double.xmin)
-  points <- as_points(by_column)
   multiply <- scatter_operator(points, learned$center, weights / unit, run)
   found <- top_eigen(multiply, n_columns, prep$pcs, 1e-11)
   variances <- pmax(found$values, 0) / max(1, points$n_points - 1)

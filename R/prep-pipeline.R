@@ -2,8 +2,30 @@
 # through the same arithmetic, point by point, so that a new point equal to a
 # row gets the row's bits.
 
-# A kd-tree serves up to this many columns, and needs them dense.
-most_dense_columns <- 16
+#' The steps, in the order in which they run
+#'
+#' Each is a list of functions. `is_on(prep)` says whether it runs.
+#' `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
+#' `result` the sample's own rows if they come for free. `apply(data, prep,
+#' job)` gives a matrix or `dgCMatrix`. `data` is a reader, and `job` a list of
+#' the fit's `settings`, the `run` and the name `arg` of the data.
+#' @noRd
+prep_steps <- function() {
+  list(impute_step, storage_step, scale_step, pca_step, smooth_step)
+}
+
+#' @param is_sample Flag: the steps learn from these rows.
+#' @return A list of the `prep` and the reader `data` of the prepared rows.
+#' @noRd
+run_steps <- function(data, prep, job, is_sample) {
+  for (step in prep_steps()) {
+    if (!step$is_on(prep)) next
+    found <- if (is_sample) step$learn(data, prep, job)
+    prep$learned <- c(prep$learned, found[names(found) != "result"])
+    data <- with_values(data, found$result %||% step$apply(data, prep, job))
+  }
+  list(prep = prep, data = data)
+}
 
 #' The parts `prep`, `space` and `point_of_row` of a fit
 #'
@@ -24,25 +46,11 @@ prepare_sample <- function(x, settings, run) {
     if (metric$has_coordinates) prep <- automatic_prep(x, settings$metric)
   }
   check_prep_suits(prep, dim(x), settings$metric)
-  if (prep$impute) prep$learned$medians <- column_medians(x)
-  x <- fill_missing(x, prep, "x")
-  metric$check(x, "x")
-  if (prep$scale || !is.null(prep$pcs)) {
-    prep$learned <- c(prep$learned, column_moments(x))
-  }
-  sparse <- stays_sparse(x, prep, settings$metric)
-  by_column <- rows_by_column(x, sparse)
-  if (has_steps(prep)) prep$learned$is_sparse <- sparse
-  if (!is.null(prep$pcs)) {
-    prep$learned <- c(prep$learned, principal_axes(by_column, prep, run))
-  }
-  by_column <- transform_columns(by_column, prep, run, "x")
-  if (prep$smooth > 0) {
-    anchors <- merge_points(as_points(by_column), "euclidean", settings, run)
-    return(smooth_sample(anchors, prep, settings, run, rownames(x)))
-  }
-  points <- encode_points(by_column, settings$metric, rownames(x), "x")
-  rm(by_column)
+  job <- list(settings = settings, run = run, arg = "x")
+  done <- run_steps(as_reader(x), prep, job, is_sample = TRUE)
+  if (has_steps(prep)) prep <- done$prep
+  points <- prepared_points(done$data, job)
+  rm(done)
   metric$check_pairs(named_points(points, rownames(x), "x"))
   c(list(prep = prep), merge_points(points, settings$metric, settings, run))
 }
@@ -56,68 +64,24 @@ prepare_sample <- function(x, settings, run) {
 #' @noRd
 replay_prep <- function(fit, x, run, arg) {
   prep <- fit$prep
-  metric <- base_metrics[[fit$metric]]
-  sparse <- prep$learned$is_sparse %||%
+  prep$learned$is_sparse <- prep$learned$is_sparse %||%
     switch(fit$space$kind, sparse = TRUE, bits = is_sparse(x), FALSE)
-  x <- fill_missing(x, prep, arg)
-  metric$check(x, arg)
-  by_column <- transform_columns(rows_by_column(x, sparse), prep, run, arg)
-  if (prep$smooth > 0) by_column <- smooth_new_points(by_column, prep, run, arg)
-  points <- encode_points(by_column, fit$metric, rownames(x), arg)
-  metric$check_pairs(
+  job <- list(settings = fit$settings, run = run, arg = arg)
+  points <- prepared_points(run_steps(as_reader(x), prep, job, FALSE)$data, job)
+  base_metrics[[fit$metric]]$check_pairs(
     named_points(points, rownames(x), arg),
     named_points(fit$space, fit$labels, "the sample", first_rows(fit))
   )
   points
 }
 
-#' Scale and project
-#'
-#' @param by_column A matrix or `dgCMatrix` with a column for each point.
-#' @param prep A learned preparation.
+#' The prepared rows as the points that the metric measures
 #' @noRd
-transform_columns <- function(by_column, prep, run, arg) {
-  if (!prep$scale && is.null(prep$pcs)) {
-    return(by_column)
-  }
-  learned <- prep$learned
-  weights <- column_weights(prep)
-  if (!is.null(prep$pcs)) {
-    by_column <- call_core(cpp_project(
-      as_points(by_column), learned$center, t(learned$rotation * weights), run
-    ))
-  } else if (is_sparse(by_column)) {
-    # Centring would fill the matrix, and changes no length.
-    by_column@x <- by_column@x * weights[by_column@i + 1L]
-  } else {
-    by_column <- (by_column - learned$center) * weights
-  }
-  if (!cpp_survey(stored_values(by_column))$is_finite) {
-    abort_fermat("range", "Preparing {.arg {arg}} overflows the range of a
-      double.")
-  }
-  by_column
-}
-
-#' What each centred column is multiplied by
-#' @noRd
-column_weights <- function(prep) {
-  sd <- prep$learned$sd
-  if (prep$scale) ifelse(sd > 0, 1 / sd, 0) else rep(1, length(sd))
-}
-
-stays_sparse <- function(x, prep, metric) {
-  if (!is_sparse(x) || ncol(x) <= most_dense_columns) {
-    return(FALSE)
-  }
-  needs_centre <- prep$scale && is.null(prep$pcs) &&
-    !is.null(base_metrics[[metric]]$encode)
-  if (needs_centre) {
-    check_size(
-      8 * prod(dim(x)), "The centred matrix", "Set {.arg pcs} in {.arg prep}."
-    )
-  }
-  !needs_centre
+prepared_points <- function(data, job) {
+  metric <- job$settings$metric
+  base_metrics[[metric]]$check(data$read(), job$arg)
+  by_column <- rows_by_column(data$read())
+  encode_points(by_column, metric, data$covariates$label, job$arg)
 }
 
 check_dist_settings <- function(settings) {

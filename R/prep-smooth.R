@@ -2,15 +2,22 @@
 # before smoothing, and `members`, with a column for each anchor that lists the
 # anchors of its mean in increasing order. Equal sets so give equal bits.
 
-#' The parts `prep`, `space` and `point_of_row` of a smoothed fit
-#'
+smooth_step <- list(
+  is_on = function(prep) prep$smooth > 0,
+  learn = function(data, prep, job) {
+    points <- as_points(rows_by_column(data$read()))
+    before <- merge_points(points, "euclidean", job$settings, job$run)
+    learn_smoothing(before, prep, job$run)
+  },
+  apply = function(data, prep, job) {
+    by_column <- rows_by_column(data$read())
+    Matrix::t(smooth_new_points(by_column, prep, job$run, job$arg))
+  }
+)
+
 #' @param before A list of the `space` and `point_of_row` before smoothing.
-#' @param prep A preparation that has learned its other steps.
-#' @param settings Checked settings.
-#' @param run A result of `run_options()`.
-#' @param labels `NULL` or character: the rows' names.
 #' @noRd
-smooth_sample <- function(before, prep, settings, run, labels) {
+learn_smoothing <- function(before, prep, run) {
   anchors <- before$space
   if (prep$smooth > anchors$n_points) {
     abort_fermat("argument", "{.arg prep} asks for
@@ -20,10 +27,8 @@ smooth_sample <- function(before, prep, settings, run, labels) {
   each <- seq_len(anchors$n_points)
   nearest <- base_lists(anchors, each, prep$smooth - 1L, run)$to
   members <- sort_columns(rbind(each, matrix(nearest, ncol = length(each))))
-  prep$learned[c("anchors", "members")] <- list(anchors, members)
   means <- anchor_means(anchors, members[, before$point_of_row, drop = FALSE])
-  points <- encode_points(means, settings$metric, labels, "x")
-  c(list(prep = prep), merge_points(points, settings$metric, settings, run))
+  list(anchors = anchors, members = members, result = Matrix::t(means))
 }
 
 #' Whether `with_smoothing()` applies to a fit or draft
@@ -42,8 +47,13 @@ with_smoothing <- function(fit, smooth, run) {
   prep$learned$is_sparse <- prep$learned$is_sparse %||%
     (fit$space$kind == "sparse")
   settings <- changed_settings(fit, prep = check_prep(prep, "prep"))
-  parts <- smooth_sample(fit, prep, settings, run, fit$labels)
-  do.call(with_parts, c(list(fit, settings = settings, graph = NULL), parts))
+  found <- learn_smoothing(fit, prep, run)
+  prep$learned[c("anchors", "members")] <- found[c("anchors", "members")]
+  points <- as_points(rows_by_column(found$result))
+  do.call(with_parts, c(
+    list(fit, settings = settings, prep = prep, graph = NULL),
+    merge_points(points, "euclidean", settings, run)
+  ))
 }
 
 #' @param by_column A matrix or `dgCMatrix` of new points, scaled and projected.

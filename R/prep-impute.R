@@ -1,4 +1,12 @@
-# What the steps `impute` and `scale` learn from each column.
+# The step `impute`. Without it, this is where a missing value is refused.
+
+impute_step <- list(
+  is_on = function(prep) TRUE,
+  learn = function(data, prep, job) {
+    if (prep$impute) list(medians = column_medians(data$read()))
+  },
+  apply = function(data, prep, job) fill_missing(data$read(), prep, job$arg)
+)
 
 #' Summarise each column, without making a sparse matrix dense
 #'
@@ -61,23 +69,4 @@ fill_missing <- function(x, prep, arg) {
   }
   check_finite(x, arg)
   x
-}
-
-#' Each column's `center` and `sd`, which is exactly 0 for a constant one
-#' @noRd
-column_moments <- function(x) {
-  n <- nrow(x)
-  moments <- summarize_columns(x, 2, function(values, n_zeros) {
-    ends <- c(min(values), max(values), if (n_zeros > 0) 0)
-    if (all(ends == ends[1])) {
-      return(c(ends[1], 0))
-    }
-    # In this unit the squares stay in range.
-    unit <- 2^floor(log2(max(abs(ends))))
-    values <- values / unit
-    center <- sum(values) / n
-    squares <- sum((values - center)^2) + n_zeros * center^2
-    c(center, sqrt(squares / (n - 1))) * unit
-  })
-  list(center = moments[1, ], sd = moments[2, ])
 }

@@ -1,0 +1,46 @@
+# A reader is how the preparation sees its rows, wherever they are kept:
+#   n, names    the number of rows, and the names of the columns or NULL
+#   blocks      a list of runs of row numbers, each small enough to copy
+#   read        a function of one run, or of nothing for all rows, that gives a
+#               matrix or `dgCMatrix`
+#   covariates  a list of vectors that have a value for each row
+
+# A block holds about this many stored values: 32 MB of doubles.
+block_values <- 2^22
+
+#' A reader of rows that are in memory
+#'
+#' @param x A matrix or `dgCMatrix`.
+#' @param covariates A list. `label` names the rows in messages and results.
+#' @noRd
+as_reader <- function(x, covariates = list(label = rownames(x))) {
+  n <- nrow(x)
+  size <- max(1, floor(block_values / max(1, length(stored_values(x))) * n))
+  list(
+    n = n, names = colnames(x), covariates = covariates,
+    blocks = lapply(seq(0, max(0, n - 1), by = size), function(before) {
+      before + seq_len(min(size, n - before))
+    }),
+    read = function(rows = NULL) {
+      if (is.null(rows) || length(rows) == n) x else x[rows, , drop = FALSE]
+    }
+  )
+}
+
+#' The reader of what a step made of the rows of `data`
+#' @noRd
+with_values <- function(data, x) {
+  fields <- as_reader(x, data$covariates)
+  replace(data, names(fields), fields)
+}
+
+#' A list with the result of `f` for each block
+#'
+#' @param data A reader.
+#' @param f Function of a block and of the covariates of its rows.
+#' @noRd
+map_blocks <- function(data, f) {
+  lapply(data$blocks, function(rows) {
+    f(data$read(rows), lapply(data$covariates, `[`, rows))
+  })
+}
