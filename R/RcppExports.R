@@ -9,6 +9,18 @@ cpp_deep_checksum <- function(x, run) {
     .Call(`_fermat_cpp_deep_checksum`, x, run)
 }
 
+cpp_survey_columns <- function(values, start, n, run) {
+    .Call(`_fermat_cpp_survey_columns`, values, start, n, run)
+}
+
+cpp_sparse_block <- function(row, start, values, skip, count) {
+    .Call(`_fermat_cpp_sparse_block`, row, start, values, skip, count)
+}
+
+cpp_row_noise <- function(values, count) {
+    .Call(`_fermat_cpp_row_noise`, values, count)
+}
+
 cpp_dist <- function(parts, point_of_row, labels, units, run) {
     .Call(`_fermat_cpp_dist`, parts, point_of_row, labels, units, run)
 }

@@ -34,7 +34,8 @@ fit_settings <- list(
   prep = setting(
     "none", function(x, arg) check_prep(x, arg),
     "How to prepare the columns: steps from [fermat_prep()], `\"none\"` or
-     `\"auto\"`. They are learned from `x` and replayed on new points.",
+     `\"auto\"`, which takes tables of any columns and raw counts as they come.
+     The steps are learned from `x` and replayed on new points.",
     function(prep, fit) {
       identical(prep, fit$settings$prep) ||
         identical(prep, check_prep(fit$prep, "prep"))
@@ -73,6 +74,11 @@ fit_settings <- list(
       identical(reduction, fit$settings$reduction) ||
         identical(reduction, fit$schema$cells$reduction)
     }
+  ),
+  data = setting(
+    NULL, function(x, arg) x,
+    "With a formula as `x`, such as `~ . - id`, the data frame that has its
+     columns. It may follow the formula without its name."
   )
 )
 
@@ -81,11 +87,13 @@ fit_settings <- list(
 #' @param f A function with an argument `settings`, which is replaced by each
 #'   setting that `f` does not name itself. In the body, `settings` is the list
 #'   of their values, which are those of the usage line unless `was_given()`.
+#'   An `f` that names `data` reads its formulas itself.
 #' @param except Character: settings to leave out.
 #' @noRd
 with_settings <- function(f, except = character()) {
   own <- as.list(formals(f))
   at <- match("settings", names(own))
+  except <- c(except, intersect("data", names(own)))
   offered <- setdiff(names(fit_settings), except)
   added <- lapply(fit_settings[setdiff(offered, names(own))], `[[`, "default")
   values <- lapply(rlang::set_names(offered), as.name)
@@ -94,9 +102,18 @@ with_settings <- function(f, except = character()) {
     settings <- structure(list(..(values)), given = c(..(given))),
     splice = TRUE
   )
+  # Data after a formula has taken the place of another argument.
+  call_again <- if ("data" %in% offered) {
+    quote(if (missing(data) && !missing(x) && inherits(x, "formula")) {
+      again <- with_data_named(sys.call(), parent.frame())
+      if (!is.null(again)) {
+        return(eval(again, parent.frame()))
+      }
+    })
+  }
   rlang::new_function(
     append(own[-at], added, at - 1),
-    as.call(append(as.list(body(f)), collect, 1)), environment(f)
+    as.call(append(as.list(body(f)), c(call_again, collect), 1)), environment(f)
   )
 }
 

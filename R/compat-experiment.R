@@ -4,6 +4,11 @@ experiment_access <- list(
   advice = "Run {.fn scater::logNormCounts} and {.fn scater::runPCA} first, or
     set {.code reducedDim(x, \"PCA\")}.",
   reductions = function(x) SingleCellExperiment::reducedDimNames(x),
+  counts = function(x) {
+    if ("counts" %in% SummarizedExperiment::assayNames(x)) {
+      SummarizedExperiment::assay(x, "counts")
+    }
+  },
   coordinates = function(x, name) {
     as.matrix(SingleCellExperiment::reducedDim(x, name))
   },

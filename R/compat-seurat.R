@@ -5,6 +5,7 @@ seurat_access <- list(
   advice = "Run {.fn Seurat::NormalizeData}, {.fn FindVariableFeatures},
     {.fn ScaleData} and {.fn RunPCA} first.",
   reductions = function(x) SeuratObject::Reductions(x),
+  counts = function(x) seurat_counts(x),
   coordinates = function(x, name) SeuratObject::Embeddings(x, reduction = name),
   loadings = function(x, name) {
     SeuratObject::Loadings(x[[name]], projected = FALSE)
@@ -36,6 +37,29 @@ seurat_access <- list(
     x
   }
 )
+
+#' The counts of the default assay, genes by cells, from all of its layers
+#' @noRd
+seurat_counts <- function(x) {
+  assay <- x[[SeuratObject::DefaultAssay(x)]]
+  if (!inherits(assay, "StdAssay")) {
+    return(methods::slot(assay, "counts"))
+  }
+  # Version 4 lacks these functions, so they cannot be named with `::`.
+  call <- function(name, ...) getExportedValue("SeuratObject", name)(...)
+  layers <- grep("^counts($|[.])", call("Layers", assay), value = TRUE)
+  if (length(layers) == 0) {
+    return(NULL)
+  }
+  if ("counts" %in% layers) layers <- "counts"
+  if (length(layers) > 1) {
+    assay <- call("JoinLayers", assay, layers = "counts", new = "counts")
+    layers <- "counts"
+  }
+  counts <- call("LayerData", assay, layer = layers)
+  cells <- intersect(colnames(x), colnames(counts))
+  if (identical(cells, colnames(counts))) counts else counts[, cells]
+}
 
 #' @param nn A checked result of `fermat_knn()`.
 #' @param format String: one of Seurat's formats in `as_neighbors()`.

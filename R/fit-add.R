@@ -34,13 +34,14 @@ fermat_add <- function(fit, newdata, ..., threads = NULL, progress = NULL) {
       i = "Fit a {.cls dist} of all the rows."
     ))
   }
-  x <- read_like_sample(newdata, fit, "newdata")
-  if (nrow(x) == 0) {
+  data <- read_like_sample(newdata, fit, "newdata")
+  if (data$n == 0) {
     return(fit)
   }
-  new <- replay_prep(fit, x, run, "newdata")
+  labels <- data$covariates$label
+  new <- replay_prep(fit, data, run, "newdata")
   check_pairs <- base_metrics[[fit$metric]]$check_pairs
-  check_pairs(named_points(new, rownames(x), "newdata"))
+  check_pairs(named_points(new, labels, "newdata"))
   points <- bind_points(rescale_points(fit$space, -fit$space$log2_scale), new)
   merged <- merge_points(points, fit$metric, fit$settings, run, "newdata")
   # The old points come first, and each has a new number.
@@ -49,7 +50,7 @@ fermat_add <- function(fit, newdata, ..., threads = NULL, progress = NULL) {
   draft <- with_parts(
     fit,
     space = merged$space, point_of_row = c(moved[fit$point_of_row], added),
-    labels = joined_labels(fit$labels, fit$n, rownames(x), nrow(x)),
+    labels = joined_labels(fit$labels, fit$n, labels, data$n),
     graph = NULL
   )
   if (!can_grow_graph(fit, draft)) {

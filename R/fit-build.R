@@ -59,14 +59,17 @@ as_draft <- function(x, given, run, check_rows = identity) {
     return(fit)
   }
   settings <- complete_settings(given)
-  input <- read_sample(x, settings)
+  model <- unlabeled_data(x, given[["data"]])
+  input <- read_sample(model$x, settings)
+  input$schema$predictors <- model$predictors
   check_rows(input$n)
   candidates <- read_neighbors(settings$neighbors, input$n)
   settings["neighbors"] <- list(NULL)
   parts <- c(
     list(settings = settings, schema = input$schema, labels = input$labels),
-    prepare_sample(input$x, settings, run)
+    prepare_sample(input$x, input$schema, settings, run)
   )
+  parts$schema <- without_unused_levels(parts$schema, parts$prep$learned$kept)
   if (!is.null(candidates)) {
     return(draft_with_neighbors(parts, candidates))
   }

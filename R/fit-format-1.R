@@ -3,7 +3,7 @@
 
 #' @param old A fit of format 1 that has passed its check.
 #' @noRd
-migrate_fit <- function(old) {
+migrate_format_1 <- function(old) {
   settings <- complete_settings(list(
     alpha = old$alpha, k = old$k, disconnected = old$disconnected,
     metric = if (old$metric == "precomputed") "euclidean" else old$metric

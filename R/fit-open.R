@@ -2,7 +2,7 @@
 # release. C++ trusts the indices that it is given, so nothing reads such an
 # object before open_saved() has checked it and brought it to today's format.
 
-fit_format <- 2L
+fit_format <- 3L
 
 #' Check an object by its own format, open what it holds, and migrate it
 #'
@@ -79,7 +79,16 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-#' The same for the fit within another object
+#' Format 3 has more steps and schemas, which an older fit does not use
+#' @noRd
+migrate_fit <- function(old) {
+  if (old$format == 1) {
+    return(migrate_format_1(old))
+  }
+  seal_fit(with_parts(old), run_options(progress = FALSE))
+}
+
+#' `open_fit()` for the fit within another object
 #' @noRd
 open_held_fit <- function(fit, arg) {
   if (!inherits(fit, "fermat")) abort_damaged(arg, "fit")

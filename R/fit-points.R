@@ -12,7 +12,7 @@ as_points <- function(by_column) {
   if (!is_sparse(by_column)) {
     return(c(shape, list(kind = "dense", values = by_column)))
   }
-  by_column <- Matrix::drop0(by_column)
+  by_column <- sparse_input(by_column)
   c(shape, list(
     kind = "sparse", start = by_column@p, column = by_column@i,
     values = by_column@x
@@ -44,11 +44,8 @@ points_by_column <- function(points) {
   if (points$kind == "dense") {
     return(points$values)
   }
-  methods::new(
-    methods::getClass("dgCMatrix", where = asNamespace("Matrix")),
-    i = points$column, p = points$start, x = points$values,
-    Dim = c(points$n_columns, points$n_points)
-  )
+  shape <- c(points$n_columns, points$n_points)
+  new_sparse(points$column, points$start, points$values, shape)
 }
 
 #' @param x A matrix or `dgCMatrix` with a row for each point.

@@ -63,7 +63,7 @@ fit_lines <- function(fit) {
   )
   c(
     paste0("  Data: ", toString(data)),
-    if (has_steps(fit$prep)) paste0("  Preparation: ", format(fit$prep)),
+    if (has_steps(fit$prep)) prep_lines(fit$prep, "  Preparation: ", "    "),
     paste0("  Distance: alpha = ", format(fit$alpha), ", ", restriction),
     if (fit$search == "approximate") {
       paste(

@@ -1,7 +1,7 @@
 # From the settings that the user gave to those of a fit. They are declared in
 # aaa-settings.R.
 
-#' Check settings, and fill in the defaults
+#' Check settings, and fill in the defaults. A fit does not keep `data`.
 #'
 #' @param given A list of some settings.
 #' @noRd
@@ -11,7 +11,7 @@ complete_settings <- function(given) {
   for (name in names(all)) {
     all[name] <- list(fit_settings[[name]]$check(all[[name]], name))
   }
-  check_search(all)
+  check_search(all[names(all) != "data"])
 }
 
 #' @param k The user's value.
@@ -44,7 +44,9 @@ resolve_k <- function(k, n_points) {
 #' @param given The list that `with_settings()` makes.
 #' @noRd
 check_no_conflict <- function(fit, given) {
-  for (name in Filter(function(name) was_given(given, name), names(given))) {
+  check_no_data(given[["data"]])
+  asked <- Filter(function(name) was_given(given, name), names(given))
+  for (name in setdiff(asked, "data")) {
     declared <- fit_settings[[name]]
     agrees <- declared$agrees %||% function(value, fit) {
       identical(value, fit$settings[[name]]) ||

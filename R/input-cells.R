@@ -6,12 +6,19 @@
 #'
 #' The coordinates are those of a reduction: the one named by `reduction`, or
 #' else `"pca"`, in any case of letters. The result is that of the reduction's
-#' matrix, so `prep = "auto"` keeps the leading 30 of more principal components,
-#' and leaves fewer as they are. For another number, pass
+#' matrix. `prep = "auto"` keeps the leading 30 of more principal components,
+#' and does nothing else to them. For another number, pass
 #' `prep = fermat_prep(pcs = 10)`.
 #'
-#' New cells must lie in the same space as the fit's: reduce all the cells
-#' together and split them afterwards, or project the new ones. The reduction
+#' An object with no reduction goes in from its raw counts, which
+#' `prep = "auto"` prepares as [fermat_prep()] describes. They are those of
+#' Seurat's default assay, with all the layers of a split one, or the assay
+#' `"counts"` of a SingleCellExperiment. To start from the counts of an object
+#' that has reductions, pass `prep = fermat_prep(counts = TRUE, auto = TRUE)`.
+#' New cells then go in from their counts too.
+#'
+#' For a fit from a reduction, new cells must lie in its space: reduce all the
+#' cells together and split them, or project the new ones. The reduction
 #' `"ref.pca"`, which `Seurat::MapQuery()` makes, is preferred to `"pca"`, and
 #' likewise for other names. Components that were computed apart are refused, if
 #' both objects store their loadings.
@@ -42,6 +49,29 @@ cell_coordinates <- function(x, reduction, arg) {
   as_input(cell_access(x)$coordinates(x, reduction), arg)
 }
 
+#' Whether the settings take an object's counts, and not a reduction
+#' @noRd
+starts_from_counts <- function(x, settings) {
+  counts <- asked_prep(settings)$counts
+  is.null(settings$reduction) && (
+    isTRUE(counts) || !is.null(counts) &&
+      length(cell_access(x)$reductions(x)) == 0
+  )
+}
+
+#' An object's counts, with a row for each cell
+#' @noRd
+cell_counts <- function(x, arg) {
+  counts <- cell_access(x)$counts(x)
+  if (NROW(counts) == 0 || NCOL(counts) != ncol(x)) {
+    abort_fermat("input", c(
+      "{.arg {arg}} does not have raw counts for each of its cells.",
+      i = cell_access(x)$advice
+    ))
+  }
+  as_input(Matrix::t(counts), arg)
+}
+
 #' @param x A Seurat or SingleCellExperiment object.
 #' @param reduction `NULL` or a string: the setting.
 #' @param arg String.
@@ -59,7 +89,10 @@ find_reduction <- function(x, reduction, arg, prefixes = "") {
   if (length(have) == 0) {
     abort_fermat("input", c(
       "{.arg {arg}} has no reduction to take the cells' coordinates from.",
-      i = access$advice
+      i = access$advice,
+      i = if (arg == "x" && is.null(reduction)) {
+        "Or start from its counts, with {.code prep = \"auto\"}."
+      }
     ))
   }
   is_choice <- !is.null(reduction) && arg == "x"
@@ -74,11 +107,15 @@ find_reduction <- function(x, reduction, arg, prefixes = "") {
 #' The schema's `cells`: the `reduction`'s name, and some of its `loadings`
 #'
 #' @param x The user's value.
-#' @param reduction `NULL` or a string: the setting.
+#' @param settings Checked settings.
 #' @param arg String.
 #' @return `NULL` for other data, which must come without a `reduction`.
 #' @noRd
-describe_cells <- function(x, reduction, arg) {
+describe_cells <- function(x, settings, arg) {
+  reduction <- settings$reduction
+  if (is_cells(x) && starts_from_counts(x, settings)) {
+    return(list(assay = "counts"))
+  }
   if (is_cells(x)) {
     name <- find_reduction(x, reduction, arg)
     return(list(reduction = name, loadings = first_loadings(x, name)))
@@ -101,7 +138,7 @@ first_loadings <- function(x, reduction) {
   }
 }
 
-#' The coordinates of new cells, in the reduction that a fit was made from
+#' New cells as the counts, or in the reduction, that a fit was made from
 #'
 #' @param x A Seurat or SingleCellExperiment object.
 #' @param fit A fit.
@@ -109,6 +146,9 @@ first_loadings <- function(x, reduction) {
 #' @noRd
 new_cells <- function(x, fit, arg) {
   cells <- fit$schema$cells
+  if (isTRUE(fit$prep$counts) && is.null(cells$reduction)) {
+    return(cell_counts(x, arg))
+  }
   name <- find_reduction(x, cells$reduction, arg, c("ref.", ""))
   coordinates <- cell_coordinates(x, name, arg)
   if (is.null(cells)) {
@@ -139,6 +179,21 @@ check_same_loadings <- function(new, old, name, arg) {
        the fit's: its loadings differ, so its coordinates mean something else.",
       i = "Reduce all the cells together, or project the new ones, as
            {.fn Seurat::MapQuery} does."
+    ))
+  }
+}
+
+#' Point out counts that have a column for each cell
+#'
+#' @param names `NULL` or character: the columns'.
+#' @noRd
+note_if_barcodes <- function(names) {
+  names <- utils::head(names, 100)
+  if (sum(grepl("[ACGT]{12}", names, useBytes = TRUE)) > length(names) / 2) {
+    inform_fermat("barcodes", c(
+      "The columns of {.arg x} are named like cell barcodes, but its rows are
+       taken as the points.",
+      i = "If the rows are genes, pass {.code t(x)}."
     ))
   }
 }

@@ -19,6 +19,63 @@ match_columns <- function(x, names, arg) {
   x[, at, drop = FALSE]
 }
 
+#' The sample's columns that are read from new rows
+#'
+#' Those that the preparation leaves out are not, and counts may lack some.
+#'
+#' @param have,names `NULL` or character: the names in new rows and the sample.
+#' @param width Integer: the number of the sample's columns.
+#' @param prep A learned preparation.
+#' @noRd
+used_columns <- function(have, names, width, prep) {
+  if (is.null(have) || !are_keys(names)) {
+    return(seq_len(width))
+  }
+  used <- prep$learned$kept %||% seq_len(width)
+  is_there <- names[used] %in% have
+  if (isTRUE(prep$counts) && any(is_there)) used[is_there] else used
+}
+
+#' A matrix or `dgCMatrix` of `width` columns: those of `x`, and zeros
+#'
+#' @param at Increasing integers: where the columns of `x` go.
+#' @param names `NULL` or character: the names of all columns.
+#' @noRd
+spread_columns <- function(x, at, width, names) {
+  if (length(at) == width) {
+    return(x)
+  }
+  dimnames <- list(rownames(x), names)
+  if (is_sparse(x)) {
+    p <- c(0L, cumsum(replace(integer(width), at, diff(x@p))))
+    return(new_sparse(x@i, p, x@x, c(nrow(x), width), dimnames))
+  }
+  all <- matrix(0, nrow(x), width, dimnames = dimnames)
+  all[, at] <- x
+  all
+}
+
+#' The positions of the columns that an argument of `fermat_prep()` names
+#'
+#' @param columns `NULL`, names or numbers.
+#' @param schema A list of the data's `n_columns` and their names, `columns`.
+#' @param arg String.
+#' @noRd
+find_columns <- function(columns, schema, arg) {
+  known <- if (is.character(columns)) schema$columns
+  known <- known %||% if (!is.character(columns)) seq_len(schema$n_columns)
+  unknown <- setdiff(columns, known)
+  if (length(unknown) > 0) {
+    abort_fermat("argument", "{.arg {arg}} of {.arg prep} has columns that
+      {.arg x} lacks: {list_values(unknown)}.")
+  }
+  which(known %in% columns)
+}
+
+are_keys <- function(names) {
+  !is.null(names) && !anyDuplicated(names) && all(nzchar(blank_if_na(names)))
+}
+
 blank_if_na <- function(names) replace(names, is.na(names), "")
 
 #' @param have,names Character: the names in new points and in the sample.
@@ -26,8 +83,7 @@ blank_if_na <- function(names) replace(names, is.na(names), "")
 #' @return Integer: the position in `have` of each of `names`.
 #' @noRd
 column_positions <- function(have, names, arg) {
-  are_keys <- !anyDuplicated(names) && all(nzchar(names))
-  if (!are_keys && are_in_place(have, names)) {
+  if (!are_keys(names) && are_in_place(have, names)) {
     return(seq_along(have))
   }
   absent <- setdiff(names, have)

@@ -1,6 +1,6 @@
-# Formulas, as in `Species ~ .`. A result keeps `predictors`: the `terms` as
-# named expressions, the `columns` that they read, and an `env` that holds their
-# constants and nothing else of the caller's.
+# Formulas, as in `Species ~ .` and `~ . - id`. What is kept of one is its
+# `predictors`: the `terms` as named expressions, the `columns` that they read,
+# and an `env` that holds their constants and nothing else of the caller's.
 #
 # stats::terms() is not used: on p columns it builds a p by p matrix.
 
@@ -12,11 +12,16 @@
 labeled_data <- function(x, y, data) {
   check_supplied(x, "x")
   if (!inherits(x, "formula")) {
-    if (!is.null(data)) {
-      abort_fermat("argument", "{.arg data} needs a formula as {.arg x}.")
-    }
+    check_no_data(data)
     check_supplied(y, "y")
     return(list(x = x, y = y))
+  }
+  if (length(x) == 2 && (missing(y) || is.null(data))) {
+    abort_fermat("argument", "The formula {.arg x} needs a response on its left,
+      as in {.code y ~ .}, or both {.arg y} and {.arg data}.")
+  }
+  if (length(x) == 2) {
+    return(replace(read_formula(x, data), "y", list(y)))
   }
   if (missing(y)) {
     return(read_formula(x, data))
@@ -28,22 +33,55 @@ labeled_data <- function(x, y, data) {
   read_formula(x, y)
 }
 
-read_formula <- function(formula, data) {
-  if (length(formula) != 3) {
-    abort_fermat("argument", "The formula {.arg x} needs a response on its left,
-      as in {.code y ~ .}.")
+#' The `x` of a call that has no response, directly or by a formula
+#'
+#' @param x,data The user's values.
+#' @return A list of `x` and, for a formula, `predictors`.
+#' @noRd
+unlabeled_data <- function(x, data) {
+  if (!inherits(x, "formula")) {
+    check_no_data(data)
+    return(list(x = x))
   }
+  if (length(x) != 2) {
+    abort_fermat("argument", "The formula {.arg x} must have nothing on its
+      left, as in {.code ~ . - id}.")
+  }
+  read_formula(x, data)
+}
+
+check_no_data <- function(data) {
+  if (!is.null(data)) {
+    abort_fermat("argument", "{.arg data} needs a formula as {.arg x}.")
+  }
+}
+
+#' The call in which the argument after the formula is named `data`
+#'
+#' @param call The call as it was made.
+#' @param env The environment that it was made in.
+#' @return `NULL` if no unnamed argument follows the formula.
+#' @noRd
+with_data_named <- function(call, env) {
+  call <- match.call(function(...) NULL, call, envir = env)
+  names <- rlang::names2(as.list(call))
+  at <- which(!nzchar(names))[if ("x" %in% names) 2 else 3]
+  if (!is.na(at)) `names<-`(call, replace(names, at, "data"))
+}
+
+read_formula <- function(formula, data) {
   data <- if (!is.null(data)) as_table(data, "data")
   env <- environment(formula) %||% globalenv()
-  y <- evaluate_term(formula[[2]], data, env)
-  everything <- setdiff(names(data), all.vars(formula[[2]]))
-  terms <- formula_terms(formula[[3]], everything)
+  left <- if (length(formula) == 3) formula[[2]]
+  right <- formula[[length(formula)]]
+  y <- evaluate_term(left, data, env)
+  terms <- formula_terms(right, setdiff(names(data), all.vars(left)))
   if (length(terms) == 0) {
     abort_fermat("argument", "The formula {.arg x} has no predictors.")
   }
   used <- unique(unlist(lapply(terms, all.vars)))
   # A misspelt name after a minus would leave its column in.
-  for (name in setdiff(all.vars(formula[[3]]), c(".", used, names(data)))) {
+  for (name in setdiff(all.vars(right), c(".", used, names(data)))) {
     evaluate_term(as.name(name), NULL, env)
   }
   check_unique_columns(data, used, "data")
@@ -51,7 +89,9 @@ read_formula <- function(formula, data) {
     rlang::set_names(setdiff(used, names(data))),
     function(name) evaluate_term(as.name(name), NULL, env)
   )
-  is_constant <- vapply(outside, NROW, numeric(1)) != NROW(y)
+  sizes <- vapply(outside, NROW, numeric(1))
+  n <- if (is.null(left)) nrow(data) %||% max(sizes, 0) else NROW(y)
+  is_constant <- sizes != n
   predictors <- list(
     terms = terms, columns = setdiff(used, names(outside)[is_constant]),
     env = list2env(outside[is_constant], parent = topenv(env))
@@ -61,7 +101,7 @@ read_formula <- function(formula, data) {
   predictors$terms <- Map(function(term, value) {
     if (is.call(term)) stats::makepredictcall(value, term) else term
   }, terms, values)
-  list(x = term_frame(values, data, NROW(y)), y = y, predictors = predictors)
+  list(x = term_frame(values, data, n), y = y, predictors = predictors)
 }
 
 #' The user's new rows as the predictors of a formula, if there was one

@@ -9,13 +9,13 @@
 #' @noRd
 as_new_points <- function(fit, newdata, run, arg = caller_arg(newdata)) {
   force(arg)
-  x <- read_like_sample(newdata, fit, arg)
+  data <- read_like_sample(newdata, fit, arg)
   points <- if (fit$metric == "precomputed") {
-    new_lengths(fit, x, arg)
+    new_lengths(fit, data$read(), arg)
   } else {
-    in_scale_of(replay_prep(fit, x, run, arg), fit$space, arg)
+    in_scale_of(replay_prep(fit, data, run, arg), fit$space, arg)
   }
-  list(n = nrow(x), labels = rownames(x), points = points)
+  list(n = data$n, labels = data$covariates$label, points = points)
 }
 
 new_lengths <- function(fit, x, arg) {

@@ -37,8 +37,8 @@ as_input.data.frame <- function(x, arg, ...) {
     abort_fermat("input", c(
       "{cli::qty(length(bad))}Column{?s} {list_values(names(bad) %||% bad)} of
        {.arg {arg}} {cli::qty(length(bad))}{?is/are} not numeric.",
-      i = "Drop or encode {cli::qty(length(bad))}{?it/them}, or use
-           {.code metric = \"gower\"}, which takes mixed columns."
+      i = "Use {.code prep = \"auto\"} or {.code metric = \"gower\"}, which take
+           columns of any type."
     ))
   }
   x <- as_frame(x)
@@ -96,8 +96,20 @@ sparse_input <- function(x) {
   if (cpp_survey(x@x)$has_zero) Matrix::drop0(x) else x
 }
 
+#' A `dgCMatrix` from its slots
+#' @noRd
+new_sparse <- function(i, p, x, dim, dimnames = list(NULL, NULL)) {
+  methods::new(
+    methods::getClass("dgCMatrix", where = asNamespace("Matrix")),
+    i = i, p = p, x = x, Dim = as.integer(dim), Dimnames = dimnames
+  )
+}
+
 #' @export
 as_input.Seurat <- function(x, arg, ..., settings = NULL) {
+  if (starts_from_counts(x, settings)) {
+    return(cell_counts(x, arg))
+  }
   cell_coordinates(x, find_reduction(x, settings$reduction, arg), arg)
 }
 

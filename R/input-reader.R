@@ -4,6 +4,7 @@
 #   read        a function of one run, or of nothing for all rows, that gives a
 #               matrix or `dgCMatrix`
 #   covariates  a list of vectors that have a value for each row
+#   absent      for new rows, the columns that they lack, which read as 0
 
 # A block holds about this many stored values: 32 MB of doubles.
 block_values <- 2^22
@@ -22,8 +23,19 @@ as_reader <- function(x, covariates = list(label = rownames(x))) {
       before + seq_len(min(size, n - before))
     }),
     read = function(rows = NULL) {
-      if (is.null(rows) || length(rows) == n) x else x[rows, , drop = FALSE]
+      if (is.null(rows) || length(rows) == n) x else row_block(x, rows)
     }
+  )
+}
+
+row_block <- function(x, rows) {
+  if (!is_sparse(x)) {
+    return(x[rows, , drop = FALSE])
+  }
+  slots <- cpp_sparse_block(x@i, x@p, x@x, rows[1] - 1, length(rows))
+  new_sparse(
+    slots$i, slots$p, slots$x, c(length(rows), ncol(x)),
+    list(rownames(x)[rows], colnames(x))
   )
 }
 

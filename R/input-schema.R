@@ -1,7 +1,9 @@
 # A schema says what new points must look like: `n_columns`, which is 0 for a
 # `dist`, and the names of the `columns`, if they have any. Where they apply, it
-# also has the columns' `units` (input-units.R), their `coding` (input-gower.R),
-# and the reduction that the `cells` came from (input-cells.R).
+# also has the columns' `units` (input-units.R), the `spelling` of their text
+# (input-text.R), their `coding` for Gower's distance (input-gower.R) or as a
+# `table` to prepare (input-table.R), the `predictors` of a formula
+# (input-formula.R), and where the `cells` came from (input-cells.R).
 
 #' Read the sample
 #'
@@ -12,24 +14,22 @@
 #' @noRd
 read_sample <- function(x, settings) {
   check_not_similarity(x, "x")
-  cells <- describe_cells(x, settings$reduction, "x")
+  cells <- describe_cells(x, settings, "x")
   units <- column_units(if (has_typed_columns(x)) as_frame(x))
-  coding <- NULL
-  if (base_metrics[[settings$metric]]$is_mixed && !inherits(x, "dist")) {
-    x <- mixed_frame(x, "x", settings)
-    coding <- learn_coding(x, "x")
-    x <- code_frame(x, coding, "x")
-  }
+  table <- read_table(x, settings)
+  x <- table$x %||% x
   x <- as_input(x, "x", settings = settings)
   if (inherits(x, "dist")) {
     return(describe_sample(x, attr(x, "Size"), attr(x, "Labels"), 0L, NULL))
   }
   if (nrow(x) == 0) abort_fermat("input", "{.arg x} has no rows.")
   if (ncol(x) == 0) abort_fermat("input", "{.arg x} has no columns.")
-  if (is.null(coding)) note_if_distance_matrix(x)
+  if (is.null(table)) note_if_distance_matrix(x)
+  note_if_barcodes(colnames(x))
   describe_sample(
     x, nrow(x), rownames(x), ncol(x), colnames(x),
-    units = units, coding = coding, cells = cells
+    units = units, spelling = table$spelling, coding = table$coding,
+    table = table$table, cells = cells
   )
 }
 
@@ -55,23 +55,34 @@ has_typed_columns <- function(x) {
 #' @param newdata The user's value.
 #' @param fit A fit.
 #' @param arg String.
-#' @return A matrix or `dgCMatrix` with the sample's columns, or with a column
-#'   for each row of a sample that was a `dist`. It may have no rows.
+#' @return A reader with the sample's columns, or with a column for each row of
+#'   a sample that was a `dist`. It may have no rows.
 #' @noRd
 read_like_sample <- function(newdata, fit, arg) {
   is_table <- fit$metric == "precomputed"
   schema <- fit$schema
   width <- if (is_table) fit$n else schema$n_columns
-  x <- as_new_rows(newdata, fit, width, arg)
-  x <- match_columns(x, if (is_table) fit$labels else schema$columns, arg)
-  if (!is.null(schema$coding)) {
-    x <- mixed_frame(x, arg, fit$settings)
-    check_width(x, width, is_table, arg)
-    return(code_frame(in_units(x, schema$units, arg), schema$coding, arg))
+  names <- if (is_table) fit$labels else schema$columns
+  x <- formula_newdata(schema$predictors, newdata)
+  x <- as_new_rows(x, fit, width, arg)
+  used <- used_columns(colnames(x), names, width, fit$prep)
+  x <- in_units(match_columns(x, names[used], arg), schema$units[used], arg)
+  coding <- (schema$coding %||% schema$table)[used]
+  if (is.null(coding) && reads_tables(fit$settings) && has_other_types(x)) {
+    coding <- rep(list(list(type = "numbers")), length(used))
   }
-  x <- as_input(in_units(x, schema$units, arg), arg, settings = fit$settings)
-  check_width(x, width, is_table, arg)
-  x
+  x <- if (is.null(coding)) {
+    as_input(x, arg, settings = fit$settings)
+  } else {
+    mixed_frame(x, arg, fit$settings)
+  }
+  check_width(x, length(used), is_table, arg)
+  if (!is.null(coding)) {
+    x <- respell_like(x, schema$spelling[used], coding, arg)
+    x <- (if (is.null(schema$coding)) code_table else code_frame)(x, coding, arg)
+  }
+  data <- as_reader(spread_columns(x, used, width, names))
+  c(data, list(absent = setdiff(seq_len(width), used)))
 }
 
 #' The user's new points with a row for each, and as a frame if they have types

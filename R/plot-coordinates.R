@@ -28,8 +28,18 @@ plot_coordinates <- function(fit, columns = NULL) {
 #' The names of the columns of a fit's space, or `NULL`
 #' @noRd
 prepared_columns <- function(fit) {
-  pcs <- fit$prep$pcs
-  if (is.null(pcs)) fit$schema$columns else paste0("PC", seq_len(pcs))
+  learned <- fit$prep$learned
+  if (!is.null(fit$prep$pcs)) {
+    return(paste0("PC", seq_len(fit$prep$pcs)))
+  }
+  names <- fit$schema$columns[column_sources(learned, fit$schema)]
+  if (is.null(names) || is.null(learned$shares)) {
+    return(names)
+  }
+  levels <- lapply(learned$shares, function(shares) {
+    if (is.null(shares)) "" else paste(":", names(shares))
+  })
+  paste0(names, unlist(levels))
 }
 
 as_columns <- function(columns, fit) {

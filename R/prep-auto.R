@@ -1,22 +1,150 @@
 #' @rdname fermat_prep
 #' @name fermat_prep
 #' @section The automatic preparation:
-#' `prep = "auto"` imputes if a value is missing, and keeps 30 principal
-#' components of Euclidean data that has more columns and rows than that. It
-#' never scales, because only you know whether the columns share a unit.
+#' `prep = "auto"` makes each choice by the rule below, and `print()` shows what
+#' it did. Coordinates, pixels, spectra and components need nothing but `pcs`.
+#' Data is *wide* if over 30 of its columns vary.
+#'
+#' | Step | Is taken for |
+#' |---|---|
+#' | `drop` | Columns that are mostly missing, or constant unless the data is wide. Labels of the rows: text that mostly differs, whole numbers that tie far less than measurements would, or over 10 whole numbers or levels under a name such as `id`. A message names them. |
+#' | `impute` | Missing values. Those of new rows are replaced even if `x` had none, in wide data by the means. |
+#' | `counts` | Wide data of whole numbers from 0 up, at least 5% zeros, whose variance is typically no less than their mean, and whose other values average under a third of the largest. |
+#' | `scale` | Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. |
+#' | `log` | Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. |
+#' | `weights` | In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. |
+#' | `jitter` | Rounded columns whose step is longer than most rows are from their nearest, unless the data is wide. |
+#' | `pcs` | Over 30 columns and rows, with the Euclidean metric: 30 are kept. |
+#'
+#' The cosine and correlation metrics compare whole profiles, so only a table
+#' with levels is scaled for them, and nothing is taken for counts. The
+#' reduction of a Seurat or SingleCellExperiment object gets only `pcs`.
+#'
+#' @section Text:
+#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing. Levels that
+#' differ only in case stay apart, with a message. A level that only new rows
+#' have is missing, with a message.
+#'
+#' Text is read as numbers if four fifths of it are, with a decimal point or
+#' comma, marks for thousands, and any currency or percent sign. `NA`, `null`,
+#' `?`, `-`, `.` and a spreadsheet's error values are then missing, and any
+#' other cell is an error. Plain whole numbers stay levels if they are a factor,
+#' have leading zeros, or take up to 10 values. Dates are read likewise, with
+#' the year, month or day first. What can be read in two ways, such as `1,234`
+#' or `01/02/2024`, is an error unless other cells of its column settle it.
 NULL
 
-#' The steps that `prep = "auto"` takes
+# Up to this many columns are judged one by one, as those of a table. More are
+# the components' to reduce, to as many.
+most_table_columns <- 30L
+
+#' Settle each step that is `"auto"`
 #'
-#' @param x A matrix or `dgCMatrix`, with a row for each point.
-#' @param metric String.
+#' @param data A reader.
+#' @param prep A result of `asked_prep()`.
+#' @param job As a step has it.
 #' @return A result of `fermat_prep()`.
 #' @noRd
-automatic_prep <- function(x, metric) {
-  is_wide <- metric == "euclidean" && min(dim(x)) > automatic_pcs
-  fermat_prep(
-    pcs = if (is_wide) automatic_pcs, impute = anyNA(stored_values(x))
-  )
+choose_prep <- function(data, prep, job) {
+  if (!any(vapply(prep, identical, logical(1), "auto"))) {
+    return(prep)
+  }
+  x <- data$read()
+  schema <- job$schema
+  columns <- survey_columns(x, job$run)
+  is_raw <- is.null(schema$cells)
+  keys <- function(at) if (length(at) > 0) column_keys(at, schema)
+  prep <- settle(prep, drop = if (is_raw) keys(useless_columns(x, columns, job)))
+  columns <- some_columns(columns, kept_columns(prep, schema))
+  prep <- settle(prep, impute = any(columns$known < data$n))
+  varying <- some_columns(columns, columns$sd > 0)
+  has_levels <- any(is_nominal(schema)[columns$at])
+  is_open <- is_raw && length(varying$at) > 0 &&
+    (has_levels || !is_angular(job$settings))
+  prep <- settle(prep, counts = !is.null(schema$cells$assay) || all(
+    is_open, !has_levels, !is_chosen(prep$log), !is_chosen(prep$jitter)
+  ) && are_counts(varying))
+  if (is_open && !isTRUE(prep$counts)) {
+    prep <- choose_for_table(data, prep, varying, job)
+  }
+  n_levels <- lengths(lapply(schema$table[columns$at], `[[`, "levels"))
+  n_levels <- pmin(n_levels, most_encoded_levels)
+  width <- length(columns$at) +
+    sum(n_levels[is_nominal(schema)[columns$at]] - 1)
+  is_wide <- job$settings$metric == "euclidean" &&
+    min(data$n, width) > most_table_columns
+  check_prep(settle(
+    prep,
+    scale = FALSE, log = NULL, weights = NULL, jitter = NULL,
+    pcs = if (is_wide) most_table_columns
+  ), "prep")
 }
 
-automatic_pcs <- 30L
+#' Settle `scale`, `log`, `weights` and `jitter`
+#'
+#' @param columns The survey of the columns that are kept and vary.
+#' @noRd
+choose_for_table <- function(data, prep, columns, job) {
+  x <- data$read()
+  schema <- job$schema
+  is_level <- is_nominal(schema)[columns$at]
+  is_flag <- columns$is_whole & columns$low == 0 & columns$high == 1
+  is_narrow <- length(columns$at) <= most_table_columns
+  is_mixed <- any(is_level) || is_narrow && any(is_flag) && !all(is_flag)
+  prep <- settle(prep, scale = is_mixed || !all(is_flag) &&
+                   have_own_units(x, columns))
+  numbers <- some_columns(columns, !is_level)
+  at <- if (identical(prep$log, "auto") && !all(is_level)) {
+    long_tailed_columns(x, numbers, together = !prep$scale)
+  }
+  prep <- settle(prep, log = if (length(at) > 0) column_keys(at, schema))
+  if (!is_narrow && !prep$scale) {
+    return(prep)
+  }
+  # The rows as the steps so far would leave them.
+  try_steps <- function() {
+    steps <- settle(prep, weights = NULL)
+    steps[c("jitter", "pcs", "smooth")] <- list(NULL, NULL, 0L)
+    suppressMessages(run_steps(data, steps, job, TRUE), "fermat_message")
+  }
+  n_values <- vapply(numbers$at, function(j) {
+    length(few_values(finite_column(x, j), min(most_coarse_values, data$n / 3)))
+  }, numeric(1))
+  coarse <- c(columns$at[is_level], numbers$at[n_values > 0])
+  prep <- settle(prep, weights = if (prep$scale && length(coarse) > 0) {
+    weights <- coarse_weights(coarse, try_steps(), job)
+    if (!are_keys(schema$columns)) weights else {
+      stats::setNames(weights, schema$columns)[sort(coarse)]
+    }
+  })
+  settle(prep, jitter = if (is_narrow) {
+    is_rounded <- vapply(numbers$at, function(j) {
+      rounding_step(finite_column(x, j)) > 0
+    }, logical(1))
+    at <- numbers$at[is_rounded & n_values != 2]
+    if (length(at) > 0) at <- striped_columns(at, try_steps(), job)
+    if (any(is_rounded, is_level)) column_keys(at, schema)
+  })
+}
+
+#' Give a value to those of the steps in `...` that are `"auto"`. The other
+#' values are not evaluated.
+#' @noRd
+settle <- function(prep, ...) {
+  for (i in seq_len(...length())) {
+    name <- ...names()[i]
+    if (identical(prep[[name]], "auto")) prep[name] <- list(...elt(i))
+  }
+  prep
+}
+
+is_chosen <- function(columns) length(columns) > 0 && !identical(columns, "auto")
+
+is_angular <- function(settings) !is.null(base_metrics[[settings$metric]]$encode)
+
+#' Columns by name if their names tell them apart, and else by number
+#' @noRd
+column_keys <- function(at, schema) {
+  names <- schema$columns
+  if (are_keys(names) && !"auto" %in% names) names[at] else at
+}

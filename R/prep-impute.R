@@ -1,40 +1,40 @@
-# The step `impute`. Without it, this is where a missing value is refused.
+# The step `impute`. Without it, this is where a missing value is refused. A
+# missing level becomes the code 0, which `encode` reads.
 
 impute_step <- list(
   is_on = function(prep) TRUE,
   learn = function(data, prep, job) {
-    if (prep$impute) list(medians = column_medians(data$read()))
+    x <- data$read()
+    is_open <- identical(asked_prep(job$settings)$impute, "auto")
+    if (!prep$impute && is_open && ncol(x) > most_table_columns) {
+      # Only new rows can need them, and medians would take a sort of each.
+      return(list(means = survey_columns(x, job$run)$center))
+    }
+    if (prep$impute || is_open) {
+      is_level <- is_nominal(job$schema)[column_sources(prep$learned, job$schema)]
+      list(medians = replace(column_medians(x), is_level, 0))
+    }
   },
-  apply = function(data, prep, job) fill_missing(data$read(), prep, job$arg)
+  apply = function(data, prep, job) {
+    x <- fill_missing(data$read(), prep$learned, job$arg)
+    if (!cpp_survey(stored_values(x))$is_finite) {
+      # The message counts columns as the user does.
+      kept <- prep$learned$kept %||% seq_len(ncol(x))
+      width <- job$schema$n_columns
+      check_finite(spread_columns(x, kept, width, job$schema$columns), job$arg)
+    }
+    x
+  }
 )
 
-#' Summarise each column, without making a sparse matrix dense
-#'
-#' @param x A matrix or `dgCMatrix`.
-#' @param size Integer: how many numbers `f` gives, all 0 for a column of zeros.
-#' @param f Function of a column's stored values and its number of other zeros.
-#' @return A matrix with `size` rows.
+#' The median of each column, without making a sparse matrix dense
 #' @noRd
-summarize_columns <- function(x, size, f) {
-  summaries <- matrix(0, size, ncol(x))
-  if (!is_sparse(x)) {
-    for (j in seq_len(ncol(x))) summaries[, j] <- f(x[, j], 0)
-    return(summaries)
-  }
-  stored <- diff(x@p)
-  for (j in which(stored > 0)) {
-    summaries[, j] <- f(x@x[x@p[j] + seq_len(stored[j])], nrow(x) - stored[j])
-  }
-  summaries
-}
-
 column_medians <- function(x) {
-  medians <- summarize_columns(x, 1, function(values, n_zeros) {
-    if (n_zeros > length(values)) {
-      return(0)
-    }
-    stats::median(c(values, numeric(n_zeros)), na.rm = TRUE)
-  })[1, ]
+  medians <- numeric(ncol(x))
+  # Where most values are 0, so is the median.
+  for (j in which(stored_counts(x) >= nrow(x) / 2)) {
+    medians[j] <- stats::median(column_of_matrix(x, j), na.rm = TRUE)
+  }
   empty <- which(is.na(medians))
   if (length(empty) > 0) {
     abort_fermat("input", c(
@@ -46,27 +46,30 @@ column_medians <- function(x) {
   medians
 }
 
-#' Impute if `prep` says so, and refuse whatever is then not finite
-#'
 #' @param x A matrix or `dgCMatrix`.
-#' @param prep A preparation, with any medians that it needs.
+#' @param learned A list that has `medians` or `means` if values are to be
+#'   imputed.
 #' @param arg String.
 #' @noRd
-fill_missing <- function(x, prep, arg) {
-  if (prep$impute && anyNA(stored_values(x))) {
-    at <- which(is.na(stored_values(x)))
-    column <- if (is_sparse(x)) {
-      findInterval(at - 1, x@p)
-    } else {
-      (at - 1) %/% nrow(x) + 1
-    }
-    # A median of infinite values must not be blamed on a missing one.
-    fill <- ifelse(is.finite(prep$learned$medians), prep$learned$medians, 0)
-    if (is_sparse(x)) x@x[at] <- fill[column] else x[at] <- fill[column]
-    inform_fermat("imputed", "Replaced {length(at)} missing value{?s} in
-      {length(unique(column))} column{?s} of {.arg {arg}} by the sample's
-      medians.")
+fill_missing <- function(x, learned, arg) {
+  kind <- intersect(c("medians", "means"), names(learned))
+  if (length(kind) == 0 || !anyNA(stored_values(x))) {
+    return(x)
   }
-  check_finite(x, arg)
+  at <- which(is.na(stored_values(x)))
+  column <- findInterval(at - 1, c(0, cumsum(stored_counts(x))))
+  row <- if (is_sparse(x)) x@i[at] + 1L else (at - 1) %% nrow(x) + 1
+  empty <- which(tabulate(row) == ncol(x))
+  # A median of infinite values must not be blamed on a missing one.
+  fill <- ifelse(is.finite(learned[[kind]]), learned[[kind]], 0)
+  if (is_sparse(x)) x@x[at] <- fill[column] else x[at] <- fill[column]
+  inform_fermat("imputed", c(
+    "Replaced {length(at)} missing value{?s} in {length(unique(column))}
+     column{?s} of {.arg {arg}} by the sample's {kind}.",
+    i = if (length(empty) > 0) {
+      "{length(empty)} row{?s} ha{?s/ve} no value at all, from
+       {position('row', empty[1], rownames(x))} on."
+    }
+  ))
   x
 }

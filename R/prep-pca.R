@@ -3,6 +3,11 @@
 pca_step <- list(
   is_on = function(prep) !is.null(prep$pcs),
   learn = function(data, prep, job) {
+    shape <- dim(data$read())
+    if (prep$pcs > min(shape)) {
+      abort_fermat("argument", "{.arg prep} asks for {.code pcs = {prep$pcs}},
+        but {.arg x} has only {shape[1]} row{?s} and {shape[2]} column{?s}.")
+    }
     points <- as_points(rows_by_column(data$read()))
     axes <- principal_axes(points, prep, job$run)
     prep$learned$rotation <- axes$rotation

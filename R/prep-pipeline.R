@@ -8,10 +8,13 @@
 #' `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
 #' `result` the sample's own rows if they come for free. `apply(data, prep,
 #' job)` gives a matrix or `dgCMatrix`. `data` is a reader, and `job` a list of
-#' the fit's `settings`, the `run` and the name `arg` of the data.
+#' the fit's `settings` and `schema`, the `run` and the name `arg` of the data.
 #' @noRd
 prep_steps <- function() {
-  list(impute_step, storage_step, scale_step, pca_step, smooth_step)
+  list(
+    drop_step, impute_step, counts_step, jitter_step, log_step, encode_step,
+    storage_step, scale_step, pca_step, smooth_step
+  )
 }
 
 #' @param is_sample Flag: the steps learn from these rows.
@@ -30,25 +33,22 @@ run_steps <- function(data, prep, job, is_sample) {
 #' The parts `prep`, `space` and `point_of_row` of a fit
 #'
 #' @param x A result of `as_input()`, with at least one row.
+#' @param schema Its schema.
 #' @param settings Checked settings.
 #' @param run A result of `run_options()`.
 #' @noRd
-prepare_sample <- function(x, settings, run) {
+prepare_sample <- function(x, schema, settings, run) {
   if (inherits(x, "dist")) {
     check_dist_settings(settings)
     merged <- merge_points(table_points(x), "precomputed", settings, run)
     return(c(list(prep = fermat_prep()), merged))
   }
-  prep <- settings$prep
   metric <- base_metrics[[settings$metric]]
-  if (identical(prep, "auto")) {
-    prep <- fermat_prep()
-    if (metric$has_coordinates) prep <- automatic_prep(x, settings$metric)
-  }
-  check_prep_suits(prep, dim(x), settings$metric)
-  job <- list(settings = settings, run = run, arg = "x")
-  done <- run_steps(as_reader(x), prep, job, is_sample = TRUE)
-  if (has_steps(prep)) prep <- done$prep
+  job <- list(settings = settings, schema = schema, run = run, arg = "x")
+  data <- as_reader(x)
+  prep <- choose_prep(data, asked_prep(settings), job)
+  done <- run_steps(data, prep, job, is_sample = TRUE)
+  if (reads_tables(settings)) prep <- with_rounding(done$prep, done$data)
   points <- prepared_points(done$data, job)
   rm(done)
   metric$check_pairs(named_points(points, rownames(x), "x"))
@@ -58,18 +58,18 @@ prepare_sample <- function(x, settings, run) {
 #' New rows as points of a fit's kind, but in the data's own scale
 #'
 #' @param fit A fit from coordinates.
-#' @param x A result of `read_like_sample()`.
+#' @param data A result of `read_like_sample()`.
 #' @param run A result of `run_options()`.
 #' @param arg String.
 #' @noRd
-replay_prep <- function(fit, x, run, arg) {
+replay_prep <- function(fit, data, run, arg) {
   prep <- fit$prep
   prep$learned$is_sparse <- prep$learned$is_sparse %||%
-    switch(fit$space$kind, sparse = TRUE, bits = is_sparse(x), FALSE)
-  job <- list(settings = fit$settings, run = run, arg = arg)
-  points <- prepared_points(run_steps(as_reader(x), prep, job, FALSE)$data, job)
+    switch(fit$space$kind, sparse = TRUE, bits = is_sparse(data$read()), FALSE)
+  job <- c(fit[c("settings", "schema")], list(run = run, arg = arg))
+  points <- prepared_points(run_steps(data, prep, job, FALSE)$data, job)
   base_metrics[[fit$metric]]$check_pairs(
-    named_points(points, rownames(x), arg),
+    named_points(points, data$covariates$label, arg),
     named_points(fit$space, fit$labels, "the sample", first_rows(fit))
   )
   points
@@ -98,15 +98,30 @@ check_dist_settings <- function(settings) {
   }
 }
 
-#' @param shape Integer: the numbers of rows and of columns.
+#' The input column that each column before the projection comes from
+#'
+#' @param learned What a preparation has learned so far.
+#' @param schema The fit's.
 #' @noRd
-check_prep_suits <- function(prep, shape, metric) {
-  if (has_steps(prep) && !base_metrics[[metric]]$has_coordinates) {
-    abort_fermat("argument", "{.arg prep} cannot be used with the {metric}
-      metric, which reads the columns as they are.")
+column_sources <- function(learned, schema) {
+  sources <- learned$kept %||% seq_len(schema$n_columns)
+  if (!is.null(learned$variable)) sources <- sources[learned$variable]
+  if (is.null(learned$shares)) {
+    return(sources)
   }
-  if (!is.null(prep$pcs) && prep$pcs > min(shape)) {
-    abort_fermat("argument", "{.arg prep} asks for {.code pcs = {prep$pcs}}, but
-      {.arg x} has only {shape[1]} row{?s} and {shape[2]} column{?s}.")
+  rep(sources, pmax(1, lengths(learned$shares)))
+}
+
+#' Where the columns that an option of `prep` names stand, before `encode`
+#'
+#' @param option String.
+#' @noRd
+numeric_columns <- function(prep, option, schema) {
+  at <- find_columns(prep[[option]], schema, option)
+  has_levels <- at[is_nominal(schema)[at]]
+  if (length(has_levels) > 0) {
+    abort_fermat("argument", "{.arg {option}} of {.arg prep} needs numbers, but
+      {position('column', has_levels[1], schema$columns)} has levels.")
   }
+  which(column_sources(prep$learned, schema) %in% at)
 }

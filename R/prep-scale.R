@@ -1,8 +1,21 @@
-# The step `scale`. Before `pcs` it only learns, and the projection applies it.
+# The steps `scale` and `weights`. Before `pcs` they only learn, and the
+# projection applies them.
 
 scale_step <- list(
-  is_on = function(prep) prep$scale || !is.null(prep$pcs),
-  learn = function(data, prep, job) column_moments(data$read()),
+  is_on = function(prep) {
+    prep$scale || !is.null(prep$pcs) || length(prep$weights) > 0
+  },
+  learn = function(data, prep, job) {
+    learned <- survey_columns(data$read(), job$run)[c("center", "sd")]
+    sources <- column_sources(prep$learned, job$schema)
+    if (!is.null(prep$learned$shares)) {
+      learned$is_level <- is_nominal(job$schema)[sources]
+    }
+    if (length(prep$weights) > 0) {
+      learned$weights <- input_weights(prep$weights, job$schema)[sources]
+    }
+    learned
+  },
   apply = function(data, prep, job) {
     x <- data$read()
     if (!is.null(prep$pcs)) {
@@ -13,7 +26,7 @@ scale_step <- list(
       # Centring would fill the matrix, and changes no length.
       x@x <- x@x * rep(weights, diff(x@p))
     } else {
-      x <- t((t(x) - prep$learned$center) * weights)
+      x <- t((t(x) - prep$scale * prep$learned$center) * weights)
     }
     check_prepared(x, job$arg)
   }
@@ -22,8 +35,24 @@ scale_step <- list(
 #' What each centred column is multiplied by
 #' @noRd
 column_weights <- function(prep) {
-  sd <- prep$learned$sd
-  if (prep$scale) ifelse(sd > 0, 1 / sd, 0) else rep(1, length(sd))
+  learned <- prep$learned
+  weights <- rep(1, length(learned$sd))
+  if (prep$scale) weights <- ifelse(learned$sd > 0, 1 / learned$sd, 0)
+  replace(weights, learned$is_level, 1) * (learned[["weights"]] %||% 1)
+}
+
+#' The user's `weights`, as a number for each input column
+#' @noRd
+input_weights <- function(weights, schema) {
+  if (is.null(names(weights)) && length(weights) != schema$n_columns) {
+    abort_fermat("argument", "{.arg weights} of {.arg prep} must have names, or
+      a number for each of the {schema$n_columns} columns of {.arg x}.")
+  }
+  if (is.null(names(weights))) {
+    return(weights)
+  }
+  at <- find_columns(names(weights), schema, "weights")
+  replace(rep(1, schema$n_columns), at, weights[schema$columns[at]])
 }
 
 check_prepared <- function(x, arg) {
@@ -34,21 +63,40 @@ check_prepared <- function(x, arg) {
   x
 }
 
-#' Each column's `center` and `sd`, which is exactly 0 for a constant one
+#' Whether the columns are in units of their own, and so need scaling
+#'
+#' @param x A matrix or `dgCMatrix`.
+#' @param columns Its survey, for the columns `at` that vary.
 #' @noRd
-column_moments <- function(x) {
-  n <- nrow(x)
-  moments <- summarize_columns(x, 2, function(values, n_zeros) {
-    ends <- c(min(values), max(values), if (n_zeros > 0) 0)
-    if (all(ends == ends[1])) {
-      return(c(ends[1], 0))
-    }
-    # In this unit the squares stay in range.
-    unit <- 2^floor(log2(max(abs(ends))))
-    values <- values / unit
-    center <- sum(values) / n
-    squares <- sum((values - center)^2) + n_zeros * center^2
-    c(center, sqrt(squares / (n - 1))) * unit
-  })
-  list(center = moments[1, ], sd = moments[2, ])
+have_own_units <- function(x, columns) {
+  sd <- columns$sd
+  if (length(sd) > most_table_columns) {
+    return(has_dominant_column(columns))
+  }
+  # Measurements have one sign. Coordinates and components have both, and may be
+  # far thinner one way than another.
+  is_centered <- all(columns$low < 0 & columns$high > 0)
+  is_apart <- max(columns$low) > min(columns$high)
+  limit <- if (is_centered) 100 else if (is_apart) 5 else 10
+  max(sd) > limit * min(sd) && !(is_centered && are_components(x, columns))
+}
+
+are_components <- function(x, columns) {
+  values <- scale(as.matrix(x[, columns$at]), columns$center, columns$sd)
+  products <- crossprod(values) / (nrow(x) - 1)
+  isTRUE(all(abs(products[upper.tri(products)]) < 1e-4))
+}
+
+#' In wide data some columns hardly vary, so the widest is compared with the
+#' median. A spectrum rises to its peak by degrees, and sparse data has rare
+#' columns.
+#' @noRd
+has_dominant_column <- function(columns) {
+  sd <- columns$sd
+  top <- which.max(sd)
+  beside <- sd[intersect(top + c(-1, 1), seq_along(sd))]
+  is_spectrum <- stats::median(abs(diff(log(sd)))) < log(1.25) &&
+    max(beside) > sd[top] / 3
+  is_dense <- sum(columns$zeros) < sum(columns$known) / 2
+  is_dense && !is_spectrum && sd[top] > 20 * stats::median(sd)
 }

@@ -35,6 +35,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_survey_columns
+Rcpp::NumericVector cpp_survey_columns(const Rcpp::NumericVector& values, const Rcpp::NumericVector& start, double n, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_survey_columns(SEXP valuesSEXP, SEXP startSEXP, SEXP nSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_survey_columns(values, start, n, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sparse_block
+Rcpp::List cpp_sparse_block(const Rcpp::IntegerVector& row, const Rcpp::IntegerVector& start, const Rcpp::NumericVector& values, int skip, int count);
+RcppExport SEXP _fermat_cpp_sparse_block(SEXP rowSEXP, SEXP startSEXP, SEXP valuesSEXP, SEXP skipSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type row(rowSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type skip(skipSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_block(row, start, values, skip, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_row_noise
+Rcpp::NumericVector cpp_row_noise(const Rcpp::NumericMatrix& values, int count);
+RcppExport SEXP _fermat_cpp_row_noise(SEXP valuesSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_noise(values, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_dist
 Rcpp::NumericVector cpp_dist(const Rcpp::List& parts, const Rcpp::IntegerVector& point_of_row, const Rcpp::Nullable<Rcpp::CharacterVector>& labels, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_dist(SEXP partsSEXP, SEXP point_of_rowSEXP, SEXP labelsSEXP, SEXP unitsSEXP, SEXP runSEXP) {
@@ -707,6 +745,9 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_checksum", (DL_FUNC) &_fermat_cpp_checksum, 2},
     {"_fermat_cpp_deep_checksum", (DL_FUNC) &_fermat_cpp_deep_checksum, 2},
+    {"_fermat_cpp_survey_columns", (DL_FUNC) &_fermat_cpp_survey_columns, 4},
+    {"_fermat_cpp_sparse_block", (DL_FUNC) &_fermat_cpp_sparse_block, 5},
+    {"_fermat_cpp_row_noise", (DL_FUNC) &_fermat_cpp_row_noise, 2},
     {"_fermat_cpp_dist", (DL_FUNC) &_fermat_cpp_dist, 5},
     {"_fermat_cpp_cross", (DL_FUNC) &_fermat_cpp_cross, 5},
     {"_fermat_cpp_pairs", (DL_FUNC) &_fermat_cpp_pairs, 6},

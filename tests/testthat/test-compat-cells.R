@@ -69,7 +69,7 @@ test_that("a reduction that is absent or out of place is explained", {
   expect_fermat_error(fermat(bare), "input", "only \"tsne\".*RunPCA")
   expect_fermat_error(predict(fermat(seurat), bare), "input", "`newdata` has")
   bare[["tsne"]] <- NULL
-  expect_fermat_error(fermat_mds(bare), "input", "no reduction.*RunPCA")
+  expect_fermat_error(fermat_mds(bare), "input", "no reduction.*RunPCA.*auto")
   bare <- SingleCellExperiment::`reducedDims<-`(experiment, value = NULL)
   expect_fermat_error(fermat(bare), "input", "no reduction.*runPCA")
   expect_fermat_error(fermat(seurat, reduction = "umap"), "argument", "\"pca\"")
@@ -79,6 +79,29 @@ test_that("a reduction that is absent or out of place is explained", {
   fit <- fermat(seurat)
   expect_identical(fermat_dist(fit, reduction = "pca"), fermat_dist(fit))
   expect_fermat_error(fermat_dist(fit, reduction = "tsne"), "argument")
+})
+
+test_that("an object with no reduction goes in from its counts", {
+  counts <- seurat_counts(seurat)
+  expected <- prepared(Matrix::t(counts), fermat_prep(pcs = 30, counts = TRUE))
+  bare <- list(
+    SeuratObject::CreateSeuratObject(counts),
+    SingleCellExperiment::SingleCellExperiment(list(counts = counts))
+  )
+  if (utils::packageVersion("SeuratObject") >= "5.0.0") {
+    bare[[3]] <- bare[[1]]
+    bare[[3]][["RNA"]] <- split(bare[[1]][["RNA"]], rep(1:2, 40))
+  }
+  for (object in bare) {
+    fit <- prepared(object)
+    expect_identical(fermat_dist(fit), fermat_dist(expected))
+    expect_identical(predict(fit, seurat[, 3:9]), predict(expected)[3:9, ])
+    expect_identical(predict(expected, object), predict(expected))
+  }
+  expect_identical(prepared_dist(seurat, fit$prep), fermat_dist(expected))
+  expect_close(prepared_dist(seurat), dist(pcs))
+  empty <- SingleCellExperiment::SingleCellExperiment(list(logcounts = counts))
+  expect_fermat_error(prepared(empty), "input", "raw counts")
 })
 
 test_that("columns go back by the cells' names", {

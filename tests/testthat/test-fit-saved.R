@@ -139,6 +139,17 @@ test_that("an object of format 1 migrates to what this release would make", {
   expect_null(landmarks_fault(index, run_options()))
 })
 
+test_that("a fit of format 2 migrates to what this release would make", {
+  saved <- readRDS(test_path("fixtures", "core-2.rds"))
+  fresh <- objects_to_save()
+  for (name in c("dense", "sparse", "dist", "restricted", "direct")) {
+    parts <- setdiff(names(fresh[[name]]), c("graph", "checksum"))
+    migrated <- fermat(saved[[name]])
+    expect_equal(migrated[parts], fresh[[name]][parts])
+    expect_null(fit_fault(unclass(migrated), run_options()))
+  }
+})
+
 test_that("no damage to a fit of format 1 goes unnoticed", {
   saved <- readRDS(test_path("fixtures", "core-1.rds"))
   run <- run_options()

@@ -10,6 +10,7 @@ not_rows <- c(never_valid, list(0, -1, 1.5, 99, Inf, NA, TRUE, "?", diag(2)))
 not_data <- c(never_valid, list("1", NA_real_, Inf, numeric(), iris))
 not_objects <- c(never_valid, list(NULL, NA, 1, cars))
 not_colors <- c(never_valid, list("no colour", -1, character(), NULL))
+not_columns <- c(never_valid, list(0, 1.5, Inf, TRUE, NA_character_))
 or_null <- function(values) c(values, list(NULL))
 
 refused <- list(
@@ -32,7 +33,10 @@ refused <- list(
   lwd = c(not_numbers, -1), prep = or_null(not_choices),
   search = or_null(not_choices), reduction = c(never_valid, list(1, NA, "")),
   scale = or_null(not_flags), impute = or_null(not_flags), pcs = not_sizes,
-  smooth = or_null(c(not_numbers, -1, 2.5, Inf))
+  smooth = or_null(c(not_numbers, -1, 2.5, Inf)), data = not_data,
+  counts = or_null(not_flags), auto = or_null(not_flags), log = not_columns,
+  drop = not_columns, jitter = not_columns,
+  weights = c(never_valid, list("1", TRUE, NA_real_, -1, Inf, c(a = 1, a = 2)))
 )
 
 valid_arguments <- function() {

@@ -79,7 +79,7 @@ test_that("a bad formula is refused with its cause", {
   refuses("several columns", Species ~ ., cbind(iris, iris[1]))
   refuses("not both", Species ~ ., iris, data = iris)
   refuses("needs a formula", iris[1:4], iris$Species, data = iris)
-  refuses("Ozone", Month ~ ., airquality)
+  refuses("Ozone", Month ~ ., airquality, prep = "none")
 })
 
 test_that("factors and missing values reach a metric that reads them", {
@@ -92,4 +92,26 @@ test_that("factors and missing values reach a metric that reads them", {
   )
   expect_identical(fitted(model), factor(rep(c("a", "b"), each = 6)))
   expect_identical(predict(model, table[3:1]), fitted(model))
+})
+
+test_that("a one-sided formula gives its columns, wherever the data stands", {
+  expected <- fermat_dist(cbind(log(trees[1]), trees[3]), 2)
+  formula <- ~ log(Girth) + . - Girth - Height
+  wrapper <- function(...) fermat_dist(...)
+  found <- list(
+    fermat_dist(formula, trees, 2), fermat_dist(formula, 2, data = trees),
+    fermat_dist(formula, trees, alpha = 2, k = NULL),
+    fermat_dist(trees, x = formula, 2), wrapper(formula, trees, 2),
+    do.call(fermat_dist, list(formula, trees, 2)),
+    lapply(list(formula), fermat_dist, trees, 2)[[1]],
+    with(trees, fermat_dist(~ log(Girth) + Volume, alpha = 2))
+  )
+  for (distances in found) expect_close(distances, expected)
+  fit <- unserialize(serialize(fermat(formula, trees, 2), NULL))
+  expect_close(predict(fit, trees[4, -2]), as.matrix(expected)[4, ])
+  expect_null(fit$settings$data)
+  expect_fermat_error(predict(fit, trees[1:2]), "input", "Volume")
+  expect_fermat_error(fermat(Girth ~ ., trees), "argument", "nothing on its")
+  expect_fermat_error(fermat(~., 3), "input", "data frame")
+  expect_fermat_error(fermat(fit, data = trees), "argument", "needs a formula")
 })

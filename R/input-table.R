@@ -1,0 +1,98 @@
+# Reads a table whose columns are of any type into a matrix. For Gower's
+# distance it holds the codes of input-gower.R. For the preparation it holds
+# numbers, the number of each level, and NA.
+
+#' @param x The user's value.
+#' @param settings Checked settings.
+#' @return `NULL` if `x` is to be read as numbers. Otherwise a list of the matrix
+#'   `x`, and the schema's `spelling`, and its `coding` or `table`.
+#' @noRd
+read_table <- function(x, settings) {
+  is_gower <- base_metrics[[settings$metric]]$is_mixed && !inherits(x, "dist")
+  if (!is_gower && !(has_other_types(x) && reads_tables(settings))) {
+    return(NULL)
+  }
+  frame <- mixed_frame(x, "x", settings)
+  dropped <- asked_prep(settings)$drop
+  if (is_chosen(dropped)) {
+    shape <- list(n_columns = length(frame), columns = names(frame))
+    for (j in find_columns(dropped, shape, "drop")) {
+      frame[[j]] <- rep(NA, nrow(frame))
+    }
+  }
+  spelling <- lapply(seq_along(frame), learn_spelling, frame, "x")
+  frame <- respell(frame, spelling, "x")
+  coding <- learn_coding(frame, "x")
+  note_case_variants(coding, names(frame))
+  found <- list(spelling = if (any(lengths(spelling) > 0)) spelling)
+  if (is_gower) {
+    return(c(found, list(x = code_frame(frame, coding, "x"), coding = coding)))
+  }
+  c(found, list(x = code_table(frame, coding, "x"), table = coding))
+}
+
+#' Whether the user's value is a table with columns that are not numbers
+#' @noRd
+has_other_types <- function(x) {
+  if (is.data.frame(x)) {
+    return(!all(vapply(x, is_numbers, logical(1))))
+  }
+  is.atomic(x) && !is_numbers(x) && !is.na(column_type(x)) && NROW(x) > 1 ||
+    is.character(x) && is.matrix(x)
+}
+
+#' @param frame A result of `mixed_frame()`, with the sample's columns.
+#' @param coding A result of `learn_coding()`.
+#' @param arg String.
+#' @noRd
+code_table <- function(frame, coding, arg) {
+  columns_as_matrix(lapply(seq_along(coding), function(j) {
+    column <- position("column", j, names(frame))
+    values <- comparable_values(frame[[j]], coding[[j]]$type, column, arg)
+    if (coding[[j]]$type != "levels") {
+      return(values)
+    }
+    codes <- match(values, coding[[j]]$levels)
+    unseen <- values[is.na(codes) & !is.na(values)]
+    if (length(unseen) > 0) {
+      inform_fermat("levels", "In {.arg {arg}}, {column} has levels that the fit
+        lacks, which count as missing: {list_values(unseen)}.")
+    }
+    codes
+  }), frame)
+}
+
+#' Whether each column of a schema has levels in no order
+#' @noRd
+is_nominal <- function(schema) {
+  if (is.null(schema$table)) {
+    return(logical(schema$n_columns))
+  }
+  vapply(schema$table, function(coding) {
+    coding$type == "levels" && is.null(coding$low)
+  }, logical(1))
+}
+
+#' A schema that neither keeps nor reads the values of columns that are left out
+#'
+#' @param kept `NULL` for all, or integer: the other columns.
+#' @noRd
+without_unused_levels <- function(schema, kept) {
+  if (!is.null(kept) && !is.null(schema$table)) {
+    schema$table[-kept] <- list(list(type = "nothing"))
+  }
+  schema
+}
+
+note_case_variants <- function(coding, names) {
+  for (j in seq_along(coding)) {
+    levels <- coding[[j]]$levels
+    folded <- tolower(clean_text(levels))
+    twins <- levels[folded %in% folded[duplicated(folded)]]
+    if (length(twins) > 0) {
+      inform_fermat("levels", "In {.arg x}, {position('column', j, names)} has
+        levels that differ only in case, which stay apart:
+        {list_values(twins)}.")
+    }
+  }
+}

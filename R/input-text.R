@@ -1,0 +1,217 @@
+# What a column of text spells. Its spelling is a list of a `type`, which is
+# "levels", "numbers", "dates" or "times", and for the last three the `form`
+# that reads it: a decimal mark, or a format of `strptime()`.
+
+#' The text of a factor or strings, without spaces at its ends. Blanks are `NA`.
+#' @noRd
+clean_text <- function(column) {
+  text <- level_text(column %||% character())
+  seen <- unique(text)
+  clean <- iconv(seen, "UTF-8", "UTF-8", sub = "byte")
+  clean <- trimws(clean, whitespace = "[\\h\\v]")
+  clean[tolower(clean) %in% c("", "n/a")] <- NA
+  clean[match(text, seen)]
+}
+
+# Among numbers and dates, these too stand for a missing value.
+is_placeholder <- function(text) {
+  is.na(text) | grepl("^(na|nan|null|[?.]|-+|#[a-z/0]+[!?]?)$", tolower(text))
+}
+
+#' @param j Integer: a column of `frame`.
+#' @param arg String.
+#' @param may_be_codes Flag: whole numbers may stand for levels.
+#' @return `NULL` for a column that is not text.
+#' @noRd
+learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
+  column <- frame[[j]]
+  if (column_type(column) != "levels") {
+    return(NULL)
+  }
+  text <- clean_text(column)
+  seen <- unique(text)
+  seen <- seen[!is_placeholder(seen)]
+  rows <- tabulate(match(text, seen), length(seen))
+  best <- if (!is.ordered(column)) best_readings(seen, rows)
+  is_levels <- length(best) == 0 || may_be_codes &&
+    best[[1]]$type == "numbers" &&
+    are_codes(column, text, seen[!is.na(best[[1]]$values)])
+  if (is_levels) {
+    return(list(type = "levels"))
+  }
+  for (other in best[-1]) {
+    differs <- which(other$values != best[[1]]$values)
+    if (length(differs) > 0) {
+      row <- match(seen[differs[1]], text)
+      abort_text(frame, j, row, arg, "which can be read in two ways")
+    }
+  }
+  best[[1]][c("type", "form")]
+}
+
+#' The spellings that read the most rows, if that is four fifths of them
+#'
+#' @param text Different strings.
+#' @param rows Integer: how many rows have each.
+#' @return A list of spellings, each with the `values` that it reads.
+#' @noRd
+best_readings <- function(text, rows) {
+  is_enough <- function(is_read) sum(rows[is_read]) >= max(1, 0.8 * sum(rows))
+  spell <- function(type, forms) lapply(forms, \(f) list(type = type, form = f))
+  spellings <- if (is_enough(grepl(date_shape, text))) {
+    is_timed <- any(grepl(":", text, fixed = TRUE))
+    spell(if (is_timed) "times" else "dates", date_formats)
+  } else if (is_enough(grepl("[0-9]", text))) {
+    spell("numbers", c(".", ","))
+  }
+  readings <- lapply(spellings, function(spelling) {
+    c(spelling, list(values = read_text(text, spelling)))
+  })
+  is_read <- lapply(readings, function(reading) !is.na(reading$values))
+  counts <- vapply(is_read, function(is) sum(rows[is]), numeric(1))
+  best <- readings[counts == max(counts, 0) & vapply(is_read, is_enough, NA)]
+  # As in R, a point is a decimal point unless some cell speaks against it.
+  is_plain <- identical(best[1][[1]]$form, ".") && !any(grepl(",", text))
+  if (is_plain) best[1] else best
+}
+
+#' Whether whole numbers in text are names of levels, and no quantities
+#'
+#' @param text The column's clean text.
+#' @param numbers Its different strings that read as numbers.
+#' @noRd
+are_codes <- function(column, text, numbers) {
+  if (!all(grepl("^-?[0-9]+$", numbers))) {
+    return(FALSE)
+  }
+  # A cell that is no number is why a reader left the column as text.
+  has_cause <- any(!is.na(level_text(column)) & !text %in% numbers)
+  is_meant <- is.factor(column) || length(numbers) > 0.9 * length(text)
+  length(numbers) <= most_coarse_values || any(grepl("^0.", numbers)) ||
+    is_meant && !has_cause
+}
+
+date_shape <- paste0(
+  "^([0-9]{1,4}[-/. ]([0-9]{1,2}|[[:alpha:]]+)[-/. ]|",
+  "[[:alpha:]]{3,} [0-9]{1,2},? )[0-9]{1,4}([ T][0-9]+:.*)?$"
+)
+date_formats <- c(
+  "%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%d %m %y",
+  "%m %d %y", "%d %b %y"
+)
+
+#' Doubles, dates or times, with `NA` for the strings that are not so spelt
+#' @noRd
+read_text <- function(text, spelling) {
+  if (spelling$type == "numbers") {
+    return(read_numbers(text, spelling$form))
+  }
+  day <- gsub("[-/., ]+", " ", sub("[ T][0-9]+:.*$", "", text))
+  has_century <- grepl("[0-9]{4}", day)
+  is_shaped <- grepl(date_shape, text) &
+    has_century == grepl("Y", spelling$form, fixed = TRUE) &
+    grepl("^[0-9]{4}", day) == startsWith(spelling$form, "%Y")
+  dates <- as.Date(replace(day, !is_shaped, NA), spelling$form)
+  if (spelling$type == "dates") {
+    return(dates)
+  }
+  clock <- ifelse(grepl(":", text), sub("^.*?[ T]([0-9]+:)", "\\1", text), "0:0")
+  clock <- sub("^([0-9]+:[0-9]+)($|[^:0-9])", "\\1:0\\2", clock)
+  format <- ifelse(grepl("[AP]M$", clock), "%F %I:%M:%OS %p", "%F %H:%M:%OS")
+  as.POSIXct(strptime(paste(dates, clock), c(format, "%F")[-length(text) - 1],
+                      tz = "UTC"))
+}
+
+#' @param mark String: the decimal mark. The other, a space or an apostrophe may
+#'   set off thousands.
+#' @noRd
+read_numbers <- function(text, mark) {
+  text <- gsub("\u2212", "-", text, fixed = TRUE)
+  text <- gsub("\\h*[$%\u00a3\u20ac]\\h*", "", text, perl = TRUE)
+  group <- paste0("[\\h'", setdiff(c(".", ","), mark), "]")
+  shape <- sprintf(
+    "^[-+]?([1-9][0-9]{0,2}(%s[0-9]{3})+|[0-9]*)([%s][0-9]*)?([eE][-+]?[0-9]+)?$",
+    group, mark
+  )
+  text[!grepl(shape, text, perl = TRUE)] <- NA
+  text <- chartr(mark, ".", gsub(group, "", text, perl = TRUE))
+  suppressWarnings(as.double(text))
+}
+
+#' A frame whose text is replaced by what it spells
+#'
+#' @param spelling A list with a spelling or `NULL` for each column.
+#' @noRd
+respell <- function(frame, spelling, arg) {
+  for (j in which(lengths(spelling) > 0)) {
+    column <- frame[[j]]
+    if (column_type(column) != "levels") next
+    text <- clean_text(column)
+    if (spelling[[j]]$type == "levels") {
+      levels <- if (is.factor(column)) clean_text(level_names(column))
+      frame[[j]] <- if (is.null(levels)) text else {
+        factor(text, unique(levels[!is.na(levels)]), ordered = is.ordered(column))
+      }
+      next
+    }
+    frame[[j]] <- read_text(text, spelling[[j]])
+    stray <- which(is.na(frame[[j]]) & !is_placeholder(text))
+    if (length(stray) > 0) {
+      frame[[j]] <- column
+      abort_text(frame, j, stray[1], arg, paste("among", spelling[[j]]$type))
+    }
+  }
+  frame
+}
+
+#' New rows, read as the sample's were, and with its names for their levels
+#'
+#' @param spelling `NULL` or a list, and `coding` a list: the sample's.
+#' @noRd
+respell_like <- function(frame, spelling, coding, arg) {
+  types <- vapply(coding, `[[`, character(1), "type")
+  spelling <- lapply(seq_along(coding), function(j) {
+    if (types[j] %in% c("numbers", "dates", "times")) {
+      spelling[[j]] %||% learn_spelling(j, frame, arg, may_be_codes = FALSE)
+    } else if (types[j] == "levels") {
+      spelling[[j]]
+    }
+  })
+  frame <- respell(frame, spelling, arg)
+  for (j in which(types == "levels" & lengths(spelling) > 0)) {
+    frame[[j]] <- as_levels(frame[[j]], coding[[j]]$levels, arg)
+  }
+  frame
+}
+
+#' Values as the levels that they stand for
+#'
+#' A reader makes `FALSE` of "F" and 1e5 of "100000" when it sees no other cell.
+#' @noRd
+as_levels <- function(values, levels, arg) {
+  type <- column_type(values)
+  if (!type %in% c("levels", "numbers", "logical values")) {
+    return(values)
+  }
+  values <- plain_values(values, arg)
+  keys <- switch(type,
+    levels = tolower(levels), numbers = suppressWarnings(as.double(levels)),
+    as.logical(levels)
+  )
+  keys[keys %in% keys[duplicated(keys)]] <- NA
+  wanted <- if (type == "levels") tolower(values) else values
+  at <- match(wanted, keys, incomparables = NA)
+  text <- replace(as.character(values), is.na(values), NA)
+  replace(text, !is.na(at), levels[at[!is.na(at)]])
+}
+
+#' @param row,j Integers: the cell.
+#' @param fault String.
+#' @noRd
+abort_text <- function(frame, j, row, arg, fault) {
+  abort_fermat("input", c(
+    "In {.arg {arg}}, {position('column', j, names(frame))} has
+     {describe(level_text(frame[[j]])[row])} in row {row}, {fault}.",
+    i = "Correct the cell, convert the column, or leave it out."
+  ))
+}

@@ -1,0 +1,114 @@
+# The step `counts`, and how raw counts are recognised.
+
+# As is the convention in Seurat and scanpy.
+most_variable_columns <- 2000
+
+counts_step <- list(
+  is_on = function(prep) isTRUE(prep$counts),
+  learn = function(data, prep, job) {
+    check_counts_suit(prep, job$schema)
+    depth <- row_depths(data, job$arg)
+    # A larger total would make too much of the step from no count to one.
+    usual <- if (any(depth > 0)) stats::median(depth[depth > 0]) else 1
+    data$covariates$depth <- depth / usual
+    sums <- Reduce(`+`, map_blocks(data, function(x, covariates) {
+      x <- sparse_input(x)
+      totals <- Matrix::colSums(x)
+      x <- log_counts(x, covariates$depth)
+      logs <- Matrix::colSums(x)
+      x@x <- x@x^2
+      unname(cbind(totals, logs, Matrix::colSums(x)))
+    }))
+    spread <- signif(sums[, 3] - sums[, 2]^2 / data$n, 9)
+    variable <- sort(utils::head(order(-spread), most_variable_columns))
+    x <- sparse_input(data$read()[, variable, drop = FALSE])
+    list(
+      depth = usual, totals = sums[, 1], variable = variable,
+      log_means = sums[variable, 2] / data$n,
+      result = log_counts(x, data$covariates$depth)
+    )
+  },
+  apply = function(data, prep, job) {
+    learned <- prep$learned
+    is_absent <- (learned$kept %||% seq_along(learned$totals)) %in% data$absent
+    depth <- row_depths(data, job$arg) / learned$depth
+    x <- sparse_input(data$read()[, learned$variable, drop = FALSE])
+    if (!any(is_absent)) {
+      return(log_counts(x, depth))
+    }
+    share <- covered_share(is_absent, learned, job$arg)
+    means <- sparse_input(rbind(learned$log_means * is_absent[learned$variable]))
+    log_counts(x, depth / share) + means[rep(1, data$n), , drop = FALSE]
+  }
+)
+
+#' @param x A `dgCMatrix`.
+#' @param depth The total of each row, over the sample's median total.
+#' @noRd
+log_counts <- function(x, depth) {
+  x@x <- log1p(x@x / depth[x@i + 1L])
+  x
+}
+
+#' The total of each row, after a check that the values are counts
+#'
+#' @param data A reader.
+#' @param arg String.
+#' @noRd
+row_depths <- function(data, arg) {
+  depth <- unlist(use.names = FALSE, map_blocks(data, function(x, covariates) {
+    if (cpp_survey(stored_values(x))$has_negative) {
+      abort_at_cell(data$read(), function(v) v < 0, "0 or more in counts", arg)
+    }
+    Matrix::rowSums(sparse_input(x))
+  }))
+  empty <- which(check_prepared(depth, arg) == 0)
+  if (length(empty) > 0) {
+    inform_fermat("empty", c(
+      "{.arg {arg}} has {length(empty)} row{?s} with no counts, from
+       {position('row', empty[1], data$covariates$label)} on.",
+      i = "Such rows are kept, as one point at which every log is 0."
+    ))
+  }
+  depth
+}
+
+#' The share of the sample's counts in the columns that new rows have
+#'
+#' @param is_absent Logical: a value for each column.
+#' @noRd
+covered_share <- function(is_absent, learned, arg) {
+  share <- sum(learned$totals[!is_absent]) / sum(learned$totals)
+  is_missed <- is_absent[learned$variable]
+  text <- "{.arg {arg}} lacks {sum(is_absent)} of the fit's {length(is_absent)}
+    columns, and {sum(is_missed)} of the {length(is_missed)} variable ones."
+  if (mean(is_missed) > 0.9 || !isTRUE(share > 0)) {
+    abort_fermat("input", c(text, i = "Name the columns as the fit's are."))
+  }
+  inform_fermat("absent", c(text, i = "They are taken to be at their means."))
+  share
+}
+
+check_counts_suit <- function(prep, schema) {
+  has_levels <- is_nominal(schema)[column_sources(prep$learned, schema)]
+  if (any(has_levels) || length(c(prep$log, prep$jitter)) > 0) {
+    abort_fermat("argument", "{.arg counts} of {.arg prep} needs numbers in
+      every column, and cannot go with {.arg log} or {.arg jitter}.")
+  }
+}
+
+#' Whether many columns hold counts
+#'
+#' Counts are whole and often 0, and vary at least as much as Poisson's. Most
+#' are far below the largest, where pixels and scores fill their scale.
+#'
+#' @param columns The survey of the columns that vary.
+#' @noRd
+are_counts <- function(columns) {
+  filled <- sum(columns$known - columns$zeros)
+  length(columns$at) > most_table_columns && all(
+    columns$is_whole, columns$low >= 0, filled < 0.95 * sum(columns$known),
+    stats::median(columns$sd^2 / columns$center) > 0.9,
+    sum(columns$center * columns$known) / filled < max(columns$high) / 3
+  )
+}

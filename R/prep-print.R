@@ -1,0 +1,67 @@
+#' @export
+format.fermat_prep <- function(x, ...) {
+  steps <- step_names(x)
+  columns <- function(title, values) {
+    if (length(values) > 0 && !identical(values, "auto")) {
+      if (is.numeric(values)) values <- paste("column", values)
+      paste0(title, ": ", first_few(values))
+    }
+  }
+  weights <- if (is.numeric(x$weights)) {
+    names <- names(x$weights) %||% paste("column", seq_along(x$weights))
+    paste(names, "by", signif(x$weights, 2))[x$weights != 1]
+  }
+  c(
+    if (length(steps) == 0) "none" else toString(steps),
+    columns("left out", x$drop), columns("jittered", x$jitter),
+    columns("logged", x$log), columns("weighted", weights)
+  )
+}
+
+#' @export
+print.fermat_prep <- function(x, ...) {
+  writeLines(prep_lines(x, "Fermat preparation: ", "  "))
+  invisible(x)
+}
+
+#' @param title,indent Strings that start the first line and the others.
+#' @noRd
+prep_lines <- function(prep, title, indent) {
+  lines <- format(prep)
+  paste0(c(title, rep(indent, length(lines) - 1)), lines)
+}
+
+#' A few words for each step that is on, in the order in which they run
+#' @noRd
+step_names <- function(prep) {
+  say <- function(value, name, words = name) {
+    if (identical(value, "auto")) {
+      paste0(name, "?")
+    } else if (length(value) > 0 && !isFALSE(value)) {
+      words
+    }
+  }
+  n_variable <- length(prep$learned$variable)
+  c(
+    say(prep$drop, "drop"), say(prep$impute, "impute"),
+    say(prep$counts, "counts", paste0(
+      "correct for depth, log",
+      if (n_variable > 0) paste(",", count_of(n_variable, "variable column"))
+    )),
+    say(prep$jitter, "jitter"), say(prep$log, "log"),
+    say(prep$learned$shares, "encode levels"), say(prep$scale, "scale"),
+    say(prep$weights, "weight"),
+    say(prep$pcs, "components", count_of(prep$pcs, "principal component")),
+    if (prep$smooth > 0) paste("smooth over", prep$smooth, "points")
+  )
+}
+
+#' As many of some strings as fill about a line
+#' @noRd
+first_few <- function(values) {
+  values <- encodeString(values)
+  shown <- max(1, sum(cumsum(nchar(values) + 2) <= 52))
+  text <- toString(values[seq_len(shown)])
+  hidden <- length(values) - shown
+  if (hidden > 0) paste(text, "and", format_count(hidden), "more") else text
+}

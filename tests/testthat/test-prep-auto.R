@@ -1,0 +1,235 @@
+test_that("coordinates, pixels, spectra and components are left alone", {
+  set.seed(1)
+  pixels <- matrix(sample(0:255, 6000, TRUE, c(900, rep(1, 254), 60)), 60)
+  peak <- 1 + 200 * exp(-((1:80 - 40) / 4)^2)
+  spectra <- outer(runif(60, 1, 2), peak) + runif(4800, 0, 0.01)
+  narrow <- list(
+    swiss_roll(300)$x, grid_points(20, 12), cbind(runif(200, 0, 7), runif(200)),
+    cbind(rnorm(200), rnorm(200, sd = 0.03)), prcomp(state.x77)$x,
+    matrix(rbinom(500, 1, 0.5), 100), c(1:20)
+  )
+  for (x in narrow) {
+    expect_silent(fit <- fermat(x, 1, prep = "auto"))
+    expect_false(has_steps(fit$prep))
+    expect_close(fermat_dist(fit), dist(x))
+  }
+  genotypes <- matrix(rbinom(6000, 2, 0.1), 60)
+  for (x in list(pixels, spectra, genotypes, log1p(simulated_counts()$x))) {
+    expect_identical(chosen(x), fermat_prep(pcs = 30))
+  }
+})
+
+test_that("columns in units of their own are scaled, whatever the units", {
+  expect_close(prepared_dist(trees * rep(c(1, 1000, 1), each = 31)),
+               dist(scale(trees)), 1e-7)
+  set.seed(2)
+  for (i in 1:5) {
+    x <- cbind(rlnorm(80, sdlog = 1.5), rnorm(80, 500, 50), runif(80))
+    other <- x * rep(10^c(sample(3:6, 1), -4, sample(-2:0, 1)), each = 80)
+    expect_identical(chosen(x)$log, 1L)
+    expect_close(prepared_dist(other), prepared_dist(x), 1e-7)
+  }
+  wide <- gaussian_points(50, 40)
+  expect_true(chosen(wide * rep(c(1000, rep(1, 39)), each = 50))$scale)
+})
+
+test_that("long tails are tamed by the documented log", {
+  set.seed(3)
+  x <- matrix(rlnorm(1000), 200)
+  knees <- apply(x, 2, quantile, 0.05)
+  fit <- prepared(x)
+  expect_close(fermat_dist(fit), dist(log1p(t(t(x) / knees))), 1e-9)
+  far <- sqrt(sum((-log1p(1 / knees) - log1p(x[1, ] / knees))^2))
+  expect_close(predict(fit, rep(-1, 5))[1], far)
+  far_group <- cbind(c(rnorm(190, 100), rnorm(10, 130)), rnorm(200, 100, 5))
+  expect_null(chosen(far_group)$log)
+})
+
+test_that("labels of the rows are left out by name, and can be kept", {
+  set.seed(4)
+  x <- three_blobs()$x
+  useless <- list(
+    row = 1001:1150, row = sample(150) * 10, name = paste0("r", 1:150),
+    patient_id = sample(1e6, 150), batch = "first", note = c(1, NA, NA),
+    code = as.character(sample(1e6, 150))
+  )
+  for (i in seq_along(useless)) {
+    table <- cbind(useless[i], x)
+    expect_message(
+      fit <- fermat(table, 1, prep = "auto"), names(useless)[i],
+      class = "fermat_message_dropped"
+    )
+    expect_close(fermat_dist(fit), dist(x))
+    expect_output(print(fit), paste("left out:", names(useless)[i]))
+    expect_close(predict(fit, x[1:3, ]), as.matrix(dist(x))[1:3, ])
+    expect_close(predict(fit, table[1:3, ]), predict(fit, x[1:3, ]))
+  }
+  table <- cbind(x, id = 1:150)
+  keep <- fermat_prep(drop = NULL, scale = TRUE, jitter = NULL, auto = TRUE)
+  expect_close(prepared_dist(table, keep), dist(scale(table)))
+  for (sd in c(3, 30, 300, 3000)) {
+    expect_null(chosen(cbind(x, size = round(rnorm(150, 1e4, sd))))$drop)
+  }
+  expect_fermat_error(
+    prepared(data.frame(a = paste0(1:20, ";x"))), "input", "separator"
+  )
+})
+
+test_that("levels, ranks, dates and missing values equal their plain coding", {
+  set.seed(5)
+  x <- data.frame(
+    size = c(NA, rnorm(39)), kind = c(sample(letters[1:3], 39, TRUE), NA),
+    grade = ordered(sample(3, 40, TRUE), 3:1), flag = runif(40) < 0.5,
+    day = as.Date("2020-01-01") + sample(900, 40)
+  )
+  levels <- outer(x$kind, letters[1:3], `==`) + 0
+  levels[40, ] <- colMeans(levels[-40, ])
+  numbers <- data.matrix(x[-2])
+  numbers[1, 1] <- median(x$size, na.rm = TRUE)
+  steps <- fermat_prep(TRUE, impute = TRUE, weights = c(kind = 2, day = 0.5))
+  expected <- cbind(scale(numbers) %*% diag(c(1, 1, 1, 0.5)), 2 * levels)
+  fit <- prepared(x, steps)
+  expect_close(fermat_dist(fit), dist(expected))
+  new <- transform(x[2, ], kind = "z")
+  expect_message(unseen <- suppressMessages(
+    predict(fit, new), "fermat_message_imputed"
+  ), "\"z\"", class = "fermat_message_levels")
+  expect_identical(unseen, quietly(predict(fit, replace(new, 2, NA))))
+  expect_identical(prepared_columns(fit)[2:5], c(
+    "kind: a", "kind: b", "kind: c", "grade"
+  ))
+})
+
+test_that("a factor weighs as much as the other columns confirm", {
+  set.seed(6)
+  blobs <- three_blobs(300)
+  x <- cbind(
+    blobs$x,
+    f = sample(letters[1:4], 300, TRUE), g = runif(300) < 0.5,
+    kind = letters[blobs$group]
+  )
+  weights <- chosen(x)$weights
+  expect_gt(weights[["kind"]], 0.9)
+  expect_true(all(weights[c("f", "g")] > 0 & weights[c("f", "g")] < 0.15))
+  tree <- hclust(prepared_dist(x[1:4]), "single")
+  expect_same_partition(unname(cutree(tree, 3)), blobs$group)
+})
+
+test_that("a rounded value stands for its interval", {
+  set.seed(7)
+  x <- cbind(round(rnorm(600, 45, 2)), rnorm(600, 45, 2))
+  fit <- prepared(x)
+  expect_identical(fit$prep$jitter, 1L)
+  offsets <- input_values(fit, 1)[fit$point_of_row] - x[, 1]
+  expect_gt(ks.test(offsets, "punif", -0.5, 0.5)$p.value, 0.001)
+  expect_close(input_values(fit, 2)[fit$point_of_row], x[, 2])
+  scores <- matrix(2 * sample(5, 600, TRUE), 300)
+  expect_identical(prepared(scores)$prep$learned$rounding, c(2, 2))
+  again <- prepared(scores, chosen(scores))
+  expect_identical(again$prep$learned$rounding, c(2, 2))
+})
+
+random_table <- function(n) {
+  kind <- sample(letters[1:3], n, TRUE)
+  makers <- list(
+    function() round(rnorm(n, 40, 3)), function() rlnorm(n, sdlog = 2),
+    function() replace(rnorm(n), sample(n, 5), NA), function() kind,
+    function() runif(n) < 0.3, function() ordered(sample(4, n, TRUE)),
+    function() rnorm(n) + (kind == "a") * 3, function() sample(n),
+    function() as.Date("2020-01-01") + sample(50, n, TRUE), function() rep(1, n)
+  )
+  columns <- lapply(c(sample(makers, 4, TRUE), makers[7]), function(f) f())
+  data.frame(stats::setNames(columns, paste0("v", 1:5)))
+}
+
+test_that("any table is replayed, reordered and passed back exactly", {
+  set.seed(8)
+  for (i in 1:12) {
+    x <- random_table(70)[c(1:70, 3), ]
+    fit <- prepared(x)
+    found <- as.matrix(fermat_dist(fit))
+    expect_identical(found[3, 71], 0)
+    expect_identical(unname(diag(quietly(predict(fit, x[5:1]))))[-71], numeric(70))
+    expect_close(quietly(predict(fit, x[9, ])), found[9, ])
+    order <- sample(71)
+    expect_close(prepared_dist(x[order, ]), found[order, order], 1e-7)
+    expect_identical(prepared_dist(x, chosen(x)), fermat_dist(fit))
+    numbers <- data.matrix(x)
+    expected <- prepared_dist(numbers)
+    expect_identical(c(prepared_dist(data.frame(numbers))), c(expected))
+    sparse <- general_sparse(numbers)
+    colnames(sparse) <- colnames(numbers)
+    expect_close(prepared_dist(sparse), expected, 1e-7)
+  }
+})
+
+test_that("a missing value in new rows is imputed, though the sample had none", {
+  set.seed(9)
+  for (x in list(as.matrix(trees), gaussian_points(40, 35))) {
+    fit <- prepared(x)
+    usual <- if (ncol(x) > 30) mean(x[, 2]) else median(x[, 2])
+    expect_message(
+      found <- predict(fit, replace(x[1, ], 2, NA)),
+      class = "fermat_message_imputed"
+    )
+    expect_close(found, predict(fit, replace(x[1, ], 2, usual)))
+  }
+  expect_message(fermat(rbind(trees, NA), prep = "auto"), "no value at all")
+})
+
+test_that("an input column can be read back in its own unit", {
+  set.seed(10)
+  x <- data.frame(id = 1:50, f = c("u", "v"), a = rlnorm(50), b = rnorm(50))
+  for (pcs in list(NULL, 3)) {
+    fit <- prepared(x, fermat_prep(
+      TRUE, pcs,
+      drop = "id", log = "a", weights = c(a = 3)
+    ))
+    expect_close(input_values(fit, 3)[fit$point_of_row], x$a, 1e-7)
+    expect_null(input_values(fit, 1))
+    expect_null(input_values(fit, 2))
+  }
+})
+
+test_that("columns that a step cannot take are refused by name", {
+  refuses <- function(cause, ..., x = iris) {
+    expect_fermat_error(prepared(x, fermat_prep(...)), "argument", cause)
+  }
+  refuses("`drop`.*\"Colour\"", drop = "Colour")
+  refuses("`log`.*9", log = 9)
+  refuses("`weights`.*\"b\"", weights = c(b = 1))
+  refuses("each of the 5", weights = 1:2)
+  refuses("Species", log = "Species")
+  refuses("no column", drop = 1:5)
+  refuses("`counts`", counts = TRUE)
+  x <- cbind(1:20, sqrt(1:20), c(1, Inf))
+  expect_fermat_error(prepared(x), "input", "Inf in row 2, column 3")
+})
+
+test_that("every learner takes a table as it comes, or by a formula", {
+  set.seed(11)
+  blobs <- three_blobs(60)
+  x <- cbind(blobs$x, f = sample(c("u", "v"), 60, TRUE), id = 1:60)
+  x$a[1] <- NA
+  y <- replace(blobs$group, 13:60, NA)
+  calls <- list(
+    function(x, ...) fermat_cluster(x, ...),
+    function(x, ...) fermat_embed(x, ..., n_epochs = 5),
+    function(x, ...) fermat_trajectory(x, ..., start = 2),
+    function(x, ...) fermat_classifier(x, y, ..., prep = "auto"),
+    function(x, ...) fermat_regression(x, y, ..., prep = "auto")
+  )
+  answer <- function(call, ...) {
+    quietly(withr::with_seed(1, predict(call(...), x[1:5, ])))
+  }
+  for (call in calls) {
+    expect_identical(answer(call, ~ . - id, data = x), answer(call, x))
+  }
+  expect_identical(
+    quietly(fermat_select(~ . - id, x, 3)), quietly(fermat_select(x, 3))
+  )
+  expect_same_partition(
+    unname(quietly(fermat_cluster(~ . - id, x[-1, ], 3))$cluster),
+    blobs$group[-1]
+  )
+})
