@@ -40,7 +40,8 @@ useless_columns <- function(x, columns, job) {
     `a label of the rows` = is_id, constant = is_constant,
     `mostly missing` = is_missing
   )
-  found <- Filter(length, lapply(found, which))
+  # An infinite value is to be refused, and not hidden.
+  found <- Filter(length, lapply(found, \(is) which(is & !columns$infinite)))
   if (length(found) > 0) note_dropped(found, job$schema)
   sort(unlist(found, use.names = FALSE))
 }

@@ -7,11 +7,14 @@
 #' @return A list of vectors: the column's number `at`, how many values are
 #'   `known` and how many are `zeros`, their `low`, `high`, `center` and `sd`,
 #'   which is exactly 0 for a constant column, and whether each `is_whole`.
+#'   `infinite` counts the values that are.
 #' @noRd
 survey_columns <- function(x, run) {
   start <- c(0, cumsum(stored_counts(x)))
   found <- call_core(cpp_survey_columns(stored_values(x), start, nrow(x), run))
-  fields <- c("known", "zeros", "low", "high", "center", "sd", "is_whole")
+  fields <- c(
+    "known", "zeros", "low", "high", "center", "sd", "is_whole", "infinite"
+  )
   columns <- split(found, factor(fields, fields))
   columns$is_whole <- columns$is_whole == 1
   c(list(at = seq_len(ncol(x))), columns)

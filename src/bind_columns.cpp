@@ -12,7 +12,7 @@
 
 namespace {
 
-constexpr int kSummarySize = 7;
+constexpr int kSummarySize = 8;
 
 // Writes the summary of a column's `values` and `zeros` more that are 0.
 void summarize(fermat::Span<double> values, double zeros, double* out) {
@@ -21,8 +21,10 @@ void summarize(fermat::Span<double> values, double zeros, double* out) {
   double high = zeros > 0 ? 0 : -kInfinity;
   double known = zeros;
   double all_zeros = zeros;
+  double infinite = 0;
   bool is_whole = true;
   for (const double value : values) {
+    infinite += static_cast<double>(std::isinf(value));
     if (!std::isfinite(value)) continue;
     low = std::min(low, value);
     high = std::max(high, value);
@@ -51,7 +53,7 @@ void summarize(fermat::Span<double> values, double zeros, double* out) {
     deviation = std::sqrt(squares / (known - 1)) * unit;
   }
   for (const double field : {known, all_zeros, low, high, center, deviation,
-                             static_cast<double>(is_whole)}) {
+                             static_cast<double>(is_whole), infinite}) {
     *out++ = field;
   }
 }
@@ -60,8 +62,8 @@ void summarize(fermat::Span<double> values, double zeros, double* out) {
 
 // For each column, of its finite values: their number, that of the zeros, the
 // least, the largest, the mean, the standard deviation, and whether all are
-// whole. Column j stores values[start[j]] up to values[start[j + 1]], and the
-// rest of its `n` are 0.
+// whole; then the number of infinite ones. Column j stores values[start[j]] up
+// to values[start[j + 1]], and the rest of its `n` are 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_survey_columns(const Rcpp::NumericVector& values,
                                        const Rcpp::NumericVector& start,
@@ -73,16 +75,15 @@ Rcpp::NumericVector cpp_survey_columns(const Rcpp::NumericVector& values,
   const double* const first = start.begin();
   double* const out = result.begin();
   const std::size_t chunk = 1 + (columns << 18U) / (values.size() + 1);
-  fermat::for_each_chunk(
-      executor, nullptr, columns, chunk,
-      [&](std::size_t begin, std::size_t end, int) {
-        for (std::size_t j = begin; j < end; ++j) {
-          const double size = first[j + 1] - first[j];
-          summarize({in + static_cast<std::size_t>(first[j]),
-                     static_cast<std::size_t>(size)},
-                    n - size, out + kSummarySize * j);
-        }
-      });
+  fermat::for_each_chunk(executor, nullptr, columns, chunk,
+                         [&](std::size_t begin, std::size_t end, int) {
+                           for (std::size_t j = begin; j < end; ++j) {
+                             const double size = first[j + 1] - first[j];
+                             summarize({in + static_cast<std::size_t>(first[j]),
+                                        static_cast<std::size_t>(size)},
+                                       n - size, out + kSummarySize * j);
+                           }
+                         });
   return result;
 }
 
