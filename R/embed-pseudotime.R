@@ -29,11 +29,12 @@ usual_step <- function(forest) {
 #'
 #' @param fit A fit.
 #' @param forest A result of `path_forest()`.
+#' @param mass Numbers: the rows at each point.
 #' @param skeleton A result of `local_graph()`.
 #' @noRd
-point_times <- function(fit, forest, skeleton) {
+point_times <- function(fit, forest, mass, skeleton) {
   along_paths <- function(x) call_core(cpp_sum_from_sources(forest, x))
-  n_paths <- call_core(cpp_sum_from_leaves(forest, rows_at_points(fit)))
+  n_paths <- call_core(cpp_sum_from_leaves(forest, mass))
   usual <- usual_step(forest)
   step <- forest$step
   step[step > usual & n_paths <= ncol(skeleton$index) / 3] <- usual

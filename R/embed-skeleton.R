@@ -1,4 +1,4 @@
-# The skeleton of a trajectory: a neighbour graph on some of its points, on
+# The skeleton of a trajectory: the short links between its points or cells, on
 # which its tips and branches are found.
 #
 # The fit's own graph will not serve. An exact one has long edges that optimal
@@ -7,33 +7,31 @@
 skeleton_points <- 10000
 
 #' @param fit A connected fit.
-#' @param forest A result of `path_forest()` on its points.
 #' @param start,tips Integer: distinct points. `tips` may be empty.
 #' @param run A result of `run_options()`.
 #' @return A result of `local_graph()`, with:
-#'   * `points`: the fit's point at each vertex.
+#'   * `cell`, `center`: the vertex of each point, and the point at each vertex.
 #'   * `graph`: the local edges, and the links that make them connected.
 #'   * `height`: each vertex's distance from the start along that graph.
 #' @noRd
-build_skeleton <- function(fit, forest, start, tips, run) {
-  points <- seq_len(fit$n_points)
+build_skeleton <- function(fit, start, tips, run) {
+  cells <- list(cell = seq_len(fit$n_points), center = seq_len(fit$n_points))
   part <- fit
   if (fit$n_points > skeleton_points) {
-    evenly <- round(seq(1, fit$n_points, length.out = skeleton_points))
-    points <- sort(unique(c(forest$order[evenly], tips)))
-    part <- sample_fit(fit, sort(first_rows(fit)[points]), run)
+    # Short lists are enough to gather cells, and take a third of the time.
+    cells <- coarsen(neighbor_graph(fit, 5L, run), skeleton_points, run)
+    cells <- with_own_cells(cells, tips)
+    part <- cell_fit(cells, run)
   }
-  skeleton <- local_graph(part, as.double(rows_at_points(fit)[points]), run)
-  sources <- which(points %in% start)
+  mass <- tabulate(cells$cell[fit$point_of_row])
+  skeleton <- local_graph(part, as.double(mass), run)
+  sources <- sort(unique(cells$cell[start]))
   forest <- path_forest(part, sources, run)
-  time <- point_times(part, forest, skeleton)
+  time <- point_times(part, forest, mass, skeleton)
   skeleton <- link_groups(skeleton, forest, sources, time)
-  skeleton$points <- points
   skeleton$height <- skeleton_distance(skeleton, sources, run)
-  skeleton
+  c(skeleton, cells[c("cell", "center")])
 }
-
-rows_at_points <- function(fit) tabulate(fit$point_of_row, fit$n_points)
 
 #' The edges between neighbours that are short by the standard of both ends
 #'
@@ -49,20 +47,23 @@ rows_at_points <- function(fit) tabulate(fit$point_of_row, fit$n_points)
 #' @noRd
 local_graph <- function(fit, mass, run) {
   n <- fit$n_points
-  count <- min(max(n %/% 8, 3), 15, n - 1)
-  lists <- base_lists(fit$space, seq_len(n), count, run)
-  radius <- lists$length[seq_len(n) * count]
-  from <- rep(seq_len(n), each = count)
-  graph <- list(from = from, to = lists$to, length = lists$length)
-  graph <- some_edges(graph, lists$length <= 1.5 * radius[lists$to])
+  # Lengths add up along a branch only in the base distance.
+  lists <- neighbor_graph(
+    with_alpha(fit, 1, run), min(max(n %/% 8, 3), 15), run
+  )
+  index <- lists$index
+  count <- ncol(index)
+  distance <- unscale(lists$distance, fit$space$log2_scale)
+  radius <- distance[, count]
+  graph <- list(from = c(row(index)), to = c(index), length = c(distance))
+  graph <- some_edges(graph, graph$length <= 1.5 * radius[graph$to])
   graph <- distinct_edges(graph)
   group <- call_core(cpp_edge_components(n, graph))
   sizes <- rowsum(mass, group)[, 1]
   group[sizes[group] <= min(count, max(sizes) - 1)] <- 0L
   list(
     graph = some_edges(graph, group[graph$from] > 0), mass = mass,
-    index = matrix(lists$to, n, byrow = TRUE), group = group,
-    gap = lists$length[(seq_len(n) - 1) * count + 1], radius = radius,
+    index = index, group = group, gap = distance[, 1], radius = radius,
     reach = 2 * stats::quantile(radius[group > 0], 0.9, names = FALSE)
   )
 }

@@ -1,31 +1,51 @@
-# What a trajectory starts from: its fit, its start and its tips.
+# What a trajectory starts from: the points that it follows, its start and its
+# tips.
 
-trajectory_pcs <- 10L
-trajectory_smooth <- 8L
-
-#' `learner_draft()`, with a trajectory's own meaning of `prep = "auto"`
+#' How many components a trajectory is to follow, or 0 for the points as they
+#' are
 #'
-#' @param x The user's data, or a fit.
-#' @inheritParams learner_input
+#' @param denoise The user's value.
+#' @param draft A fit or a draft.
 #' @noRd
-trajectory_draft <- function(x, settings, run) {
-  complete <- complete_settings(learner_search(settings, NULL))
-  is_auto <- identical(complete$prep, "auto") &&
-    complete$metric == "euclidean" && !inherits(x, c("fermat", "dist"))
-  if (!is_auto) {
-    return(learner_draft(x, settings, run))
+denoising <- function(denoise, draft) {
+  can_denoise <- draft$metric == "euclidean" && has_coordinates(draft$space)
+  if (is.null(denoise)) {
+    is_noisy <- can_denoise && draft$space$n_columns > 3 &&
+      is.null(draft$candidates)
+    return(if (is_noisy) 10L else 0L)
   }
-  values <- suppressMessages(read_sample(x, complete))$x
-  settings$prep <- automatic_prep(values, "euclidean")
-  settings$prep["pcs"] <- list(
-    if (min(dim(values)) > trajectory_pcs) trajectory_pcs
+  denoise <- check_whole(denoise, min = 0)
+  if (denoise > 0 && !can_denoise) {
+    abort_fermat("argument", "{.arg denoise} must be 0 for data that has no
+      Euclidean coordinates.")
+  }
+  denoise
+}
+
+#' The same rows on their leading components, each averaged with its neighbours
+#'
+#' @param fit A connected fit.
+#' @param n_components Integer, at least 1.
+#' @param run A result of `run_options()`.
+#' @return A draft with a graph.
+#' @noRd
+denoised_fit <- function(fit, n_components, run) {
+  points <- Matrix::t(points_by_column(fit$space))
+  # A mean over more than a tenth of the points would blur the tree itself.
+  steps <- list(
+    pcs = if (min(dim(points)) > n_components) n_components,
+    smooth = if (nrow(points) >= 80) 8
   )
-  draft <- learner_draft(x, settings, run)
-  smooths <- all(
-    ncol(values) > 3, draft$n_points >= 10 * trajectory_smooth,
-    can_smooth(draft), is.null(settings$neighbors)
+  denoised <- suppressMessages(fermat(
+    points, fit$alpha,
+    k = fit$k, search = fit$search,
+    prep = do.call(fermat_prep, Filter(length, steps)),
+    threads = run$threads, progress = run$progress
+  ))
+  with_parts(
+    denoised,
+    point_of_row = denoised$point_of_row[fit$point_of_row], labels = fit$labels
   )
-  if (smooths) with_smoothing(draft, trajectory_smooth, run) else draft
 }
 
 #' Distinct rows, from the user's numbers, names or flags

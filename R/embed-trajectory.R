@@ -19,8 +19,8 @@
 #' A tip is where the distance from the start, along a graph of near neighbours,
 #' has a peak. Its branch must have more than 15 rows (fewer in small data), and
 #' be longer than it is wide and than a twentieth of the longest path. For a
-#' smaller one, give `tips`. Above 10,000 distinct points, tips are sought among
-#' that many.
+#' smaller one, give `tips`. Above 10,000 distinct points, tips and branches are
+#' found on that many cells, which cover every row.
 #'
 #' A branch runs from the start or a fork to the next fork or a tip. Branch `i`
 #' ends in `tips[i]`, and the inner branches follow, from the start outwards. So
@@ -32,17 +32,20 @@
 #' * A group that a gap parts from the rest is reached by the cheapest jump. It
 #'   continues the branch that it is reached from, or is a branch of its own.
 #'
-#' @section The automatic preparation:
-#' Noise blurs forks more than it does clusters. So here `prep = "auto"` keeps
-#' 10 principal components of Euclidean data, and smooths over 8 points if there
-#' are more than 3 columns and at least 80 distinct points. For a process with
-#' many more than five tips, keep more components with [fermat_prep()].
+#' @section Noise:
+#' Noise blurs forks more than it does clusters. So in Euclidean data of more
+#' than 3 prepared columns, paths are found on the 10 leading components, where
+#' each of 80 or more points is first averaged with its 7 nearest. Raise
+#' `denoise` for a process with many more than five tips, and set it to 0 for
+#' data that is smooth already.
 #'
 #' @inheritParams fermat_embed
 #' @inheritParams fermat
 #' @param start One or more rows: numbers, names, or a flag for each row.
 #' @param tips `NULL` to find the tips, or the rows that are tips, in any of the
 #'   forms of `start`.
+#' @param denoise A whole number of components, 0 to follow the prepared points
+#'   as they are, or `NULL` to choose. With `neighbors` the choice is 0.
 #' @param k `NULL` for the exact distance. A whole number or `"auto"` allows
 #'   only steps between near neighbours; see [fermat()].
 #' @return A list of class `fermat_trajectory`:
@@ -55,8 +58,8 @@
 #'     `size` in rows.
 #'   * `has_cycle`, `n_groups`: whether paths part and meet again, and how many
 #'     groups the gaps leave.
-#'   * `alpha`, `fit`: the power and the fit.
-#'   * `approximate`: whether the search for neighbours was.
+#'   * `alpha`, `denoise`, `fit`: what was used.
+#'   * `approximate`: whether cells or an approximate search were used.
 #'
 #'   `predict()` gives a data frame of the `pseudotime` and `branch` of new
 #'   points: the weighted mean and vote of their nearest rows. `fitted()` gives
@@ -74,20 +77,25 @@
 #' plot(trajectory)
 #' @export
 fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
-                                            alpha = 3, prep = "auto",
-                                            search = "auto", settings,
-                                            threads = NULL, progress = NULL) {
+                                            denoise = NULL, alpha = 3,
+                                            prep = "auto", search = "auto",
+                                            settings, threads = NULL,
+                                            progress = NULL) {
   check_dots(...)
   check_supplied(start)
   run <- run_options(threads, progress)
-  draft <- trajectory_draft(fit_within(x), settings, run)
+  draft <- learner_draft(fit_within(x), settings, run)
+  denoise <- denoising(denoise, draft)
   start <- as_chosen_rows(start, draft)
   if (!is.null(tips)) tips <- as_chosen_rows(tips, draft)
   check_ends(draft, start, tips)
   fit <- connected_fit(draft, run)
-  fields <- trace_trajectory(fit, start, tips, run)
+  followed <- if (denoise > 0) denoised_fit(fit, denoise, run) else fit
+  check_ends(followed, start, tips)
+  fields <- c(trace_trajectory(followed, start, tips, run), denoise = denoise)
   inform_of_shape(fields)
-  new_learner("fermat_trajectory", fields, fit)
+  on_cells <- followed$n_points > skeleton_points
+  new_learner("fermat_trajectory", fields, fit, on_cells)
 })
 
 #' @param fit A connected fit with a graph.
@@ -100,15 +108,12 @@ trace_trajectory <- function(fit, start, tips, run) {
   first <- first_rows(fit)
   first[rev(point[start])] <- rev(start)
   forest <- path_forest(fit, unique(point[start]), run)
-  skeleton <- build_skeleton(fit, forest, point[start], point[tips], run)
-  tips <- tips %||% first[skeleton$points[find_tips(skeleton, run)]]
+  skeleton <- build_skeleton(fit, point[start], point[tips], run)
+  tips <- tips %||% first[skeleton$center[find_tips(skeleton, run)]]
   first[point[tips]] <- tips
-  tree <- find_branches(skeleton, match(point[tips], skeleton$points), run)
-  # With many sources, a tree of the forest may hold none of the skeleton.
-  vertex <- call_core(cpp_nearest_marked(forest, skeleton$points))
-  vertex[vertex == 0] <- which.min(skeleton$height)
-  branch <- tree$branch[vertex][point]
-  time <- point_times(fit, forest, skeleton)
+  tree <- find_branches(skeleton, skeleton$cell[point[tips]], run)
+  branch <- tree$branch[skeleton$cell[point]]
+  time <- point_times(fit, forest, point_masses(fit), skeleton)
   named <- function(rows) label_rows(rows, fit$labels[rows])
   each <- seq_along(tree$parent)
   list(
@@ -185,6 +190,9 @@ print.fermat_trajectory <- function(x, ...) {
   listed <- function(rows) format_head(names(rows) %||% rows, most = 6)
   print_learner(result, "Fermat trajectory", c(
     start = listed(result$start), tips = listed(result$tips),
+    denoising = if (isTRUE(result$denoise > 0)) {
+      paste("up to", count_of(result$denoise, "component"))
+    },
     "branch sizes" = format_head(result$branches$size),
     cycle = if (isTRUE(result$has_cycle)) "yes",
     "disconnected groups" = if (isTRUE(result$n_groups > 1)) result$n_groups

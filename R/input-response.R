@@ -104,16 +104,9 @@ is_intact_response <- function(response, n) {
     has_finite_rows(response$values, length(response$rows))
 }
 
-# The response of a fit on sorted `rows`.
-subset_response <- function(response, rows) {
-  position <- match(response$rows, rows)
-  response$values <- response$values[!is.na(position), , drop = FALSE]
-  response$rows <- position[!is.na(position)]
-  response
-}
-
-response_loss <- function(response, predicted) {
-  errors <- predicted - response$values
+# `predicted` has a row for each of the `labels`.
+response_loss <- function(response, predicted, labels) {
+  errors <- predicted - response$values[labels, , drop = FALSE]
   if (is_classes(response)) {
     return(sum(errors^2) / nrow(errors))
   }

@@ -1,8 +1,10 @@
 # `method = "vote"`: weighted averages over the nearest labelled rows.
 
-averaging_exact_rows <- 50000
-averaging_sample_rows <- 20000
 neighbor_counts <- c(1L, 2L, 3L, 5L, 7L, 10L, 15L, 20L)
+
+# The alpha for labels that cannot choose one. The nearest label then has to
+# follow a whole class, which takes a large alpha.
+untuned_alpha <- 8
 
 check_vote_count <- function(n_neighbors, response) {
   if (!is.null(n_neighbors) && n_neighbors > length(response$rows)) {
@@ -14,39 +16,35 @@ check_vote_count <- function(n_neighbors, response) {
   }
 }
 
-# Returns the `$fit`, the `$model`, its `$method`, and the `$tuning` if alpha
-# was chosen. `input` comes from learner_input(), and `task` from label_task().
-learn_vote <- function(input, response, task, run) {
-  fit <- input$fit
-  search <- NULL
-  if (input$tune) {
-    search <- tune_averaging(
-      fit, default_alphas(), response, task$n_neighbors, task$approximate, run
-    )
-    fit <- with_alpha(fit, search$tuning$alpha, run)
+#' Choose the vote's alpha, on cells if there are many points
+#'
+#' @inheritParams label_stage
+#' @return A result of `choose_alpha()`.
+#' @noRd
+tune_averaging <- function(fit, alphas, response, n_neighbors, approximate,
+                           run, graph = plain_graph(fit, run)) {
+  if (length(response$rows) < 2) {
+    abort_fermat("argument", c(
+      "Choosing alpha needs at least 2 labels in {.arg y}, not 1.",
+      i = "Label more rows, or give a number as {.arg alpha}."
+    ))
   }
-  model <- search$model %||%
-    average_labels(fit, response, task$n_neighbors, task$approximate, run)
-  list(fit = fit, model = model, method = "vote", tuning = search$tuning)
-}
-
-# The approximate route learns on the labelled rows and a sample of the others,
-# and each remaining row copies the nearest of those in the whole graph.
-average_labels <- function(fit, response, n_neighbors, approximate, run) {
-  rows <- seq_len(fit$n)
-  if (is_approximate(approximate, fit, averaging_exact_rows)) {
-    room <- max(0, averaging_sample_rows - length(response$rows))
-    rows <- sort(c(response$rows, draw(rows[-response$rows], room)))
+  size <- if (isFALSE(approximate)) Inf else tuning_rows
+  apart <- if (length(response$rows) <= size) response$rows
+  stage <- label_stage(fit, response, graph, size, run, apart)
+  search <- function(alphas) {
+    search_alphas(fit, stage$fit, alphas, response$loss, run, function(fit) {
+      model <- cross_validate(fit, stage$response, n_neighbors, run)
+      list(model = model, score = min(model$cv$score))
+    })
   }
-  model <- cross_validate(
-    sample_fit(fit, rows, run), subset_response(response, rows), n_neighbors,
-    run
+  if (can_validate(response)) {
+    return(search(alphas))
+  }
+  tryCatch(
+    search(alphas[which.min(abs(log(alphas / untuned_alpha)))]),
+    fermat_error_range = function(error) search(alphas)
   )
-  model$approximate <- length(rows) < fit$n
-  if (model$approximate) {
-    model$averages <- model$averages[nearest_of(fit, rows, run), , drop = FALSE]
-  }
-  model
 }
 
 # For each label, whether the others can predict it: the only label of a class
@@ -68,7 +66,8 @@ can_validate <- function(response) {
   sum(counts > 1) > sum(counts == 1)
 }
 
-# Leaves out each label in turn; its row still carries paths.
+# Leaves out each label in turn; its row still carries paths. `$averages` has a
+# row for each point.
 cross_validate <- function(fit, response, n_neighbors, run) {
   sites <- label_sites(fit, response)
   counts <- as.integer(n_neighbors)
@@ -85,10 +84,8 @@ cross_validate <- function(fit, response, n_neighbors, run) {
   scores <- NA_real_
   if (length(response$rows) > 1) {
     judged <- if (length(peered) > 0) peered else seq_along(response$rows)
-    judged <- sort(draw(judged, 20000))
-    truth <- subset_response(response, response$rows[judged])
     scores <- vapply(counts, function(count) {
-      response_loss(truth, left_out(judged, count))
+      response_loss(response, left_out(judged, count), judged)
     }, numeric(1))
   }
   best <- counts[order(scores)[1]]
@@ -96,13 +93,15 @@ cross_validate <- function(fit, response, n_neighbors, run) {
   held_out[peered, ] <- left_out(peered, best)
   list(
     n_neighbors = best, cv = data.frame(n_neighbors = counts, score = scores),
-    averages = weighted_average(nearest, sites, best), held_out = held_out
+    held_out = held_out, averages = weighted_average(
+      take_lists(nearest, first_rows(fit)), sites, best
+    )
   )
 }
 
 # `fitted` is the matrix of averages at the rows.
 predict_averages <- function(object, fitted, newdata, run) {
-  if (object$approximate) {
+  if (is_on_cells(object)) {
     nearest <- nearest_row_to_new(object$fit, newdata, run)
     return(label_rows(fitted[nearest, , drop = FALSE], names(nearest)))
   }

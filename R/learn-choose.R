@@ -3,28 +3,30 @@
 
 #' The models worth trying
 #'
-#' The base distance suits few columns, where a larger alpha breaks the graph
-#' into strands. Alpha 2 and short lists follow curved and small classes. The
-#' classifier's vote is left out, as its probabilities are not calibrated.
+#' Alpha 2 follows curved classes. In few columns it breaks the graph into
+#' strands, and numbers interpolate badly along those. The classifier's
+#' vote is left out, as its probabilities are not calibrated.
 #'
 #' @param task A result of `label_task()`.
 #' @param alpha A number, or `NULL` to choose.
 #' @return A data frame of `method`, `alpha` and `n_neighbors`, which is `NA`
-#'   where the vote chooses its own. The first is preferred in a tie.
+#'   where the vote chooses its own. The first is preferred in a tie, and no
+#'   other propagates.
 #' @noRd
 candidate_models <- function(fit, response, task, alpha) {
   degree <- usual_degree(fit, response)
-  short <- min(max(5L, degree %/% 2L), degree)
-  models <- if (is_classes(response)) {
+  is_wide <- !has_coordinates(fit$space) || fit$space$n_columns > 3
+  models <- if (task$method == "vote") {
+    data.frame(method = "vote", alpha = alpha, n_neighbors = NA)
+  } else if (is_classes(response)) {
     data.frame(
-      method = rep(c("propagate", "nearest"), c(3, 1)),
-      alpha = c(1, 2, 2, untuned_alpha),
-      n_neighbors = c(degree, degree, short, degree)
+      method = c("propagate", "nearest"),
+      alpha = c(if (is_wide) 2 else 1, untuned_alpha), n_neighbors = degree
     )
   } else {
     data.frame(
-      method = rep(c("propagate", "vote"), c(2, 2)), alpha = c(1, 2, 1, 3),
-      n_neighbors = c(degree, degree, NA, NA)
+      method = c("propagate", "vote", "vote"), alpha = c(1, 1, 3),
+      n_neighbors = c(degree, NA, NA)
     )
   }
   if (!is.null(alpha)) models$alpha <- alpha
@@ -35,85 +37,63 @@ candidate_models <- function(fit, response, task, alpha) {
   `rownames<-`(unique(models[is_asked & !lacks_labels, ]), NULL)
 }
 
-#' @param choice One row of `candidate_models()`.
-#' @param fit A fit at its alpha.
-#' @noRd
-learn_choice <- function(choice, fit, response, approximate, run) {
-  count <- if (!is.na(choice$n_neighbors)) choice$n_neighbors
-  if (choice$method == "vote") {
-    return(average_labels(fit, response, count, approximate, run))
-  }
-  spreader <- switch(choice$method,
-    nearest = spread_nearest,
-    propagate = if (is_classes(response)) spread_classes else spread_values
-  )
-  propagate_labels(fit, response, count, approximate, run, spreader)
-}
-
-#' Try the candidates, on a sample if there are many rows, and keep the best
+#' Learn each of `choices` on one stage, and keep the best
 #'
-#' @return A list of the `fit`, the `model`, its `method`, and the `choices`
+#' @param fit A connected fit.
+#' @param choices A result of `candidate_models()`.
+#' @param size A result of `stage_size()`.
+#' @param plain The `plain_graph()`, which R evaluates only if it is needed.
+#' @return A result of `learn_choice()`, with the `stage`, and the `choices`
 #'   with their scores if there were several.
 #' @noRd
-choose_model <- function(fit, response, task, alpha, run) {
-  choices <- candidate_models(fit, response, task, alpha)
+choose_model <- function(fit, response, choices, size, run,
+                         plain = plain_graph(fit, run)) {
+  first <- choices[1, ]
+  spreads <- first$method == "propagate"
+  if (spreads) fit <- with_alpha(fit, first$alpha, run)
+  graph <- if (spreads) neighbor_graph(fit, first$n_neighbors, run)
+  stage <- label_stage(fit, response, graph %||% plain, size, run)
+  links <- if (spreads) stage_links(stage, graph)
+  models <- list(learn_choice(first, stage, links, run))
   best <- 1
-  trial <- NULL
   if (nrow(choices) > 1) {
-    rows <- choosing_rows(fit, response, task$approximate)
-    sampled <- subset_response(response, rows)
-    sample <- neighborly_sample(fit, rows, task$n_neighbors, run)
-    trials <- try_models(sample, sampled, choices, run)
+    models[2:nrow(choices)] <- lapply(2:nrow(choices), function(i) {
+      model <- within_reach(learn_choice(choices[i, ], stage, NULL, run))
+      if (is.null(model$error)) model
+    })
     judge <- if (is_classes(response)) judge_classes else judge_values
-    choices <- judge(choices, lapply(trials, `[[`, "model"), sampled)
+    choices <- judge(choices, models, response, links)
     best <- which(choices$chosen)
-    if (length(rows) == fit$n) trial <- trials[[best]]
   }
-  if (is.null(trial)) {
-    fit <- with_alpha(fit, choices$alpha[best], run)
-    trial <- list(fit = fit, model = learn_choice(
-      choices[best, ], fit, response, task$approximate, run
-    ))
+  model <- models[[best]]
+  if (best > 1 && stage$on_cells) {
+    # Named in a call, the winner would get the plain graph's cells.
+    model <- choose_model(fit, response, choices[best, ], size, run, plain)
+  } else {
+    model$stage <- stage
+    if (stage$on_cells) model$fit <- with_alpha(fit, model$fit$alpha, run)
   }
-  c(trial, list(
-    method = choices$method[best], choices = if (nrow(choices) > 1) choices
-  ))
+  model$choices <- if (nrow(choices) > 1) choices
+  model
 }
 
-choosing_rows <- function(fit, response, approximate) {
-  if (isFALSE(approximate) || fit$n <= 5000) {
-    return(seq_len(fit$n))
-  }
-  # Up to half of the sample is labelled, with some labels of every class.
-  groups <- if (is_classes(response)) label_classes(response) else 1
-  by_class <- split(response$rows, groups)
-  most <- max(2, 2500 %/% length(by_class))
-  labeled <- unlist(lapply(by_class, spread, most), use.names = FALSE)
-  rows_with_labels(fit, labeled, 5000, without = response$rows)
-}
-
-#' A list of `fit` and `model` for each choice, or `NULL` where its alpha is out
-#' of range or needs too much memory
+#' @param choice One row of `candidate_models()`.
+#' @inheritParams propagate_labels
+#' @return A result of `cross_validate()` or `propagate_labels()`, with the
+#'   `method`, `n_neighbors`, `cv`, and the stage's `fit` at the choice's alpha.
 #' @noRd
-try_models <- function(fit, response, choices, run) {
-  trials <- vector("list", nrow(choices))
-  failure <- NULL
-  skip <- function(error) {
-    failure <<- failure %||% error
-    NULL
+learn_choice <- function(choice, stage, links, run) {
+  stage$fit <- with_alpha(stage$fit, choice$alpha, run)
+  count <- if (!is.na(choice$n_neighbors)) choice$n_neighbors
+  if (choice$method == "vote") {
+    model <- cross_validate(stage$fit, stage$response, count, run)
+  } else {
+    model <- propagate_labels(stage, links, run)
+    score <- held_out_loss(stage$response, model$held_out)
+    model$n_neighbors <- count
+    model$cv <- data.frame(n_neighbors = count, score = score)
   }
-  for (i in order(choices$alpha)) {
-    trials[i] <- list(tryCatch(
-      {
-        fit <- with_alpha(fit, choices$alpha[i], run)
-        model <- learn_choice(choices[i, ], fit, response, FALSE, run)
-        list(fit = fit, model = model)
-      },
-      fermat_error_range = skip, fermat_error_size = skip
-    ))
-  }
-  if (all(lengths(trials) == 0)) stop(failure)
-  trials
+  c(model, list(method = choice$method, fit = stage$fit))
 }
 
 #' A number from each of `models`, or `NA` for one that is `NULL`
@@ -126,19 +106,14 @@ measure_models <- function(models, measure) {
 
 #' Score classifiers by the unlabelled rows and by the held-out labels
 #'
-#' Good classes cut few links of the graphs with the longest lists. The held-out
-#' loss counts for nothing at one label a class, and as much at eleven.
+#' Good classes lose little of their links' weight to other classes. The
+#' held-out loss counts for nothing at one label a class, and as much at eleven.
 #' @noRd
-judge_classes <- function(choices, models, response) {
-  is_reference <- choices$method == "propagate" &
-    choices$n_neighbors == choices$n_neighbors[1]
-  graphs <- Filter(length, lapply(models[is_reference], `[[`, "graph"))
+judge_classes <- function(choices, models, response, links) {
   choices$leakage <- measure_models(models, function(model) {
     class <- max.col(model$averages, "first")
-    leakage <- vapply(graphs, function(graph) {
-      class_leakage(graph, class[graph$rows])
-    }, numeric(1))
-    sum(leakage) / max(length(leakage), 1)
+    within <- Matrix::diag(links_between(links$weights, class))
+    mean(1 - within[sort(unique(class))] / rowsum(links$degree, class))
   })
   choices$loss <- measure_models(models, function(model) {
     held_out_loss(response, model$held_out)
@@ -155,17 +130,17 @@ judge_classes <- function(choices, models, response) {
 #'
 #' The first stays unless another beats it by a standard error.
 #' @noRd
-judge_values <- function(choices, models, response) {
+judge_values <- function(choices, models, response, links) {
   choices$n_neighbors <- measure_models(models, function(m) m$n_neighbors)
   choices$loss <- measure_models(models, function(model) {
     held_out_loss(response, model$held_out)
   })
-  best <- which(lengths(models) > 0)[1]
-  unit <- choices$loss[best]
+  best <- 1
+  unit <- choices$loss[1]
   if (isTRUE(unit > 0)) {
     squares <- function(model) ((model$held_out - response$values) / unit)^2
     lead <- measure_models(models, function(model) {
-      gain <- c(squares(models[[best]]) - squares(model))
+      gain <- c(squares(models[[1]]) - squares(model))
       mean(gain) - stats::sd(gain) / sqrt(length(gain))
     })
     if (any(lead > 0, na.rm = TRUE)) best <- which.max(lead)

@@ -2,37 +2,31 @@
 #'
 #' Gives every row a class and probabilities, from the rows whose `y` is known.
 #' Unlabelled rows carry the labels along the data, so a few a class can be
-#' enough. Start with `method = "auto"`; [fermat_select()] says which rows to
-#' label.
+#' enough. [fermat_select()] says which rows to label.
 #'
 #' @section Methods:
-#' `"vote"` gives each class its share of the weight among the nearest labelled
-#' rows, as [fermat_regression()] averages them. Leave-one-out cross-validation
-#' chooses alpha and `n_neighbors` by the Brier score, over the labels that are
-#' not alone in their class. If half of the classes or more have one label, it
-#' has too little to go on, and the vote is the nearest label's at alpha 8.
+#' `"auto"` learns `"propagate"` and `"nearest"`, and keeps the better. With few
+#' labels, cross-validation is mostly noise, so a model is scored by `leakage`:
+#' the share of each class's links to other classes, among all rows. Its
+#' held-out Brier score, `loss`, is added with a weight that grows from 0 at one
+#' label a class to 1 at eleven.
 #'
 #' `"propagate"` links each distinct point to its `n_neighbors` nearest in the
-#' Fermat distance, and starts one random walk from each class's labels. As in
-#' Poisson learning, labels are sources and not fixed values, so the result does
-#' not flatten when they are few. A short second walk averages the outcome with
-#' the labels, which lets large classes claim more. Classes need not be equally
-#' large, nor labelled in proportion. The probabilities are calibrated on
-#' `held_out`; a labelled point keeps the shares of its own labels. A new point
-#' takes a weighted mean over its nearest rows.
+#' Fermat distance, and starts one random walk from each class's labels, as in
+#' Poisson learning. A short second walk lets large classes claim more. Classes
+#' need not be equally large, nor labelled in proportion. It takes alpha 2,
+#' which follows curved classes, or alpha 1 in up to 3 columns, where 2 would
+#' break the graph into strands.
 #'
-#' `"nearest"` is the vote of the one nearest label, at alpha 8 unless you give
-#' another. It suits thin, curved classes. Its probabilities fall with the
-#' distance to each class's nearest label. They are calibrated, and new points
-#' are served, as for `"propagate"`; those of `"vote"` are plain shares.
+#' `"nearest"` follows the one nearest label, at alpha 8 unless you give
+#' another. It suits thin, curved classes. Both methods calibrate their
+#' probabilities on `held_out`, and give a new point a weighted mean over its
+#' nearest rows.
 #'
-#' `"auto"` also sets `prep` and `search` to `"auto"`, and tries `"propagate"`
-#' and `"nearest"`.
-#' With one to three labels a class, cross-validation is mostly noise, so a
-#' model is scored by `leakage`: the share of each class's links to other
-#' classes, among all rows. Its held-out Brier score, `loss`, is added with a
-#' weight that grows from 0 at one label a class to 1 at eleven. `"propagate"`
-#' chooses its alpha and `n_neighbors` in the same way.
+#' `"vote"` gives each class its plain share of the weight among the nearest
+#' labelled rows, as [fermat_regression()] averages them, and chooses by the
+#' Brier score. If half of the classes or more have one label, it follows the
+#' nearest label at alpha 8.
 #'
 #' @section Novelty:
 #' `predict(type = "novelty")` is near 0 where some class's walk comes often,
@@ -58,18 +52,11 @@
 #'   * `class`: a factor with the levels of `y`, unused ones included, and a
 #'     value for every row, labelled or not.
 #'   * `probabilities`: a matrix of rows by levels.
-#'   * `held_out`: a factor with a value for each labelled row, in their order:
-#'     its class as predicted without its label. The vote leaves out one label
-#'     at a time, and the others a fifth of the labelled points. It is `NA` for
-#'     the only label of a class. `print()` reports its accuracy.
-#'   * `method`, `alpha`, `n_neighbors`, `prep`, `search`, `k`, `approximate`:
-#'     what was used. Passed back as arguments, they give the same result.
-#'   * `cv`: a data frame with the Brier `score` of each `n_neighbors` tried. It
-#'     is `NA` if there is only one label.
-#'   * `choices`: a data frame of the models that `"auto"` or `"propagate"`
-#'     tried, if there were several.
-#'   * `tuning`: the [fermat_tune()] result, if `"vote"` chose alpha.
-#'   * `fit`: the fit at that alpha.
+#'   * `held_out`: a factor with the class of each labelled row, as predicted
+#'     without its label. The vote leaves out one label at a time, and the
+#'     others a fifth of the labelled points. It is `NA` for the only label of a
+#'     class. `print()` reports its accuracy.
+#'   * The choices and their scores, as in [fermat_regression()].
 #'
 #'   `predict()` gives classes, probabilities or novelty, and `fitted()` gives
 #'   `class`.
@@ -77,7 +64,7 @@
 #' @examples
 #' flowers <- iris
 #' flowers$Species[-c(1:5, 51:55, 101:105)] <- NA
-#' model <- fermat_classifier(Species ~ ., flowers, method = "auto")
+#' model <- fermat_classifier(Species ~ ., flowers)
 #' model
 #' table(fitted(model), iris$Species)
 #' plot(model)
@@ -87,13 +74,13 @@
 #' predict(model, new, type = "novelty")
 #' @export
 fermat_classifier <- with_settings(function(
-    x, y, alpha = "auto", ..., method = "vote", n_neighbors = NULL,
+    x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
     approximate = NULL, data = NULL,
     prep = if (identical(method, "auto")) "auto" else "none",
     search = if (identical(method, "auto")) "auto" else "exact",
     settings, threads = NULL, progress = NULL) {
   check_dots(...)
-  methods <- c("vote", "propagate", "nearest", "auto")
+  methods <- c("auto", "propagate", "nearest", "vote")
   task <- label_task(method, methods, n_neighbors, approximate)
   run <- run_options(threads, progress)
   model <- learn_from_labels(
@@ -106,7 +93,7 @@ fermat_classifier <- with_settings(function(
     class = likeliest_class(probabilities, response),
     probabilities = probabilities
   ), model$fields)
-  new_learner("fermat_classifier", fields, model$fit, model$approximate)
+  new_learner("fermat_classifier", fields, model$fit, model$on_cells)
 })
 
 likeliest_class <- function(probabilities, response) {

@@ -16,7 +16,7 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 #' @param settings A list of the settings that the user gave.
 #' @param run A result of `run_options()`.
 #' @return A list of the `fit`, the `fields` that both learners keep, the flag
-#'   `approximate`, and the matrix of `averages` at every row.
+#'   `on_cells`, and the matrix of `averages` at every row.
 #' @noRd
 learn_from_labels <- function(data, read_response, task, settings, run) {
   response <- read_response(data$y, length(data$y))
@@ -26,27 +26,36 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
     check_label_count(data$y, draft$n)
     if (task$method != "vote") check_degree(task$n_neighbors, draft)
   })
-  learned <- if (task$method == "vote") {
-    learn_vote(input, response, task, run)
-  } else {
-    given <- if (!input$tune) input$fit$alpha
-    choose_model(input$fit, response, task, given, run)
+  fit <- input$fit
+  alpha <- if (!input$tune) fit$alpha
+  delayedAssign("plain", plain_graph(input$fit, run))
+  tuning <- NULL
+  if (task$method == "vote" && input$tune) {
+    tuning <- tune_averaging(
+      fit, default_alphas(), response, task$n_neighbors, task$approximate, run,
+      plain
+    )$tuning
+    alpha <- tuning$alpha
   }
-  fit <- learned$fit
-  model <- learned$model
-  fields <- c(model[c("n_neighbors", "cv")], list(
-    response = response, method = learned$method,
+  model <- choose_model(
+    fit, response, candidate_models(fit, response, task, alpha),
+    stage_size(fit, response, task$approximate), run, plain
+  )
+  fit <- model$fit
+  fields <- c(model[c("n_neighbors", "cv", "method")], list(
+    response = response, on_cells = model$stage$on_cells,
     held_out = held_out_field(response, model$held_out, fit$labels),
     prep = fit$prep, search = fit$search, k = fit$k
   ))
-  fields$tuning <- learned$tuning
-  fields$choices <- learned$choices
+  fields$tuning <- tuning
+  fields$choices <- model$choices
   fields$propagation <- model$propagation
   fields$predictors <- data$predictors
   note_unreached(model$propagation$n_unreached %||% 0)
+  averages <- model$averages[model$stage$node_of_row, , drop = FALSE]
   list(
-    fit = fit, fields = fields, approximate = model$approximate,
-    averages = label_rows(model$averages, fit$labels)
+    fit = fit, fields = fields, averages = label_rows(averages, fit$labels),
+    on_cells = fields$on_cells || isTRUE(tuning$approximate)
   )
 }
 
@@ -73,21 +82,6 @@ note_unreached <- function(n_rows) {
       i = "{.fn fermat_select} says which rows to label next."
     ))
   }
-}
-
-#' The labelled rows and others, sorted: `size` in all, or more if they are
-#' needed for the labels or for two distinct points
-#'
-#' @param labeled,without Integer: the rows to keep, and those not to add.
-#' @noRd
-rows_with_labels <- function(fit, labeled, size, without = labeled) {
-  others <- seq_len(fit$n)[-without]
-  rows <- c(labeled, spread(others, max(0, size - length(labeled))))
-  points <- fit$point_of_row
-  if (all(points[rows] == points[rows[1]])) {
-    rows <- c(rows, which.max(points != points[rows[1]]))
-  }
-  sort(rows)
 }
 
 #' @param object An opened result.

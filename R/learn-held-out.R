@@ -9,10 +9,7 @@ held_out_loss <- function(response, held_out) {
   if (!any(judged)) {
     return(NA_real_)
   }
-  response_loss(
-    subset_response(response, response$rows[judged]),
-    held_out[judged, , drop = FALSE]
-  )
+  response_loss(response, held_out[judged, , drop = FALSE], judged)
 }
 
 #' The public form: a class or a number for each labelled row

@@ -1,16 +1,23 @@
 # A site is a distinct point with labels on it. Averages run over sites, so all
 # the labels of equal rows count, whatever their order.
 
-# The first labelled row at each site, its number of labels and their means, and
-# the site of each label.
+# The first labelled row at each site, its node, its number of labels and their
+# means, and the site of each label.
 label_sites <- function(fit, response) {
   points <- fit$point_of_row[response$rows]
   of_label <- match(points, unique(points))
   sizes <- tabulate(of_label)
   list(
-    rows = response$rows[!duplicated(points)], sizes = sizes,
-    means = unname(rowsum(response$values / sizes[of_label], of_label)),
-    of_label = of_label
+    rows = response$rows[!duplicated(points)], nodes = unique(points),
+    sizes = sizes, of_label = of_label,
+    means = unname(rowsum(response$values / sizes[of_label], of_label))
+  )
+}
+
+without_sites <- function(sites, out) {
+  list(
+    rows = sites$rows[-out], nodes = sites$nodes[-out],
+    sizes = sites$sizes[-out], means = sites$means[-out, , drop = FALSE]
   )
 }
 
@@ -23,9 +30,8 @@ nearest_sites <- function(fit, sites, count, run, newdata = NULL) {
     nearest$index[] <- match(nearest$index, sites$rows)
     return(nearest)
   }
-  points <- fit$point_of_row[sites$rows]
-  site_of_row <- match(fit$point_of_row, points)
-  others <- nearest_rows(points_as_rows(fit, points), count - 1L, run)
+  site_of_row <- match(fit$point_of_row, sites$nodes)
+  others <- nearest_rows(points_as_rows(fit, sites$nodes), count - 1L, run)
   others <- take_lists(others, site_of_row)
   list(
     index = cbind(site_of_row, others$index, deparse.level = 0),

@@ -13,10 +13,12 @@ predict_novelty <- function(object, newdata, run) {
   if (!is.null(newdata)) {
     nearest <- weighted_neighbors(fit, degree, newdata, run)
   }
-  model <- model %||% kept(
-    object, "reach", list(fit, object$response, object$approximate),
-    reach_of_labels(object, degree, run)
-  )
+  if (is.null(model$reach)) {
+    model <- kept(
+      object, "reach", list(fit, object$response, degree, is_on_cells(object)),
+      reach_of_labels(object, degree, run)
+    )
+  }
   reach <- if (is.null(newdata)) {
     label_rows(model$reach[model$node_of_row], fit$labels)
   } else {
@@ -28,18 +30,19 @@ predict_novelty <- function(object, newdata, run) {
 # One half where the walks come half as often as one that has spread evenly.
 novelty_of <- function(reach) 1 / (1 + (2 * reach)^2)
 
-#' What novelty needs of a propagation, for a classifier that votes
+#' What novelty needs of a propagation, for the other methods
 #' @noRd
 reach_of_labels <- function(object, n_neighbors, run) {
   fit <- object$fit
-  sample <- spreading_sample(
-    fit, object$response, n_neighbors, object$approximate, run
-  )
-  graph <- label_graph(sample$fit, n_neighbors, run)
-  sites <- graph_sites(sample$fit, graph, sample$response)
+  response <- object$response
+  graph <- neighbor_graph(fit, n_neighbors, run)
+  size <- stage_size(fit, response, is_on_cells(object))
+  stage <- label_stage(fit, response, graph, size, run)
+  links <- stage_links(stage, graph)
+  visits <- class_visits(links, label_sites(stage$fit, stage$response), run)
   list(
-    node_of_row = answering_nodes(fit, sample, graph, run),
-    reach = row_max(class_visits(graph, sites, run)), radius = graph$radius
+    node_of_row = stage$node_of_row, reach = row_max(visits),
+    radius = links$radius
   )
 }
 

@@ -1,99 +1,37 @@
 # The methods "propagate" and "nearest": the model, its held-out predictions and
 # new points.
 
-#' The usual number of links from each point
-#'
-#' Lists that hold much of a class would reach into the next one.
-#' @noRd
-usual_degree <- function(fit, response) {
-  n_classes <- if (is_classes(response)) sum(colSums(response$values) > 0)
-  share <- round(fit$n_points / (n_classes %||% 1) / 3)
-  as.integer(min(max(share, 5), 15, fit$n_points - 1))
-}
-
-#' The fit that labels spread on: all rows, or the labelled ones and a sample
-#'
-#' @return A list of that `fit`, its `rows` in the whole, and its `response`.
-#' @noRd
-spreading_sample <- function(fit, response, n_neighbors, approximate, run) {
-  rows <- seq_len(fit$n)
-  if (is_approximate(approximate, fit, averaging_exact_rows)) {
-    # The more rows to a label, the longer the solves take to settle.
-    size <- min(max(500 * length(response$rows), 8000), averaging_sample_rows)
-    rows <- rows_with_labels(fit, response$rows, size)
-  }
-  list(
-    fit = neighborly_sample(fit, rows, n_neighbors, run), rows = rows,
-    response = subset_response(response, rows)
-  )
-}
-
-#' A fit on sorted `rows` whose paths serve lists of `n_neighbors`
-#'
-#' Those lists need only as many base neighbours, and on wide data an exact
-#' graph would cost more than all the rest.
-#' @noRd
-neighborly_sample <- function(fit, rows, n_neighbors, run) {
-  if (length(rows) < fit$n) {
-    k <- fit$k %||% max(n_neighbors, 15)
-    fit <- with_parts(fit, settings = changed_settings(fit, k = as.double(k)))
-  }
-  sample_fit(fit, rows, run)
-}
-
-#' The node that answers for each row of a fit
-#'
-#' @param sample A result of `spreading_sample()`.
-#' @param graph The `label_graph()` of its fit.
-#' @noRd
-answering_nodes <- function(fit, sample, graph, run) {
-  if (length(sample$rows) == fit$n) {
-    return(graph$node_of_row)
-  }
-  nearest_of(fit, sample$rows[graph$rows], run)
-}
-
 #' Spread the labels, and again without each fold of them
 #'
-#' @param fit A fit.
-#' @param response A response.
-#' @param n_neighbors Integer.
-#' @param approximate The user's value.
+#' @param stage A result of `label_stage()`.
+#' @param links Its `stage_links()`, or `NULL` to follow the nearest label.
 #' @param run A result of `run_options()`.
-#' @param spreader `spread_classes`, `spread_nearest` or `spread_values`.
-#' @return A model like that of `average_labels()`, with its `graph`, and the
-#'   `propagation` that serves new points.
+#' @return A list: the `averages` at each node, the `held_out` ones of each
+#'   label, and the `propagation` that serves new points.
 #' @noRd
-propagate_labels <- function(fit, response, n_neighbors, approximate, run,
-                             spreader) {
-  sample <- spreading_sample(fit, response, n_neighbors, approximate, run)
-  graph <- label_graph(sample$fit, n_neighbors, run)
-  sites <- graph_sites(sample$fit, graph, sample$response)
-  spread_from <- function(sites) spreader(sample$fit, graph, sites, run)
+propagate_labels <- function(stage, links, run) {
+  response <- stage$response
+  spreader <- if (is_classes(response)) spread_classes else spread_values
+  if (is.null(links)) spreader <- spread_nearest
+  sites <- label_sites(stage$fit, response)
+  spread_from <- function(sites) spreader(stage$fit, links, sites, run)
   spread <- spread_from(sites)
   held_out <- held_out_scores(sites, is_classes(response), spread_from)
-  nodes <- unname(answering_nodes(fit, sample, graph, run))
+  mass <- tabulate(stage$node_of_row)
   propagation <- list(
-    node_of_row = nodes, scores = spread$scores, radius = graph$radius,
-    n_unreached = sum(spread$unreached[nodes])
+    node_of_row = stage$node_of_row, scores = spread$scores,
+    radius = links$radius, reach = spread$reach,
+    n_unreached = sum(mass[spread$unreached])
   )
   averages <- spread$scores
   if (is_classes(response)) {
-    calibration <- learn_calibration(held_out, response, colSums(averages))
-    held_out <- calibrate(held_out, calibration)
-    averages <- calibrate(averages, calibration)
+    sizes <- colSums(averages * mass)
+    propagation$calibration <- learn_calibration(held_out, response, sizes)
+    held_out <- calibrate(held_out, propagation$calibration)
+    averages <- calibrate(averages, propagation$calibration)
     averages[sites$nodes, ] <- sites$means
-    propagation$calibration <- calibration
-    propagation$reach <- spread$reach %||%
-      row_max(class_visits(graph, sites, run))
   }
-  score <- held_out_loss(response, held_out)
-  list(
-    n_neighbors = n_neighbors, approximate = length(sample$rows) < fit$n,
-    cv = data.frame(n_neighbors = n_neighbors, score = score),
-    averages = averages[nodes, , drop = FALSE], held_out = held_out,
-    propagation = propagation, graph = graph
-  )
+  list(averages = averages, held_out = held_out, propagation = propagation)
 }
 
 #' Each label's scores from the labels of the other folds
@@ -112,7 +50,7 @@ held_out_scores <- function(sites, is_classes, spread_from) {
   n_folds <- if (is_classes) 5L else 10L
   scores <- array(NA_real_, dim(sites$means))
   for (fold in split(judged, seq_along(judged) %% n_folds)) {
-    spread <- spread_from(take_sites(sites, -fold))
+    spread <- spread_from(without_sites(sites, fold))
     scores[fold, ] <- spread$scores[sites$nodes[fold], ]
   }
   scores[sites$of_label, , drop = FALSE]
@@ -127,7 +65,9 @@ weighted_neighbors <- function(fit, n_neighbors, newdata, run) {
   count <- min(n_neighbors, fit$n_points)
   among <- if (fit$n_points < fit$n) first_rows(fit)
   nearest <- nearest_rows(fit, count, run, among, newdata)
-  weights <- neighbor_kernel(nearest$distance)
+  # The Gaussian that weighs the graph's links.
+  reach <- nearest$distance[, count]
+  weights <- exp(-4 * (nearest$distance / replace(reach, reach == 0, 1))^2)
   c(nearest, list(
     weights = weights / rowSums(weights), is_row = nearest$distance[, 1] == 0
   ))
@@ -159,7 +99,7 @@ predict_propagated <- function(object, fitted, newdata, run) {
 
 is_intact_propagation <- function(x) {
   model <- x$propagation
-  n_nodes <- if (is.list(model)) length(model$radius) else 0
+  n_nodes <- if (is.list(model)) NROW(model$scores) else 0
   has_finite_rows(x$n_neighbors, 1) && n_nodes > 0 && all(
     are_indices(x$n_neighbors, x$fit$n),
     are_indices(model$node_of_row, n_nodes),
@@ -171,7 +111,9 @@ is_intact_propagation <- function(x) {
 }
 
 is_intact_class_spread <- function(model, n_nodes) {
-  has_finite_rows(model$reach, n_nodes) && is.list(model$calibration) &&
+  has_reach <- has_finite_rows(model$reach, n_nodes) &&
+    length(model$radius) == n_nodes
+  (has_reach || is.null(model$reach)) && is.list(model$calibration) &&
     has_finite_rows(model$calibration$power, 1) &&
     has_finite_rows(model$calibration$floor, NCOL(model$scores))
 }

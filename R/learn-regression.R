@@ -1,28 +1,27 @@
 #' Regression from a few labels
 #'
 #' Predicts every row from the rows whose `y` is known. Unlabelled rows carry
-#' the labels along the data and not across its gaps. Start with `method =
-#' "auto"`; [fermat_select()] says which rows to label.
+#' the labels along the data and not across its gaps. [fermat_select()] says
+#' which rows to label.
 #'
 #' @section Methods:
-#' `"vote"` takes a weighted mean of `y` over the `n_neighbors` labelled rows
+#' `"auto"` propagates, unless the vote at alpha 1 or 3 has a held-out error,
+#' `loss`, that is lower by a standard error. Giving `alpha` or `n_neighbors`
+#' fixes that one thing in every model.
+#'
+#' `"propagate"` links each distinct point to its `n_neighbors` nearest, at
+#' alpha 1 unless you give another, and makes each unlabelled point the weighted
+#' mean of those it is linked to. Links to labels weigh more the fewer labels
+#' there are, which keeps the result from flattening. A new point takes a
+#' weighted mean over its nearest rows. Rows linked to no label follow their
+#' nearest one, with a message.
+#'
+#' `"vote"` takes a weighted mean of `y` over the `n_neighbors` labelled points
 #' nearest in the rooted Fermat distance. The weights fall linearly with
-#' distance and reach 0 at the first neighbour left out. Equal rows are one
-#' neighbour, and each of their labels gets its weight. If more distinct points
-#' tie for nearest than there are neighbours, which of them count can depend on
-#' the order of the rows. Leave-one-out cross-validation, over at most 20,000
-#' labels, chooses alpha and `n_neighbors`.
-#'
-#' `"propagate"` links each distinct point to its `n_neighbors` nearest in the
-#' Fermat distance, and makes each unlabelled point the weighted mean of those
-#' it is linked to. Links to labels weigh more the fewer labels there are, which
-#' keeps the result from flattening. A labelled point keeps the mean of its
-#' labels, and a new point takes a weighted mean over its nearest rows. Rows
-#' linked to no label follow their nearest one, with a message.
-#'
-#' `"auto"` also sets `prep` and `search` to `"auto"`. It propagates at alpha 1,
-#' unless another alpha or the vote has a held-out error, `loss`, that is lower
-#' by a standard error. `"propagate"` chooses its alpha in the same way.
+#' distance and reach 0 at the first neighbour left out. If more points tie for
+#' nearest than there are neighbours, which of them count can depend on the
+#' order of the rows. Leave-one-out cross-validation chooses alpha and
+#' `n_neighbors`.
 #'
 #' No prediction leaves the range of the labels. Fitted values at labelled rows
 #' have seen their labels, so judge a model by `held_out`. That is itself a
@@ -37,12 +36,11 @@
 #' a function in it must be global or come from a package.
 #'
 #' @section Large data:
-#' No method builds an n by n matrix. Above 50,000 rows the learner keeps the
-#' labelled rows and fills up to 20,000 with a sample of the others; with under
-#' 40 labels, every method but the vote keeps 500 rows a label, and at least
-#' 8,000. Every other row copies the prediction of the nearest row kept.
-#' `"auto"` and `"propagate"` compare their models on 5,000 rows.
-#' `approximate = FALSE` uses all rows for both.
+#' No method builds an n by n matrix. Above 50,000 distinct points, neighbours
+#' are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
+#' of a cell share a prediction. Each labelled point is a cell of its own. The
+#' vote chooses its alpha on cells above 3,000 points. `approximate = FALSE`
+#' uses all points throughout. No random numbers are drawn.
 #'
 #' @inheritParams fermat_cluster
 #' @inheritParams plot.fermat
@@ -54,7 +52,8 @@
 #' @param method A string: `"auto"`, or one of the methods below.
 #' @param n_neighbors A whole number, or `NULL` to choose one. For the vote it
 #'   counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-#'   counts the links from each point, and is chosen from 5 to 15.
+#'   counts the links from each point, and is 5 to 15 by the size of the
+#'   classes.
 #' @param data `NULL`, or a data frame for the formula in `x`.
 #' @return A list of class `fermat_regression`:
 #'   * `fitted`: a number for every row, labelled or not.
@@ -64,10 +63,10 @@
 #'     root mean squared error (RMSE).
 #'   * `method`, `alpha`, `n_neighbors`, `prep`, `search`, `k`, `approximate`:
 #'     what was used. Passed back as arguments, they give the same result.
-#'   * `cv`: a data frame with the RMSE, `score`, of each `n_neighbors` tried.
+#'   * `on_cells`: whether the predictions are those of cells.
+#'   * `cv`: a data frame with the held-out `score` of each `n_neighbors` tried.
 #'     It is `NA` if there is only one label.
-#'   * `choices`: a data frame of the models that `"auto"` or `"propagate"`
-#'     tried, if there were several.
+#'   * `choices`: a data frame of the models that `"auto"` tried.
 #'   * `tuning`: the [fermat_tune()] result, if `"vote"` chose alpha.
 #'   * `fit`: the fit at that alpha.
 #'
@@ -91,26 +90,26 @@
 #' roll <- swiss_roll(1000)
 #' truth <- roll$unrolled[, 1]
 #' y <- replace(truth, -sample(1000, 50), NA)
-#' model <- fermat_regression(roll$x, y, method = "auto")
+#' model <- fermat_regression(roll$x, y)
 #' model
 #' cor(fitted(model), truth)
 #' plot(model)
 #' @export
 fermat_regression <- with_settings(function(
-    x, y, alpha = "auto", ..., method = "vote", n_neighbors = NULL,
+    x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
     approximate = NULL, data = NULL,
     prep = if (identical(method, "auto")) "auto" else "none",
     search = if (identical(method, "auto")) "auto" else "exact",
     settings, threads = NULL, progress = NULL) {
   check_dots(...)
-  methods <- c("vote", "propagate", "auto")
+  methods <- c("auto", "propagate", "vote")
   task <- label_task(method, methods, n_neighbors, approximate)
   run <- run_options(threads, progress)
   model <- learn_from_labels(
     labeled_data(x, y, data), numeric_response, task, settings, run
   )
   fields <- c(list(fitted = model$averages[, 1]), model$fields)
-  new_learner("fermat_regression", fields, model$fit, model$approximate)
+  new_learner("fermat_regression", fields, model$fit, model$on_cells)
 })
 
 #' @rdname fermat_regression

@@ -1,62 +1,46 @@
 # The searches behind fermat_select().
 
-selecting_rows <- 3000
+selecting_points <- 3000
 
 #' Rows that, one after another, most shorten the way to the nearest label
 #'
 #' @param fit A fit.
-#' @param count Integer: at most 1,000, and at most the unlabelled points.
+#' @param count Integer: the most to give.
 #' @param response A response, or `NULL`.
 #' @param run A result of `run_options()`.
 #' @noRd
 covering_rows <- function(fit, count, response, run) {
-  pool <- selection_pool(fit, response$rows, count, run)
-  rows <- sort(c(pool$rows, response$rows))
-  sample <- sample_fit(fit, rows, run)
-  at <- match(pool$rows, rows)
-  distances <- rooted_cross(sample, at, at, run)
-  current <- rep(max(distances), length(at))
-  weights <- pool$sizes
+  degree <- usual_degree(fit, response)
+  delayedAssign("graph", neighbor_graph(with_alpha(fit, 1, run), degree, run))
+  size <- max(2, min(selecting_points, floor(sqrt(max_bytes() / 8))))
+  stage <- label_stage(fit, response, graph, size, run)
+  labeled <- stage$response$rows
+  open <- unlabeled_points(stage$fit, labeled)
+  nodes <- stage$fit$point_of_row[open]
+  distances <- rooted_cross(stage$fit, open, open, run)
+  current <- rep(max(distances), length(open))
+  weights <- tabulate(stage$node_of_row)[nodes]
   if (!is.null(response)) {
-    response <- subset_response(response, rows)
-    current <- nearest_rows(sample, 1L, run, response$rows)$distance[at, 1]
-    if (is_classes(response)) {
-      weights <- weights * class_doubt(sample, response, run)[at]
-    }
+    current <- nearest_rows(stage$fit, 1L, run, labeled)$distance[open, 1]
   }
-  pool$rows[greedy_cover(distances, weights, current, count)]
+  if (is_classes(response)) {
+    links <- stage_links(stage, graph)
+    weights <- weights * class_doubt(stage, links, run)[nodes]
+  }
+  picks <- greedy_cover(distances, weights, current, min(count, length(open)))
+  first_rows(fit)[stage$center[nodes[picks]]]
 }
 
-#' The unlabelled `rows` to choose from, and the `sizes` that they stand for
-#'
-#' A plain sample would miss a small group, so a quarter of the pool is the rows
-#' furthest from the rest.
-#' @noRd
-selection_pool <- function(fit, labeled, count, run) {
-  rows <- unlabeled_points(fit, labeled)
-  size <- max(count, min(selecting_rows, floor(sqrt(max_bytes() / 8))))
-  if (length(rows) <= size) {
-    sizes <- tabulate(fit$point_of_row)[fit$point_of_row[rows]]
-    return(list(rows = rows, sizes = sizes))
-  }
-  rows <- spread(rows, size - size %/% 4)
-  rows <- c(rows, furthest_rows(fit, c(labeled, rows), size %/% 4, run))
-  nearest <- nearest_of(fit, c(rows, labeled), run)
-  list(rows = rows, sizes = pmax(tabulate(nearest, length(rows)), 1))
-}
-
-#' For each row, near 0 if its class is clear, and 1 if two classes tie for it
-#' or none reaches it. A clear row counts a little: its true class may have no
+#' For each node, near 0 if its class is clear, and 1 if two classes tie for it
+#' or none reaches it. A clear node counts a little: its true class may have no
 #' label.
 #' @noRd
-class_doubt <- function(fit, response, run) {
-  task <- list(method = "propagate")
-  model <- choose_model(fit, response, task, NULL, run)$model
+class_doubt <- function(stage, links, run) {
+  model <- propagate_labels(stage, links, run)
   scores <- model$averages
   best <- cbind(seq_len(nrow(scores)), max.col(scores, "first"))
   margin <- scores[best] - row_max(replace(scores, best, 0))
-  reach <- model$propagation$reach[model$propagation$node_of_row]
-  0.1 + pmax(1 - margin, novelty_of(reach))
+  0.1 + pmax(1 - margin, novelty_of(model$propagation$reach))
 }
 
 #' Greedy facility location

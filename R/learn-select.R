@@ -12,9 +12,9 @@
 #' count. Whole numbers are taken as classes if some of them repeat and there
 #' are at most 50 different ones.
 #'
-#' Above 3,000 rows the picks come from a sample of that size, which includes
-#' the rows furthest from the rest of it. Picks after the first 1,000 are the
-#' rows furthest from those before. No random numbers are used.
+#' Above 3,000 distinct unlabelled points, the picks are centres of that many
+#' cells, which cover every row. Picks after the first 1,000 are the rows
+#' furthest from those before. No random numbers are used.
 #'
 #' Picks are no random sample. The first are typical of their class, and later
 #' ones are hard cases, so the held-out accuracy on them can be well above or
@@ -35,7 +35,7 @@
 #'   rows <- fermat_select(x, 3, y)
 #'   y[rows] <- iris$Species[rows]
 #' }
-#' table(fitted(fermat_classifier(x, y, method = "auto")), iris$Species)
+#' table(fitted(fermat_classifier(x, y)), iris$Species)
 #' @export
 fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
                                         prep = "auto", search = "auto",

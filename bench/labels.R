@@ -70,7 +70,7 @@ draw_labels <- function(y, count) {
 
 classify <- function(set, labeled, x = set$fit) {
   y <- replace(factor(set$y), -labeled, NA)
-  fermat_classifier(x, y, "auto", method = "auto")
+  fermat_classifier(x, y, "auto")
 }
 
 accuracy <- function(classes, set, labeled) {
@@ -175,8 +175,9 @@ case_regression <- function() {
     }
   )
   learners <- list(
-    auto = list(method = "auto"), vote = list(),
-    Euclidean = list(alpha = 1), Isomap = list(alpha = 1, k = 10)
+    auto = list(), vote = list(method = "vote"),
+    Euclidean = list(alpha = 1, method = "vote"),
+    Isomap = list(alpha = 1, k = 10, method = "vote")
   )
   errors <- sapply(surfaces, function(surface) {
     mean_of_draws(function(draw) {

@@ -11,7 +11,7 @@ fermat_regression(
   y,
   alpha = "auto",
   ...,
-  method = "vote",
+  method = "auto",
   n_neighbors = NULL,
   approximate = NULL,
   data = NULL,

@@ -10,6 +10,7 @@ fermat_trajectory(
   start,
   ...,
   tips = NULL,
+  denoise = NULL,
   alpha = 3,
   prep = "auto",
   search = "auto",
@@ -35,6 +36,9 @@ used as they are.}
 
 \item{tips}{\code{NULL} to find the tips, or the rows that are tips, in any of the
 forms of \code{start}.}
+
+\item{denoise}{A whole number of components, 0 to follow the prepared points
+as they are, or \code{NULL} to choose. With \code{neighbors} the choice is 0.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
@@ -75,8 +79,8 @@ it leaves the start), its \code{tip} (\code{NA} if it ends in a fork) and its
 \code{size} in rows.
 \item \code{has_cycle}, \code{n_groups}: whether paths part and meet again, and how many
 groups the gaps leave.
-\item \code{alpha}, \code{fit}: the power and the fit.
-\item \code{approximate}: whether the search for neighbours was.
+\item \code{alpha}, \code{denoise}, \code{fit}: what was used.
+\item \code{approximate}: whether cells or an approximate search were used.
 }
 
 \code{predict()} gives a data frame of the \code{pseudotime} and \code{branch} of new
@@ -106,8 +110,8 @@ depends on how typical that row is.
 A tip is where the distance from the start, along a graph of near neighbours,
 has a peak. Its branch must have more than 15 rows (fewer in small data), and
 be longer than it is wide and than a twentieth of the longest path. For a
-smaller one, give \code{tips}. Above 10,000 distinct points, tips are sought among
-that many.
+smaller one, give \code{tips}. Above 10,000 distinct points, tips and branches are
+found on that many cells, which cover every row.
 
 A branch runs from the start or a fork to the next fork or a tip. Branch \code{i}
 ends in \code{tips[i]}, and the inner branches follow, from the start outwards. So
@@ -122,12 +126,13 @@ continues the branch that it is reached from, or is a branch of its own.
 }
 }
 
-\section{The automatic preparation}{
+\section{Noise}{
 
-Noise blurs forks more than it does clusters. So here \code{prep = "auto"} keeps
-10 principal components of Euclidean data, and smooths over 8 points if there
-are more than 3 columns and at least 80 distinct points. For a process with
-many more than five tips, keep more components with \code{\link[=fermat_prep]{fermat_prep()}}.
+Noise blurs forks more than it does clusters. So in Euclidean data of more
+than 3 prepared columns, paths are found on the 10 leading components, where
+each of 80 or more points is first averaged with its 7 nearest. Raise
+\code{denoise} for a process with many more than five tips, and set it to 0 for
+data that is smooth already.
 }
 
 \examples{

@@ -74,13 +74,6 @@ Rcpp::NumericVector cpp_sum_from_leaves(const Rcpp::List& forest,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_nearest_marked(const Rcpp::List& forest,
-                                       const Rcpp::IntegerVector& marked) {
-  return wrap_vertices(fermat::nearest_marked(
-      as_forest(forest), as_span(forest["step"]), as_vertices(marked)));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector cpp_edge_components(int n, const Rcpp::List& graph) {
   return wrap_vertices(fermat::components(n, as_edges(graph)));
 }

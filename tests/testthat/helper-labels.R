@@ -25,3 +25,16 @@ link_oracle <- function(x, alpha, count) {
   shared <- tcrossprod(listed) / count
   (sqrt(forth * t(forth)) + (forth + t(forth)) / 20) * shared
 }
+
+# Replaces one of the package's functions until the end of a test.
+local_function <- function(name, value, frame = parent.frame()) {
+  namespace <- asNamespace("fermat")
+  set <- function(value) {
+    rlang::env_binding_unlock(namespace, name)
+    assign(name, value, namespace)
+    rlang::env_binding_lock(namespace, name)
+  }
+  original <- namespace[[name]]
+  set(value)
+  withr::defer(set(original), frame)
+}

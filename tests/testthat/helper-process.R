@@ -30,6 +30,7 @@ long_calls <- function() {
 
 # Runs `call` in a callr session, and interrupts it `delay` seconds after it
 # first reports `stage`. Returns how the call ended, and how many seconds later.
+# With a `delay` of NA the call runs to its end.
 interrupt_during <- function(session, call, stage, delay = 0) {
   marker <- withr::local_tempfile()
   session$call(function(call, stage, marker) {
@@ -49,7 +50,7 @@ interrupt_during <- function(session, call, stage, delay = 0) {
     session$poll_process(1000 * seconds) == "timeout"
   }
   while (!file.exists(marker) && is_running(0.02)) next
-  if (is_running(delay)) session$interrupt()
+  if (!is.na(delay) && is_running(delay)) session$interrupt()
   start <- Sys.time()
   outcome <- if (is_running(60)) "still running" else session$read()$result
   list(outcome = outcome, seconds = as.double(Sys.time() - start, "secs"))

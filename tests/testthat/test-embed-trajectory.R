@@ -45,13 +45,33 @@ test_that("a tree has a tip on each leaf, and a branch on each segment", {
     expect_equal(nrow(result$branches), 2 * n_tips - 1)
     expect_gt(branch_accuracy(result$branch, tree$segment), 0.9)
   }
-  again <- fermat_trajectory(tree$x, tree$start, prep = result$fit$prep)
-  expect_identical(again$pseudotime, result$pseudotime)
+  again <- fermat_trajectory(
+    tree$x, tree$start, prep = result$fit$prep, denoise = result$denoise
+  )
+  expect_identical(fitted(again), fitted(result))
+  expect_identical(fitted(fermat_trajectory(result, tree$start)), fitted(again))
+  expect_equal(predict(result, tree$x), fitted(result))
+})
+
+test_that("denoising is the trajectory's own, and can be turned off", {
+  tree <- withr::with_seed(6, noisy_tree(3, noise = 0.09))
+  result <- fermat_trajectory(tree$x, tree$start, prep = "none")
+  expect_identical(result$fit$space$n_columns, 50L)
+  expect_output(print(result), "up to 10 components")
+
+  scores <- prcomp(tree$x, rank. = 10)$x
+  nearest <- apply(as.matrix(dist(scores)), 1, order)[1:8, ]
+  means <- t(apply(nearest, 2, function(rows) colMeans(scores[sort(rows), ])))
+  plain <- fermat_trajectory(means, tree$start, denoise = 0, prep = "none")
+  expect_equal(result$pseudotime, plain$pseudotime, ignore_attr = TRUE)
+  expect_fermat_error(
+    fermat_trajectory(dist(means), 1, denoise = 3), "argument", "denoise"
+  )
 })
 
 test_that("three arms from one place are one fork", {
   x <- rbind(0, kronecker(diag(4), 1:40))
-  result <- fermat_trajectory(x, 41, prep = "none")
+  result <- fermat_trajectory(x, 41, denoise = 0)
   expect_identical(result$branches$parent, c(4L, 4L, 4L, NA))
 })
 
@@ -62,6 +82,10 @@ test_that("the skeleton of large data gives every row its branch", {
   expect_length(result$tips, 2)
   expect_gt(branch_accuracy(result$branch, y$side), 0.95)
   expect_gt(cor(result$pseudotime, y$time), 0.95)
+  expect_true(result$approximate)
+  apart <- rbind(y$x, y$x[1:20, ] / 100 + rep(c(0.5, 5), each = 20))
+  tips <- quietly(fermat_trajectory(apart, y$start))$tips
+  expect_identical(sum(tips > 30000), 1L)
   many <- fermat_trajectory(fit, y$time < 0.5, tips = result$tips)
   expect_identical(many$branch[y$time < 0.5], rep(3L, sum(y$time < 0.5)))
 })

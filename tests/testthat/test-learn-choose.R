@@ -10,7 +10,7 @@ test_that("the choices of \"auto\" are printed, and give the same result", {
   )
   chosen <- c("method", "alpha", "n_neighbors", "prep", "search", "k")
   for (case in cases) {
-    model <- quietly(case[[1]](case[[2]], case[[3]], method = "auto"))
+    model <- quietly(case[[1]](case[[2]], case[[3]]))
     again <- quietly(do.call(case[[1]], c(case[-1], model[chosen])))
     same <- c("class", "probabilities", "fitted", "held_out", "propagation")
     expect_identical(again[same], model[same])
@@ -20,7 +20,7 @@ test_that("the choices of \"auto\" are printed, and give the same result", {
       ".*search: exact.*neighbours: ", model$n_neighbors
     ))
   }
-  model <- fermat_classifier(wide$x, cases[[1]][[3]], method = "auto")
+  model <- fermat_classifier(wide$x, cases[[1]][[3]])
   expect_output(print(model), "principal components")
 })
 
@@ -28,15 +28,19 @@ test_that("\"auto\" keeps what the call or a fit has set", {
   set.seed(2)
   data <- gaussian_classes(c(40, 40), columns = 40)
   y <- keep_labels(data$y, 3)
-  model <- fermat_classifier(
-    data$x, y, 2.5, method = "auto", n_neighbors = 9, prep = "none"
-  )
+  model <- fermat_classifier(data$x, y, 2.5, n_neighbors = 9, prep = "none")
   expect_identical(c(model$alpha, model$n_neighbors), c(2.5, 9))
-  expect_null(model$prep$pcs)
+  expect_identical(model$fit$space$n_columns, 40L)
   expect_identical(
-    fermat_classifier(fermat(data$x, 5), y, method = "auto")$alpha, 5
+    fermat_classifier(fermat(data$x, 5), y)$alpha, 5
   )
-  expect_identical(fermat_classifier(data$x, y)$method, "vote")
+  for (model in list(
+    fermat_classifier(data$x, y, 2.5),
+    fermat_classifier(data$x, y, n_neighbors = 9)
+  )) {
+    expect_identical(model$choices$method, c("propagate", "nearest"))
+    expect_identical(model$fit$space$n_columns, 30L)
+  }
   expect_error(fermat_regression(data$x, 1:80, method = "nearest"), "method",
                class = "fermat_error_argument")
 })
@@ -47,7 +51,7 @@ test_that("with one label a class, the unlabelled rows choose the model", {
   arm <- turn * cbind(cos(turn), sin(turn))
   truth <- rep(1:2, each = 150)
   y <- replace(truth, -c(1, 151), NA)
-  model <- quietly(fermat_classifier(rbind(arm, -arm), y, method = "auto"))
+  model <- quietly(fermat_classifier(rbind(arm, -arm), y))
   expect_identical(as.integer(fitted(model)), truth)
 
   noisy <- gaussian_classes(c(200, 200), columns = 20, gap = 3)
@@ -66,15 +70,22 @@ test_that("regression by \"auto\" is no worse than by Isomap's distance", {
   error <- function(...) {
     mean((fitted(quietly(fermat_regression(roll$x, y, ...))) - truth)^2)
   }
-  expect_lt(error(method = "auto"), error(alpha = 1, k = 10))
+  expect_lt(error(), error(alpha = 1, k = 10, method = "vote"))
 })
 
-test_that("models are compared on a sample that keeps every class", {
+test_that("a call builds one graph of neighbours, or none", {
   set.seed(5)
-  data <- gaussian_classes(c(5200, 20), columns = 2, gap = 8)
-  y <- keep_labels(data$y, c(5000, 2))
-  seed <- .Random.seed
-  model <- quietly(fermat_classifier(data$x, y, method = "auto"))
-  expect_identical(fitted(model), data$y)
-  expect_identical(.Random.seed, seed)
+  data <- gaussian_classes(c(60, 60))
+  y <- keep_labels(data$y, 4)
+  count <- 0
+  build <- neighbor_graph
+  local_function("neighbor_graph", function(...) {
+    count <<- count + 1
+    build(...)
+  })
+  quietly(fermat_classifier(data$x, y))
+  quietly(fermat_regression(data$x, as.integer(y)))
+  fermat_select(data$x, 2, y)
+  fermat_classifier(data$x, y, method = "vote")
+  expect_identical(count, 3)
 })

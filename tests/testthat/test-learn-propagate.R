@@ -42,7 +42,8 @@ test_that("class shares and novelty come from the two walks", {
   shares <- solve(diag(degree + pull) - links, leaning * pull)
 
   model <- spread(fermat_classifier, data$x, y)
-  expect_lt(max(abs(model$propagation$scores / shares - 1)), 1e-4)
+  scores <- with(model$propagation, scores[node_of_row, ])
+  expect_lt(max(abs(scores / shares - 1)), 1e-4)
   expect_identical(as.integer(fitted(model)), max.col(shares, "first"))
   expect_equal(
     predict(model, type = "novelty"), 1 / (1 + 4 * apply(visits, 1, max)^2),
@@ -88,7 +89,7 @@ test_that("classes need not be equally large, nor labelled in proportion", {
   data <- gaussian_classes(c(500, 60, 30), gap = 4.5)
   for (counts in list(c(2, 20, 20), c(40, 2, 2), c(1, 1, 1))) {
     y <- keep_labels(data$y, counts)
-    right <- fitted(fermat_classifier(data$x, y, method = "auto")) == data$y
+    right <- fitted(fermat_classifier(data$x, y)) == data$y
     expect_gt(mean(right), 0.93)
     expect_gt(min(tapply(right, data$y, mean)), 0.8)
   }
@@ -100,7 +101,7 @@ test_that("probabilities match the accuracy, on rows and on new points", {
   for (gap in c(1, 2, 4)) {
     data <- gaussian_classes(c(300, 300, 300), gap = gap)
     new <- gaussian_classes(c(200, 200, 200), gap = gap)
-    model <- fermat_classifier(data$x, keep_labels(data$y, 30), method = "auto")
+    model <- fermat_classifier(data$x, keep_labels(data$y, 30))
     for (points in list(data, new)) {
       p <- predict(model, points$x, type = "prob")
       expect_equal(rowSums(p), rep(1, nrow(p)))
@@ -116,7 +117,7 @@ test_that("novelty finds a class with no label, in the sample or new", {
   data <- gaussian_classes(c(150, 100, 80), gap = 8)
   y <- keep_labels(data$y, c(5, 5, 0))
   old <- data$y != "c"
-  for (method in c("vote", "auto")) {
+  for (method in c("vote", "nearest", "auto")) {
     whole <- quietly(fermat_classifier(data$x, y, 2, method = method))
     novelty <- predict(whole, type = "novelty")
     expect_gt(min(novelty[!old]), 0.9)
@@ -149,7 +150,7 @@ test_that("awkward labels get the documented answers", {
   values <- quietly(spread(fermat_regression, x, as.integer(y) * 4e307))
   expect_equal(fitted(values)[c(1, 62)], c(5 / 3, 4) * 4e307)
   for (learner in list(fermat_classifier, fermat_regression)) {
-    single <- learner(1:3, c(NA, 7, NA), method = "auto")
+    single <- learner(1:3, c(NA, 7, NA))
     expect_identical(as.character(fitted(single)), rep("7", 3))
     expect_output(print(single), "held-out .*: unknown")
     expect_error(spread(learner, 1:6, 1:6), "n_neighbors.*6 distinct",
@@ -166,7 +167,7 @@ test_that("every kind of data gets an answer that rows and batches share", {
     set.seed(9)
     y <- replace(sample(3, nrow(x), TRUE), -sample(nrow(x), 9), NA)
     for (learner in list(fermat_classifier, fermat_regression)) {
-      model <- quietly(learner(x, y, method = "auto", threads = 1))
+      model <- quietly(learner(x, y, threads = 1))
       expect_false(anyNA(fitted(model)))
       expect_equal(predict(model, x), fitted(model))
       new <- x[1:4, , drop = FALSE] + c(0.01, 0.1, 10, 1e6)
@@ -194,14 +195,4 @@ test_that("propagation ignores units and threads, and survives saving", {
   expect_identical(dim(predict(saved, data$x[0, ], type = "prob")), c(0L, 6L))
   saved$propagation$node_of_row[1] <- 999L
   expect_error(predict(saved, data$x), "damaged", class = "fermat_error_object")
-})
-
-test_that("the route that samples labels every row", {
-  set.seed(11)
-  roll <- swiss_roll(21000)
-  y <- replace(roll$unrolled[, 1], -sample(21000, 1000), NA)
-  model <- spread(fermat_regression, roll$x, y, 1, 10, approximate = TRUE)
-  expect_true(model$approximate)
-  expect_gt(cor(fitted(model), roll$unrolled[, 1]), 0.995)
-  expect_identical(predict(model, roll$x[1:9, ]), fitted(model)[1:9])
 })

@@ -1,6 +1,7 @@
-# Interrupts each long stage of the installed fermat at several moments, and
-# fails if a call takes more than a second to return. Use an idle machine.
-# Usage: Rscript tools/release/interrupts.R
+# Interrupts each long stage and each learner of the installed fermat at several
+# moments, and fails if a call takes more than a second to return. Use an idle
+# machine.
+# Usage: Rscript tools/release/interrupts.R [regular expression for the cases]
 
 source("tests/testthat/helper-process.R")
 
@@ -16,12 +17,50 @@ calls <- c(long_calls(), alist(
     fermat(matrix(rnorm(1e5 * 3), ncol = 3), k = 100), 1:1000
   )
 ))
-slowest <- vapply(names(calls), function(stage) {
-  max(vapply(c(0, 0.35, 1.1), function(delay) {
-    ended <- interrupt_during(session, calls[[stage]], stage, delay)
-    if (identical(ended$outcome, "interrupted")) ended$seconds else NA_real_
-  }, numeric(1)))
-}, numeric(1))
+interrupt_stage <- function(stage) {
+  lapply(c(0, 0.35, 1.1), function(delay) {
+    interrupt_during(session, calls[[stage]], stage, delay)
+  })
+}
+
+# Rtsne never checks for an interrupt, so t-SNE is left out.
+learners <- alist(
+  cluster = fermat_cluster(x), hclust = fermat_hclust(x),
+  kmedoids = fermat_cluster(x, 8, method = "kmedoids"),
+  embed = fermat_embed(x), mds = fermat_mds(x), density = fermat_density(x),
+  trajectory = fermat_trajectory(x, 1), select = fermat_select(x, 50, y > 0),
+  classifier = fermat_classifier(x, y > 0),
+  regression = fermat_regression(x, y),
+  vote = fermat_regression(x, y, method = "vote"), tune = fermat_tune(x, y = y)
+)
+
+# A learner has many stages, so it is timed once and then interrupted at even
+# shares of that time.
+interrupt_learner <- function(name) {
+  call <- bquote({
+    x <- swiss_roll(2e5)$x
+    y <- replace(x[, 1], -(1:200), NA)
+    run_options()$report("Learning", 0, 1)
+    .(learners[[name]])
+  })
+  whole <- interrupt_during(session, call, "Learning", NA)$seconds
+  lapply(whole * 1:7 / 10, function(delay) {
+    interrupt_during(session, call, "Learning", delay)
+  })
+}
+
+slowest_of <- function(names, interrupt) {
+  pattern <- c(commandArgs(trailingOnly = TRUE), "")[1]
+  vapply(grep(pattern, names, value = TRUE), function(name) {
+    max(vapply(interrupt(name), function(ended) {
+      if (identical(ended$outcome, "interrupted")) ended$seconds else NA_real_
+    }, numeric(1)))
+  }, numeric(1))
+}
+slowest <- c(
+  slowest_of(names(calls), interrupt_stage),
+  slowest_of(names(learners), interrupt_learner)
+)
 session$close()
 
 print(cbind("Slowest return (s)" = round(slowest, 2)))

@@ -87,30 +87,6 @@ inline void sum_from_leaves(const PathForest& forest, double* values) {
   }
 }
 
-// For each vertex, the position in `marked` of the nearest of them along the
-// forest, or kNoVertex. `step` is the length from each vertex to its parent.
-inline std::vector<Vertex> nearest_marked(const PathForest& forest,
-                                          Span<double> step,
-                                          Span<Vertex> marked) {
-  std::vector<Vertex> nearest(step.size(), kNoVertex);
-  std::vector<double> distance(step.size(), kInfinity);
-  for (const Vertex i : vertex_range(0, marked.size())) {
-    nearest[marked[i]] = i;
-    distance[marked[i]] = 0;
-  }
-  const auto offer = [&](Vertex from, Vertex to, double length) {
-    if (from == kNoVertex || to == kNoVertex) return;
-    if (distance[from] + length >= distance[to]) return;
-    distance[to] = distance[from] + length;
-    nearest[to] = nearest[from];
-  };
-  for (auto v = forest.order.rbegin(); v != forest.order.rend(); ++v) {
-    offer(*v, forest.parent[*v], step[*v]);
-  }
-  for (const Vertex v : forest.order) offer(forest.parent[v], v, step[v]);
-  return nearest;
-}
-
 }  // namespace fermat
 
 #endif  // FERMAT_LEARN_PATH_FOREST_H_
