@@ -4,8 +4,8 @@
 #' The models worth trying
 #'
 #' Alpha 2 follows curved classes. In few columns it breaks the graph into
-#' strands, and numbers interpolate badly along those. The classifier's
-#' vote is left out, as its probabilities are not calibrated.
+#' strands, and numbers interpolate badly along those. The classifier's vote is
+#' left out, as its probabilities are not calibrated.
 #'
 #' @param task A result of `label_task()`.
 #' @param alpha A number, or `NULL` to choose.
@@ -58,7 +58,7 @@ choose_model <- function(fit, response, choices, size, run,
   best <- 1
   if (nrow(choices) > 1) {
     models[2:nrow(choices)] <- lapply(2:nrow(choices), function(i) {
-      model <- within_reach(learn_choice(choices[i, ], stage, NULL, run))
+      model <- try_alpha(learn_choice(choices[i, ], stage, NULL, run))
       if (is.null(model$error)) model
     })
     judge <- if (is_classes(response)) judge_classes else judge_values

@@ -22,9 +22,10 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
   response <- read_response(data$y, length(data$y))
   check_row_count(data$x, data$y)
   if (task$method == "vote") check_vote_count(task$n_neighbors, response)
+  check_degree(task, length(data$y), "rows")
   input <- learner_input(data$x, settings, run, task$approximate, \(draft) {
     check_label_count(data$y, draft$n)
-    if (task$method != "vote") check_degree(task$n_neighbors, draft)
+    check_degree(task, draft$n_points, "distinct points")
   })
   fit <- input$fit
   alpha <- if (!input$tune) fit$alpha
@@ -67,10 +68,10 @@ check_row_count <- function(x, y) {
   }
 }
 
-check_degree <- function(n_neighbors, fit) {
-  if (!is.null(n_neighbors) && n_neighbors >= fit$n_points) {
-    abort_fermat("argument", "{.arg n_neighbors} must be less than the
-      {fit$n_points} distinct points of {.arg x}, not {n_neighbors}.")
+check_degree <- function(task, count, what) {
+  if (task$method != "vote" && isTRUE(task$n_neighbors >= count)) {
+    abort_fermat("argument", "{.arg n_neighbors} must be less than the {count}
+      {what} of {.arg x}, not {task$n_neighbors}.")
   }
 }
 

@@ -68,9 +68,9 @@ weighted_neighbors <- function(fit, n_neighbors, newdata, run) {
   # The Gaussian that weighs the graph's links.
   reach <- nearest$distance[, count]
   weights <- exp(-4 * (nearest$distance / replace(reach, reach == 0, 1))^2)
-  c(nearest, list(
-    weights = weights / rowSums(weights), is_row = nearest$distance[, 1] == 0
-  ))
+  # A formula's terms may round differently when they are replayed.
+  is_row <- nearest$distance[, 1] <= 1e-12 * reach
+  c(nearest, list(weights = weights / rowSums(weights), is_row = is_row))
 }
 
 #' The mean of the nodes' `values`, a matrix, over each point's neighbours

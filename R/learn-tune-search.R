@@ -8,14 +8,14 @@ tuning_rows <- 3000
 # `trial(fit)` returns a `$model` and its `$score`, the lower the better.
 search_alphas <- function(fit, sample, alphas, criterion, run, trial) {
   trials <- lapply(alphas, function(alpha) {
-    within_reach(trial(with_alpha(sample, alpha, run)))
+    try_alpha(trial(with_alpha(sample, alpha, run)))
   })
   choose_alpha(fit, sample, alphas, criterion, trials)
 }
 
 # The value of `trial`, or its `$error` and no `$score` if its alpha is out of
 # range or needs too much memory.
-within_reach <- function(trial) {
+try_alpha <- function(trial) {
   failed <- function(error) list(score = NA_real_, error = error)
   tryCatch(trial, fermat_error_range = failed, fermat_error_size = failed)
 }

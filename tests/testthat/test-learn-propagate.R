@@ -153,7 +153,7 @@ test_that("awkward labels get the documented answers", {
     single <- learner(1:3, c(NA, 7, NA))
     expect_identical(as.character(fitted(single)), rep("7", 3))
     expect_output(print(single), "held-out .*: unknown")
-    expect_error(spread(learner, 1:6, 1:6), "n_neighbors.*6 distinct",
+    expect_error(spread(learner, c(1:6, 6), 1:7), "n_neighbors.*6 distinct",
                  class = "fermat_error_argument")
     expect_error(
       spread(learner, x, as.integer(y), k = 3, disconnected = "inf"),
