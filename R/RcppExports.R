@@ -169,10 +169,6 @@ cpp_solve_graph <- function(weights, diagonal, b, tolerance, run) {
     .Call(`_fermat_cpp_solve_graph`, weights, diagonal, b, tolerance, run)
 }
 
-cpp_neighbor_overlap <- function(lists, run) {
-    .Call(`_fermat_cpp_neighbor_overlap`, lists, run)
-}
-
 cpp_few_pairs <- function(store, n_points, graph, alpha, from, to, units, run) {
     .Call(`_fermat_cpp_few_pairs`, store, n_points, graph, alpha, from, to, units, run)
 }
@@ -203,10 +199,6 @@ cpp_sum_from_sources <- function(forest, values) {
 
 cpp_sum_from_leaves <- function(forest, values) {
     .Call(`_fermat_cpp_sum_from_leaves`, forest, values)
-}
-
-cpp_nearest_marked <- function(forest, marked) {
-    .Call(`_fermat_cpp_nearest_marked`, forest, marked)
 }
 
 cpp_edge_components <- function(n, graph) {

@@ -44,10 +44,15 @@ long.}
 \item{\code{fermat_message_search}}{The search was switched, or is short of its
 recall.}
 \item{\code{fermat_message_square}}{The data looks like a distance matrix.}
+\item{\code{fermat_message_barcodes}}{The columns look like cells.}
 \item{\code{fermat_message_imputed}}{Missing values were replaced.}
+\item{\code{fermat_message_dropped}}{Columns were left out.}
+\item{\code{fermat_message_levels}}{Levels differ only in case, or are new.}
+\item{\code{fermat_message_absent}}{New counts lack some columns.}
 \item{\code{fermat_message_units}}{Only one of the sample and the new points has
 a unit.}
-\item{\code{fermat_message_empty}}{Rows of abundances or fingerprints are 0.}
+\item{\code{fermat_message_empty}}{Rows of counts, abundances or fingerprints
+are 0.}
 \item{\code{fermat_message_precision}}{Outliers leave some axes of a scaling no
 digits.}
 \item{\code{fermat_message_unreached}}{No label reaches some rows.}

@@ -11,12 +11,19 @@ new points. The cells are the points, and their names carry through.
 \details{
 The coordinates are those of a reduction: the one named by \code{reduction}, or
 else \code{"pca"}, in any case of letters. The result is that of the reduction's
-matrix, so \code{prep = "auto"} keeps the leading 30 of more principal components,
-and leaves fewer as they are. For another number, pass
+matrix. \code{prep = "auto"} keeps the leading 30 of more principal components,
+and does nothing else to them. For another number, pass
 \code{prep = fermat_prep(pcs = 10)}.
 
-New cells must lie in the same space as the fit's: reduce all the cells
-together and split them afterwards, or project the new ones. The reduction
+An object with no reduction goes in from its raw counts, which
+\code{prep = "auto"} prepares as \code{\link[=fermat_prep]{fermat_prep()}} describes. They are those of
+Seurat's default assay, with all the layers of a split one, or the assay
+\code{"counts"} of a SingleCellExperiment. To start from the counts of an object
+that has reductions, pass \code{prep = fermat_prep(counts = TRUE, auto = TRUE)}.
+New cells then go in from their counts too.
+
+For a fit from a reduction, new cells must lie in its space: reduce all the
+cells together and split them, or project the new ones. The reduction
 \code{"ref.pca"}, which \code{Seurat::MapQuery()} makes, is preferred to \code{"pca"}, and
 likewise for other names. Components that were computed apart are refused, if
 both objects store their loadings.

@@ -52,7 +52,8 @@ own unless you write \code{"auto"}.}
 
 \item{n_neighbors}{A whole number, or \code{NULL} to choose one. For the vote it
 counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-counts the links from each point, and is chosen from 5 to 15.}
+counts the links from each point, and is 5 to 15 by the size of the
+classes.}
 
 \item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
 that does not, or \code{NULL} to let the number of rows and the option
@@ -60,7 +61,7 @@ that does not, or \code{NULL} to let the number of rows and the option
 
 \item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
+\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
 \item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
@@ -98,18 +99,11 @@ A list of class \code{fermat_classifier}:
 \item \code{class}: a factor with the levels of \code{y}, unused ones included, and a
 value for every row, labelled or not.
 \item \code{probabilities}: a matrix of rows by levels.
-\item \code{held_out}: a factor with a value for each labelled row, in their order:
-its class as predicted without its label. The vote leaves out one label
-at a time, and the others a fifth of the labelled points. It is \code{NA} for
-the only label of a class. \code{print()} reports its accuracy.
-\item \code{method}, \code{alpha}, \code{n_neighbors}, \code{prep}, \code{search}, \code{k}, \code{approximate}:
-what was used. Passed back as arguments, they give the same result.
-\item \code{cv}: a data frame with the Brier \code{score} of each \code{n_neighbors} tried. It
-is \code{NA} if there is only one label.
-\item \code{choices}: a data frame of the models that \code{"auto"} or \code{"propagate"}
-tried, if there were several.
-\item \code{tuning}: the \code{\link[=fermat_tune]{fermat_tune()}} result, if \code{"vote"} chose alpha.
-\item \code{fit}: the fit at that alpha.
+\item \code{held_out}: a factor with the class of each labelled row, as predicted
+without its label. The vote leaves out one label at a time, and the
+others a fifth of the labelled points. It is \code{NA} for the only label of a
+class. \code{print()} reports its accuracy.
+\item The choices and their scores, as in \code{\link[=fermat_regression]{fermat_regression()}}.
 }
 
 \code{predict()} gives classes, probabilities or novelty, and \code{fitted()} gives
@@ -118,38 +112,32 @@ tried, if there were several.
 \description{
 Gives every row a class and probabilities, from the rows whose \code{y} is known.
 Unlabelled rows carry the labels along the data, so a few a class can be
-enough. Start with \code{method = "auto"}; \code{\link[=fermat_select]{fermat_select()}} says which rows to
-label.
+enough. \code{\link[=fermat_select]{fermat_select()}} says which rows to label.
 }
 \section{Methods}{
 
-\code{"vote"} gives each class its share of the weight among the nearest labelled
-rows, as \code{\link[=fermat_regression]{fermat_regression()}} averages them. Leave-one-out cross-validation
-chooses alpha and \code{n_neighbors} by the Brier score, over the labels that are
-not alone in their class. If half of the classes or more have one label, it
-has too little to go on, and the vote is the nearest label's at alpha 8.
+\code{"auto"} learns \code{"propagate"} and \code{"nearest"}, and keeps the better. With few
+labels, cross-validation is mostly noise, so a model is scored by \code{leakage}:
+the share of each class's links to other classes, among all rows. Its
+held-out Brier score, \code{loss}, is added with a weight that grows from 0 at one
+label a class to 1 at eleven.
 
 \code{"propagate"} links each distinct point to its \code{n_neighbors} nearest in the
-Fermat distance, and starts one random walk from each class's labels. As in
-Poisson learning, labels are sources and not fixed values, so the result does
-not flatten when they are few. A short second walk averages the outcome with
-the labels, which lets large classes claim more. Classes need not be equally
-large, nor labelled in proportion. The probabilities are calibrated on
-\code{held_out}; a labelled point keeps the shares of its own labels. A new point
-takes a weighted mean over its nearest rows.
+Fermat distance, and starts one random walk from each class's labels, as in
+Poisson learning. A short second walk lets large classes claim more. Classes
+need not be equally large, nor labelled in proportion. It takes alpha 2,
+which follows curved classes, or alpha 1 in up to 3 columns, where 2 would
+break the graph into strands.
 
-\code{"nearest"} is the vote of the one nearest label, at alpha 8 unless you give
-another. It suits thin, curved classes. Its probabilities fall with the
-distance to each class's nearest label. They are calibrated, and new points
-are served, as for \code{"propagate"}; those of \code{"vote"} are plain shares.
+\code{"nearest"} follows the one nearest label, at alpha 8 unless you give
+another. It suits thin, curved classes. Both methods calibrate their
+probabilities on \code{held_out}, and give a new point a weighted mean over its
+nearest rows.
 
-\code{"auto"} also sets \code{prep} and \code{search} to \code{"auto"}, and tries \code{"propagate"}
-and \code{"nearest"}.
-With one to three labels a class, cross-validation is mostly noise, so a
-model is scored by \code{leakage}: the share of each class's links to other
-classes, among all rows. Its held-out Brier score, \code{loss}, is added with a
-weight that grows from 0 at one label a class to 1 at eleven. \code{"propagate"}
-chooses its alpha and \code{n_neighbors} in the same way.
+\code{"vote"} gives each class its plain share of the weight among the nearest
+labelled rows, as \code{\link[=fermat_regression]{fermat_regression()}} averages them, and chooses by the
+Brier score. If half of the classes or more have one label, it follows the
+nearest label at alpha 8.
 }
 
 \section{Novelty}{
@@ -185,18 +173,17 @@ a function in it must be global or come from a package.
 
 \section{Large data}{
 
-No method builds an n by n matrix. Above 50,000 rows the learner keeps the
-labelled rows and fills up to 20,000 with a sample of the others; with under
-40 labels, every method but the vote keeps 500 rows a label, and at least
-8,000. Every other row copies the prediction of the nearest row kept.
-\code{"auto"} and \code{"propagate"} compare their models on 5,000 rows.
-\code{approximate = FALSE} uses all rows for both.
+No method builds an n by n matrix. Above 50,000 distinct points, neighbours
+are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
+of a cell share a prediction. Each labelled point is a cell of its own. The
+vote chooses its alpha on cells above 3,000 points. \code{approximate = FALSE}
+uses all points throughout. No random numbers are drawn.
 }
 
 \examples{
 flowers <- iris
 flowers$Species[-c(1:5, 51:55, 101:105)] <- NA
-model <- fermat_classifier(Species ~ ., flowers, method = "auto")
+model <- fermat_classifier(Species ~ ., flowers)
 model
 table(fitted(model), iris$Species)
 plot(model)

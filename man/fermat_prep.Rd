@@ -4,22 +4,46 @@
 \alias{fermat_prep}
 \title{Prepare the columns before distances are taken}
 \usage{
-fermat_prep(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE)
+fermat_prep(
+  scale = FALSE,
+  pcs = NULL,
+  smooth = 0,
+  impute = FALSE,
+  ...,
+  counts = FALSE,
+  log = NULL,
+  drop = NULL,
+  weights = NULL,
+  jitter = NULL,
+  auto = FALSE
+)
 }
 \arguments{
-\item{scale, impute}{\code{TRUE} or \code{FALSE}.}
+\item{scale, impute, counts}{\code{TRUE}, \code{FALSE} or \code{"auto"}.}
 
-\item{pcs}{\code{NULL}, or a whole number of components, at most that of the
-columns and that of the rows.}
+\item{pcs}{\code{NULL}, \code{"auto"}, or a whole number of components, at most that of
+the columns and that of the rows.}
 
 \item{smooth}{A whole number of points, at most that of the distinct ones.
 0 and 1 change nothing.}
+
+\item{...}{Must be empty. Later arguments must be named.}
+
+\item{drop, log, jitter}{The names or numbers of columns, \code{NULL} for none, or
+\code{"auto"}.}
+
+\item{weights}{\code{NULL}, \code{"auto"}, or numbers of 0 or more: one for each
+column, or named by their columns. The other columns have weight 1.}
+
+\item{auto}{\code{TRUE} makes \code{"auto"} every step that the call does not give, so
+\code{fermat_prep(auto = TRUE)} is \code{prep = "auto"}.}
 }
 \value{
-A list of class \code{fermat_prep} with the four arguments. The \code{prep} of
-a fit is one too, and can be passed back to take the same steps. It has
-what they learned in the list \code{learned}: the columns' \code{medians}, \code{center}
-and \code{sd}, and the components' \code{rotation} and \code{sdev}.
+A list of class \code{fermat_prep} with the steps. The \code{prep} of a fit is
+one too, with each \code{"auto"} replaced by what was chosen, and can be passed
+back to take the same steps. It has what they learned in the list
+\code{learned}, such as the columns' \code{medians}, \code{center} and \code{sd}, and the
+components' \code{rotation} and \code{sdev}.
 }
 \description{
 Names the steps that the argument \code{prep} of \code{\link[=fermat]{fermat()}} and of every learner
@@ -30,10 +54,23 @@ exact between the prepared points.
 \details{
 The steps run in this order, and the metric applies to their result:
 \enumerate{
+\item \code{drop} leaves columns out. New rows need not have them.
 \item \code{impute} replaces each missing value by the median of its column, with a
-message.
+message. A missing level becomes the shares of the levels.
+\item \code{counts} scales each row to the sample's median total, takes \code{log1p()},
+and keeps the 2,000 columns that then vary most. A row with no counts
+stays at 0, with a message. New rows may lack some columns: their totals
+are corrected for that, and the columns are taken to be at their means.
+\item \code{jitter} spreads each rounded value over the interval that it stands for.
+The offset is a function of the row's values, so equal rows stay equal.
+\item \code{log} tames a long tail by \code{sign(x) * log(1 + abs(x) / c)}, where \code{c} is
+the 5th percentile of the magnitudes that are not 0.
+\item A factor or text becomes a column of 0 and 1 for each of its 50 commonest
+levels. An ordered factor becomes its ranks, and a date its number.
 \item \code{scale} centres each column and divides it by its standard deviation, as
-\code{\link[=scale]{scale()}} does. A constant column is 0, in new points too.
+\code{\link[=scale]{scale()}} does, but for those of levels. A constant column is 0, in new
+points too.
+\item \code{weights} multiplies each column by its weight.
 \item \code{pcs} projects on the leading principal components, as \code{\link[stats:prcomp]{stats::prcomp()}}
 does. In wide data most directions are noise, which hides the gaps that
 the distance follows.
@@ -41,15 +78,45 @@ the distance follows.
 nearest sample points, by the Euclidean distance. Equal rows count once.
 }
 
-A sparse \code{Matrix} stays sparse until it is projected. Only scaling without
-\code{pcs}, for a metric of angles, makes it dense. A \code{dist} has no columns, and
-refuses every step.
+A wide sparse \code{Matrix} stays sparse until it is projected. Only \code{jitter}, and
+scaling without \code{pcs} for a metric of angles, make it dense. A \code{dist} has no
+columns, and refuses every step.
 }
 \section{The automatic preparation}{
 
-\code{prep = "auto"} imputes if a value is missing, and keeps 30 principal
-components of Euclidean data that has more columns and rows than that. It
-never scales, because only you know whether the columns share a unit.
+\code{prep = "auto"} makes each choice by the rule below, and \code{print()} shows what
+it did. Coordinates, pixels, spectra and components need nothing but \code{pcs}.
+Data is \emph{wide} if over 30 of its columns vary.\tabular{ll}{
+   Step \tab Is taken for \cr
+   \code{drop} \tab Columns that are mostly missing, or constant unless the data is wide. Labels of the rows: text that mostly differs, whole numbers that tie far less than measurements would, or over 10 whole numbers or levels under a name such as \code{id}. A message names them. \cr
+   \code{impute} \tab Missing values. Those of new rows are replaced even if \code{x} had none, in wide data by the means. \cr
+   \code{counts} \tab Wide data of whole numbers from 0 up, at least 5\% zeros, whose variance is typically no less than their mean, and whose other values average under a third of the largest. \cr
+   \code{scale} \tab Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. \cr
+   \code{log} \tab Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. \cr
+   \code{weights} \tab In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. \cr
+   \code{jitter} \tab Rounded columns whose step is longer than most rows are from their nearest, unless the data is wide. \cr
+   \code{pcs} \tab Over 30 columns and rows, with the Euclidean metric: 30 are kept. \cr
+}
+
+
+The cosine and correlation metrics compare whole profiles, so only a table
+with levels is scaled for them, and nothing is taken for counts. The
+reduction of a Seurat or SingleCellExperiment object gets only \code{pcs}.
+}
+
+\section{Text}{
+
+Spaces at the ends are ignored, and \code{""} and \code{"n/a"} are missing. Levels that
+differ only in case stay apart, with a message. A level that only new rows
+have is missing, with a message.
+
+Text is read as numbers if four fifths of it are, with a decimal point or
+comma, marks for thousands, and any currency or percent sign. \code{NA}, \code{null},
+\verb{?}, \code{-}, \code{.} and a spreadsheet's error values are then missing, and any
+other cell is an error. Plain whole numbers stay levels if they are a factor,
+have leading zeros, or take up to 10 values. Dates are read likewise, with
+the year, month or day first. What can be read in two ways, such as \verb{1,234}
+or \code{01/02/2024}, is an error unless other cells of its column settle it.
 }
 
 \examples{
@@ -58,4 +125,11 @@ fit
 predict(fit, USArrests["Ohio", ], root = TRUE)[, c("Ohio", "Iowa")]
 
 d <- fermat_dist(airquality, prep = fermat_prep(scale = TRUE, impute = TRUE))
+
+# Everything automatic, but for one choice.
+steps <- fermat_prep(weights = c(Temp = 2), auto = TRUE)
+fermat(airquality, prep = steps)$prep
+}
+\seealso{
+\code{vignette("tables")}
 }

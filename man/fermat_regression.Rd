@@ -45,7 +45,8 @@ own unless you write \code{"auto"}.}
 
 \item{n_neighbors}{A whole number, or \code{NULL} to choose one. For the vote it
 counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-counts the links from each point, and is chosen from 5 to 15.}
+counts the links from each point, and is 5 to 15 by the size of the
+classes.}
 
 \item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
 that does not, or \code{NULL} to let the number of rows and the option
@@ -53,7 +54,7 @@ that does not, or \code{NULL} to let the number of rows and the option
 
 \item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
+\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
 \item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
@@ -92,10 +93,10 @@ and propagation a tenth of the labelled points. \code{print()} reports its
 root mean squared error (RMSE).
 \item \code{method}, \code{alpha}, \code{n_neighbors}, \code{prep}, \code{search}, \code{k}, \code{approximate}:
 what was used. Passed back as arguments, they give the same result.
-\item \code{cv}: a data frame with the RMSE, \code{score}, of each \code{n_neighbors} tried.
+\item \code{on_cells}: whether the predictions are those of cells.
+\item \code{cv}: a data frame with the held-out \code{score} of each \code{n_neighbors} tried.
 It is \code{NA} if there is only one label.
-\item \code{choices}: a data frame of the models that \code{"auto"} or \code{"propagate"}
-tried, if there were several.
+\item \code{choices}: a data frame of the models that \code{"auto"} tried.
 \item \code{tuning}: the \code{\link[=fermat_tune]{fermat_tune()}} result, if \code{"vote"} chose alpha.
 \item \code{fit}: the fit at that alpha.
 }
@@ -104,28 +105,28 @@ tried, if there were several.
 }
 \description{
 Predicts every row from the rows whose \code{y} is known. Unlabelled rows carry
-the labels along the data and not across its gaps. Start with \code{method = "auto"}; \code{\link[=fermat_select]{fermat_select()}} says which rows to label.
+the labels along the data and not across its gaps. \code{\link[=fermat_select]{fermat_select()}} says
+which rows to label.
 }
 \section{Methods}{
 
-\code{"vote"} takes a weighted mean of \code{y} over the \code{n_neighbors} labelled rows
+\code{"auto"} propagates, unless the vote at alpha 1 or 3 has a held-out error,
+\code{loss}, that is lower by a standard error. Giving \code{alpha} or \code{n_neighbors}
+fixes that one thing in every model.
+
+\code{"propagate"} links each distinct point to its \code{n_neighbors} nearest, at
+alpha 1 unless you give another, and makes each unlabelled point the weighted
+mean of those it is linked to. Links to labels weigh more the fewer labels
+there are, which keeps the result from flattening. A new point takes a
+weighted mean over its nearest rows. Rows linked to no label follow their
+nearest one, with a message.
+
+\code{"vote"} takes a weighted mean of \code{y} over the \code{n_neighbors} labelled points
 nearest in the rooted Fermat distance. The weights fall linearly with
-distance and reach 0 at the first neighbour left out. Equal rows are one
-neighbour, and each of their labels gets its weight. If more distinct points
-tie for nearest than there are neighbours, which of them count can depend on
-the order of the rows. Leave-one-out cross-validation, over at most 20,000
-labels, chooses alpha and \code{n_neighbors}.
-
-\code{"propagate"} links each distinct point to its \code{n_neighbors} nearest in the
-Fermat distance, and makes each unlabelled point the weighted mean of those
-it is linked to. Links to labels weigh more the fewer labels there are, which
-keeps the result from flattening. A labelled point keeps the mean of its
-labels, and a new point takes a weighted mean over its nearest rows. Rows
-linked to no label follow their nearest one, with a message.
-
-\code{"auto"} also sets \code{prep} and \code{search} to \code{"auto"}. It propagates at alpha 1,
-unless another alpha or the vote has a held-out error, \code{loss}, that is lower
-by a standard error. \code{"propagate"} chooses its alpha in the same way.
+distance and reach 0 at the first neighbour left out. If more points tie for
+nearest than there are neighbours, which of them count can depend on the
+order of the rows. Leave-one-out cross-validation chooses alpha and
+\code{n_neighbors}.
 
 No prediction leaves the range of the labels. Fitted values at labelled rows
 have seen their labels, so judge a model by \code{held_out}. That is itself a
@@ -144,12 +145,11 @@ a function in it must be global or come from a package.
 
 \section{Large data}{
 
-No method builds an n by n matrix. Above 50,000 rows the learner keeps the
-labelled rows and fills up to 20,000 with a sample of the others; with under
-40 labels, every method but the vote keeps 500 rows a label, and at least
-8,000. Every other row copies the prediction of the nearest row kept.
-\code{"auto"} and \code{"propagate"} compare their models on 5,000 rows.
-\code{approximate = FALSE} uses all rows for both.
+No method builds an n by n matrix. Above 50,000 distinct points, neighbours
+are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
+of a cell share a prediction. Each labelled point is a cell of its own. The
+vote chooses its alpha on cells above 3,000 points. \code{approximate = FALSE}
+uses all points throughout. No random numbers are drawn.
 }
 
 \examples{
@@ -157,7 +157,7 @@ set.seed(1)
 roll <- swiss_roll(1000)
 truth <- roll$unrolled[, 1]
 y <- replace(truth, -sample(1000, 50), NA)
-model <- fermat_regression(roll$x, y, method = "auto")
+model <- fermat_regression(roll$x, y)
 model
 cor(fitted(model), truth)
 plot(model)

@@ -12,6 +12,7 @@ intrinsic_dim(
   prep = "none",
   search = "exact",
   reduction = NULL,
+  data = NULL,
   threads = NULL,
   progress = NULL
 )
@@ -19,7 +20,8 @@ intrinsic_dim(
 \arguments{
 \item{x}{The data: a numeric matrix or vector, a data frame, a sparse
 \code{Matrix} or a \code{dist}, with a row for each point. A \code{dist} need not obey the
-triangle inequality. Or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+triangle inequality. Or a one-sided formula that picks the columns of
+\code{data}, or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
 
 \item{...}{Must be empty. Later arguments must be named.}
 
@@ -28,11 +30,13 @@ larger scale, with less variance and more bias.}
 
 \item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}. They are learned from \code{x} and replayed on new points.}
+\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
 \item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+
+\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
 
 \item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
 

@@ -555,17 +555,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_neighbor_overlap
-Rcpp::List cpp_neighbor_overlap(const Rcpp::IntegerMatrix& lists, const Rcpp::List& run);
-RcppExport SEXP _fermat_cpp_neighbor_overlap(SEXP listsSEXP, SEXP runSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type lists(listsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_neighbor_overlap(lists, run));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_few_pairs
 Rcpp::NumericVector cpp_few_pairs(const Rcpp::Environment& store, int n_points, const Rcpp::List& graph, double alpha, const Rcpp::List& from, const Rcpp::List& to, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_few_pairs(SEXP storeSEXP, SEXP n_pointsSEXP, SEXP graphSEXP, SEXP alphaSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP unitsSEXP, SEXP runSEXP) {
@@ -676,17 +665,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_nearest_marked
-Rcpp::IntegerVector cpp_nearest_marked(const Rcpp::List& forest, const Rcpp::IntegerVector& marked);
-RcppExport SEXP _fermat_cpp_nearest_marked(SEXP forestSEXP, SEXP markedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type marked(markedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_nearest_marked(forest, marked));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_edge_components
 Rcpp::IntegerVector cpp_edge_components(int n, const Rcpp::List& graph);
 RcppExport SEXP _fermat_cpp_edge_components(SEXP nSEXP, SEXP graphSEXP) {
@@ -785,7 +763,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_lengths_to", (DL_FUNC) &_fermat_cpp_lengths_to, 3},
     {"_fermat_cpp_triangle_index", (DL_FUNC) &_fermat_cpp_triangle_index, 3},
     {"_fermat_cpp_solve_graph", (DL_FUNC) &_fermat_cpp_solve_graph, 5},
-    {"_fermat_cpp_neighbor_overlap", (DL_FUNC) &_fermat_cpp_neighbor_overlap, 2},
     {"_fermat_cpp_few_pairs", (DL_FUNC) &_fermat_cpp_few_pairs, 8},
     {"_fermat_cpp_few_rows", (DL_FUNC) &_fermat_cpp_few_rows, 8},
     {"_fermat_cpp_exact_graph", (DL_FUNC) &_fermat_cpp_exact_graph, 5},
@@ -794,7 +771,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_path_forest", (DL_FUNC) &_fermat_cpp_path_forest, 5},
     {"_fermat_cpp_sum_from_sources", (DL_FUNC) &_fermat_cpp_sum_from_sources, 2},
     {"_fermat_cpp_sum_from_leaves", (DL_FUNC) &_fermat_cpp_sum_from_leaves, 2},
-    {"_fermat_cpp_nearest_marked", (DL_FUNC) &_fermat_cpp_nearest_marked, 2},
     {"_fermat_cpp_edge_components", (DL_FUNC) &_fermat_cpp_edge_components, 2},
     {"_fermat_cpp_peaks", (DL_FUNC) &_fermat_cpp_peaks, 4},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
