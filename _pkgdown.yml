@@ -15,6 +15,7 @@ reference:
       - fermat_mds
       - fermat_trajectory
       - plot.fermat_trajectory
+      - plot.fermat_hclust
       - fermat_density
   - title: Learning from labels
     contents:

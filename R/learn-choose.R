@@ -43,8 +43,8 @@ candidate_models <- function(fit, response, task, alpha) {
 #' @param choices A result of `candidate_models()`.
 #' @param size A result of `stage_size()`.
 #' @param plain The `plain_graph()`, which R evaluates only if it is needed.
-#' @return A result of `learn_choice()`, with the `stage`, and the `choices`
-#'   with their scores if there were several.
+#' @return A result of `learn_choice()`, with the `stage`, the `graph` if it
+#'   propagates, and the `choices` with their scores if there were several.
 #' @noRd
 choose_model <- function(fit, response, choices, size, run,
                          plain = plain_graph(fit, run)) {
@@ -71,6 +71,7 @@ choose_model <- function(fit, response, choices, size, run,
     model <- choose_model(fit, response, choices[best, ], size, run, plain)
   } else {
     model$stage <- stage
+    model$graph <- if (best == 1) graph
     if (stage$on_cells) model$fit <- with_alpha(fit, model$fit$alpha, run)
   }
   model$choices <- if (nrow(choices) > 1) choices

@@ -28,12 +28,16 @@
 #' Brier score. If half of the classes or more have one label, it follows the
 #' nearest label at alpha 8.
 #'
-#' @section Novelty:
-#' `predict(type = "novelty")` is near 0 where some class's walk comes often,
-#' and near 1 where none does: in a group with no label, or at a new point far
-#' from the sample. Values above 0.5 deserve a look. It ranks points, and is no
-#' probability. The class probabilities cannot tell this, since they sum to 1
-#' over the labelled classes.
+#' @section Odd rows and doubtful labels:
+#' `predict(type = "novelty")` is near 1 for a point that no class's walk
+#' reaches, that lies further from its neighbours than is usual, or that is
+#' extreme in what the preparation discards. Values above 0.5 deserve a look,
+#' and `predict()` names the new rows that are far outside the sample. The class
+#' probabilities cannot tell this, since they sum to 1 over the known classes.
+#'
+#' `doubt` is the share of the nearby labels' votes that goes to a label's best
+#' rival. Check the highest first. Where classes overlap, right labels have
+#' doubt too. Both scores rank rows, and are no probabilities.
 #'
 #' @section Awkward labels:
 #' * A class with one label is predicted like any other, but cannot be held out.
@@ -56,6 +60,7 @@
 #'     without its label. The vote leaves out one label at a time, and the
 #'     others a fifth of the labelled points. It is `NA` for the only label of a
 #'     class. `print()` reports its accuracy.
+#'   * `doubt`: a number from 0 to 1 for each row, or `NA` if it has no label.
 #'   * The choices and their scores, as in [fermat_regression()].
 #'
 #'   `predict()` gives classes, probabilities or novelty, and `fitted()` gives
@@ -158,8 +163,11 @@ plot.fermat_classifier <- function(x, ..., columns = NULL, map = NULL) {
 }
 
 is_intact_classifier <- function(x) {
-  is_intact_labeling(x) && has_finite_rows(x$probabilities, x$fit$n) &&
-    identical(ncol(x$probabilities), length(x$response$levels)) &&
-    identical(ncol(x$probabilities), ncol(x$response$values)) &&
-    rlang::is_bool(x$response$ordered)
+  is_intact_labeling(x) && all(
+    has_finite_rows(x$probabilities, x$fit$n),
+    identical(ncol(x$probabilities), length(x$response$levels)),
+    identical(ncol(x$probabilities), ncol(x$response$values)),
+    rlang::is_bool(x$response$ordered),
+    is.null(x$novelty_model) || is_intact_novelty(x$novelty_model, x$fit)
+  )
 }

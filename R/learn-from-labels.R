@@ -48,6 +48,9 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
     held_out = held_out_field(response, model$held_out, fit$labels),
     prep = fit$prep, search = fit$search, k = fit$k
   ))
+  if (is_classes(response)) {
+    fields <- c(fields, odd_rows_and_labels(model, response, data$x, run))
+  }
   fields$tuning <- tuning
   fields$choices <- model$choices
   fields$propagation <- model$propagation
@@ -57,6 +60,25 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
   list(
     fit = fit, fields = fields, averages = label_rows(averages, fit$labels),
     on_cells = fields$on_cells || isTRUE(tuning$approximate)
+  )
+}
+
+#' A classifier's `doubt` and `novelty_model`
+#'
+#' @param model A result of `choose_model()`.
+#' @param x The user's value.
+#' @noRd
+odd_rows_and_labels <- function(model, response, x, run) {
+  fit <- model$fit
+  degree <- model$n_neighbors
+  if (model$method == "vote") degree <- usual_degree(fit, response)
+  graph <- model[["graph"]] %||% neighbor_graph(fit, degree, run)
+  data <- if (!inherits(x, c("fermat", "dist"))) {
+    suppressMessages(read_sample(x, fit$settings)$x, "fermat_message")
+  }
+  list(
+    doubt = label_doubt(graph, response, model$held_out),
+    novelty_model = learn_novelty(graph, data, run)
   )
 }
 
@@ -89,8 +111,19 @@ note_unreached <- function(n_rows) {
 #' @param fitted Matrix: its answer at each row.
 #' @noRd
 predict_from_labels <- function(object, fitted, newdata, run) {
-  predict <- if (is_propagated(object)) predict_propagated else predict_averages
-  predict(object, fitted, newdata, run)
+  nearest <- NULL
+  if (is_propagated(object)) {
+    nearest <- weighted_neighbors(object$fit, object$n_neighbors, newdata, run)
+    values <- predict_propagated(object, fitted, nearest)
+  } else {
+    values <- predict_averages(object, fitted, newdata, run)
+  }
+  odd <- object[["novelty_model"]]
+  if (!is.null(odd)) {
+    novelty <- novelty_of_new(odd, object$fit, newdata, run, nearest)
+    note_novel(novelty, odd, "class")
+  }
+  values
 }
 
 # A result from before there were methods has none, and votes.

@@ -1,61 +1,113 @@
-# `predict(type = "novelty")`: how little any labelled class reaches a point.
+# Novelty: how unlike the rest a row is. Each kind of evidence is measured as an
+# `excess`, in units of the step from the median row to the ninth decile, and
+# the strongest counts. learn-discarded.R has what the distance cannot see.
 
-#' @param object An opened classifier.
-#' @param newdata `NULL` for the rows, or the user's new points.
+#' @param graph A result of `neighbor_graph()`.
+#' @param data `NULL`, or the rows as `read_sample()` gives them.
 #' @param run A result of `run_options()`.
-#' @return Numbers from 0 to 1.
+#' @return A list that `novelty_of_new()` reads, whose `$rows` is the novelty of
+#'   each row, from 0 to 1.
 #' @noRd
-predict_novelty <- function(object, newdata, run) {
-  fit <- object$fit
-  model <- object$propagation
-  degree <- object$n_neighbors
-  if (is.null(model)) degree <- usual_degree(fit, object$response)
-  if (!is.null(newdata)) {
-    nearest <- weighted_neighbors(fit, degree, newdata, run)
-  }
-  if (is.null(model$reach)) {
-    model <- kept(
-      object, "reach", list(fit, object$response, degree, is_on_cells(object)),
-      reach_of_labels(object, degree, run)
-    )
-  }
-  reach <- if (is.null(newdata)) {
-    label_rows(model$reach[model$node_of_row], fit$labels)
-  } else {
-    label_rows(reach_at_new(model, nearest), rownames(nearest$index))
-  }
-  novelty_of(reach)
+learn_novelty <- function(graph, data, run) {
+  fit <- graph$fit
+  count <- ncol(graph$index)
+  radius <- rowMeans(graph$distance)
+  sparse <- isolation(radius, graph$index, radius)
+  model <- list(n_neighbors = count, radius = radius, usual = usual_of(sparse))
+  discarded <- learn_discarded(fit, data, run)
+  # Equal rows are each other's neighbours, at no distance.
+  copies <- pmin((graph$mass - 1) / count, 1)
+  excess <- pmax(
+    excess_over(sparse, model$usual)[fit$point_of_row], discarded$excess
+  )
+  rows <- as_novelty(excess) * (1 - copies)[fit$point_of_row]
+  c(model, list(
+    discarded = discarded$model, rows = label_rows(rows, fit$labels)
+  ))
 }
 
-# One half where the walks come half as often as one that has spread evenly.
-novelty_of <- function(reach) 1 / (1 + (2 * reach)^2)
-
-#' What novelty needs of a propagation, for the other methods
+#' The novelty of new points. One that equals a row has that row's.
+#'
+#' @param model A result of `learn_novelty()`.
+#' @param fit The fit of the graph that it read.
+#' @param newdata The user's new points.
+#' @param nearest Their `weighted_neighbors()`, as many as the model's.
+#' @return Numbers from 0 to 1. No message is given about `newdata`, as the
+#'   caller reads it too.
 #' @noRd
-reach_of_labels <- function(object, n_neighbors, run) {
-  fit <- object$fit
-  response <- object$response
-  graph <- neighbor_graph(fit, n_neighbors, run)
-  size <- stage_size(fit, response, is_on_cells(object))
-  stage <- label_stage(fit, response, graph, size, run)
-  links <- stage_links(stage, graph)
-  visits <- class_visits(links, label_sites(stage$fit, stage$response), run)
-  list(
-    node_of_row = stage$node_of_row, reach = row_max(visits),
-    radius = links$radius
-  )
+novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
+  suppressMessages(classes = "fermat_message", {
+    nearest <- nearest %||%
+      weighted_neighbors(fit, model$n_neighbors, newdata, run)
+    hidden <- discarded_of_new(model$discarded, fit, newdata, run)
+  })
+  points <- array(fit$point_of_row[nearest$index], dim(nearest$index))
+  sparse <- isolation(rowMeans(nearest$distance), points, model$radius)
+  novelty <- as_novelty(pmax(excess_over(sparse, model$usual), hidden))
+  own <- model$rows[nearest$index[, 1]]
+  # A change in what the preparation discards leaves the point where it was.
+  is_row <- nearest$is_row & as_novelty(hidden) < 0.5
+  novelty[is_row] <- own[is_row]
+  label_rows(novelty, rownames(nearest$index))
 }
 
-#' A new point has its neighbours' reach, less the further it is from them than
-#' they are from theirs. At 1.6 times as far its novelty passes one half,
-#' however well they are reached.
+#' Say which new points are far outside the sample
+#'
+#' Long tails have novel rows of their own. So a point must be well past the
+#' sample's third most novel row, as the first two may be mistakes.
+#'
+#' @param novelty A result of `novelty_of_new()`.
+#' @param model The one that gave it.
+#' @param given String: what they got all the same, such as `"cluster"`.
 #' @noRd
-reach_at_new <- function(model, nearest) {
-  around <- neighbor_mean(
-    nearest, model$node_of_row, cbind(model$reach, model$radius)
+note_novel <- function(novelty, model, given) {
+  rank <- max(length(model$rows) - 2, 1)
+  seen <- stats::qlogis(sort(unname(model$rows), partial = rank)[rank])
+  odd <- which(novelty > stats::plogis(min(max(seen, 0), 12) + 4))
+  if (length(odd) > 0) {
+    inform_fermat("novel", c(
+      "{.arg newdata} has {length(odd)} row{?s} far outside the sample, whose
+       {given} means little: {list_values(names(odd) %||% odd)}.",
+      i = "See {.code predict(type = \"novelty\")}."
+    ))
+  }
+}
+
+#' The log of a point's radius, less half that of its neighbours' radii
+#'
+#' The radius alone would blame every sparse group, and the whole ratio would
+#' miss outliers that are each other's neighbours.
+#'
+#' @param own Numbers: each point's mean distance to its neighbours.
+#' @param neighbors Matrix: those neighbours, as positions in `radius`.
+#' @noRd
+isolation <- function(own, neighbors, radius) {
+  logs <- function(x) log(pmax(x, .Machine$double.xmin))
+  logs(own) - logs(rowMeans(array(radius[neighbors], dim(neighbors)))) / 2
+}
+
+#' The median of some logs, and the step to their ninth decile
+#'
+#' On a grid there is no step, and a difference of 5% still means nothing.
+#' @noRd
+usual_of <- function(logs) {
+  at <- stats::quantile(logs, c(0.5, 0.9), names = FALSE, type = 1)
+  c(middle = at[1], step = max(at[2] - at[1], 0.05))
+}
+
+excess_over <- function(logs, usual) {
+  (logs - usual[["middle"]]) / usual[["step"]]
+}
+
+# One half at four steps, which are five deviations of a normal.
+as_novelty <- function(excess) stats::plogis(excess - 4)
+
+#' Whether `model` is a result of `learn_novelty()` on `fit`
+#' @noRd
+is_intact_novelty <- function(model, fit) {
+  is.list(model) && all(
+    are_indices(model$n_neighbors, fit$n_points),
+    has_finite_rows(model$radius, fit$n_points),
+    has_finite_rows(model$usual, 2), has_finite_rows(model$rows, fit$n)
   )
-  remoteness <- pmax(rowMeans(nearest$distance) / around[, 2], 1)
-  reach <- 1 / (1 / around[, 1] + (remoteness^4 - 1) / 3)
-  own <- model$node_of_row[nearest$index[nearest$is_row, 1]]
-  replace(reach, nearest$is_row, model$reach[own])
 }

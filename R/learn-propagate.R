@@ -85,10 +85,10 @@ neighbor_mean <- function(nearest, node_of_row, values) {
 }
 
 #' @param fitted Matrix: the answer at each row.
+#' @param nearest A result of `weighted_neighbors()`.
 #' @noRd
-predict_propagated <- function(object, fitted, newdata, run) {
+predict_propagated <- function(object, fitted, nearest) {
   model <- object$propagation
-  nearest <- weighted_neighbors(object$fit, object$n_neighbors, newdata, run)
   values <- neighbor_mean(nearest, model$node_of_row, model$scores)
   if (is_classes(object$response)) {
     values <- calibrate(values, model$calibration)

@@ -40,7 +40,7 @@ class_doubt <- function(stage, links, run) {
   scores <- model$averages
   best <- cbind(seq_len(nrow(scores)), max.col(scores, "first"))
   margin <- scores[best] - row_max(replace(scores, best, 0))
-  0.1 + pmax(1 - margin, novelty_of(model$propagation$reach))
+  0.1 + pmax(1 - margin, reach_novelty(model$propagation$reach))
 }
 
 #' Greedy facility location

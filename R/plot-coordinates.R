@@ -1,28 +1,35 @@
 #' Where to draw the rows of a fit
 #'
-#' @param fit A fit.
-#' @param columns The user's argument.
-#' @return A matrix with a row for each row and two named columns.
+#' @inheritParams plot_learner
+#' @return A matrix with a row for each row and two named columns. One from
+#'   `column_view()` has that function's attributes.
 #' @noRd
-plot_coordinates <- function(fit, columns = NULL) {
-  if (fit$metric == "precomputed" && !is.null(columns)) {
-    abort_fermat("argument", "A fit from a {.cls dist} has no {.arg columns}.")
+plot_coordinates <- function(fit, columns = NULL, data = NULL, apart = NULL) {
+  if (!is.null(columns)) {
+    return(column_view(fit, as_columns(columns, fit), data))
   }
-  if (is.null(columns) && !has_coordinates(fit$space)) {
-    xy <- scaling_coordinates(fit$space)
-    names <- paste("Coordinate", 1:2)
-  } else if (is.null(columns) && fit$space$n_columns > 2) {
-    xy <- principal_coordinates(points_by_column(fit$space))
-    names <- paste("Principal component", 1:2)
+  space <- fit$space
+  if (has_coordinates(space) && space$n_columns <= 2) {
+    return(flat_view(own_columns(fit), fit, data))
+  }
+  xy <- if (has_coordinates(space)) {
+    points <- points_by_column(space)
+    at_rows(principal_coordinates(points), fit, "Principal component")
   } else {
-    columns <- as_columns(columns, fit)
-    xy <- column_values(fit, columns)
-    names <- prepared_columns(fit)[columns] %||% paste("Column", columns)
+    at_rows(scaling_coordinates(space), fit, "Coordinate")
   }
-  xy <- cbind(unscale(xy, -fit$space$log2_scale), 0, 0)
+  n_groups <- sum(tabulate(as.integer(apart)) > 0)
+  if (n_groups < 2 || fit$n_points < 3) xy else view_apart(xy, fit, apart, data)
+}
+
+#' @param xy A matrix of up to two columns, with a row for each point of `fit`,
+#'   in the scale of its space.
+#' @param name String: what the axes are called, before their numbers.
+#' @noRd
+at_rows <- function(xy, fit, name, log2_scale = fit$space$log2_scale) {
+  xy <- cbind(unscale(xy, -log2_scale), 0, 0)
   xy <- xy[fit$point_of_row, 1:2, drop = FALSE]
-  colnames(xy) <- c(names, "")[1:2]
-  xy
+  `colnames<-`(xy, paste(name, 1:2))
 }
 
 #' The names of the columns of a fit's space, or `NULL`
@@ -40,25 +47,6 @@ prepared_columns <- function(fit) {
     if (is.null(shares)) "" else paste(":", names(shares))
   })
   paste0(names, unlist(levels))
-}
-
-as_columns <- function(columns, fit) {
-  if (is.null(columns)) {
-    return(seq_len(fit$space$n_columns))
-  }
-  found <- if (is.character(columns)) {
-    match(columns, prepared_columns(fit))
-  } else if (is.numeric(columns)) {
-    match(columns, seq_len(fit$space$n_columns))
-  }
-  if (length(found) != 2) {
-    abort_argument(columns, "two numbers or names", "columns", environment())
-  }
-  if (anyNA(found)) {
-    abort_fermat("argument", "{.arg columns} has some that the data lacks:
-      {list_values(columns[is.na(found)])}.")
-  }
-  found
 }
 
 #' @param points A result of `points_by_column()`.

@@ -3,18 +3,21 @@
 #' `plot()` of a fit draws its points and its graph. `plot()` of a path draws
 #' the points and the path, and `lines()` adds a path to either.
 #'
-#' Data with two columns is drawn as it is, and data with more on its first two
-#' principal components, in which equal rows count once, unless `columns`
-#' chooses. A fit from a `dist`, or with a metric for tables such as `"gower"`,
-#' is drawn by classical scaling of the base distance.
-#' With the cosine metric, rows are drawn scaled to length 1. An exact fit from
-#' coordinates at `alpha = 1` joins every pair, and is drawn without edges.
+#' Two columns are drawn as they are, and more on their first two principal
+#' components. A `dist`, or a metric such as `"gower"`, is drawn by classical
+#' scaling. If that view mixes a learner's clusters or classes, a pair of
+#' columns or the discriminant axes take its place, or else a map from
+#' [fermat_embed()].
+#'
+#' `columns` draws two columns of the data in their own units. Only a clustering
+#' keeps its data. Other results undo the preparation, so after principal
+#' components they show the part of a column that those kept.
 #'
 #' @param x A result of [fermat()] or of [fermat_path()].
 #' @param ... Named graphical parameters: of the points for `plot()`, such as
 #'   `col` or `main`, and of the line for `lines()`.
-#' @param columns `NULL`, or the numbers or names of two columns to draw. Give
-#'   `lines()` the same as `plot()`.
+#' @param columns `NULL`, or the numbers or names of two columns to draw, or
+#'   names of components such as `"PC3"`. Give `lines()` the same as `plot()`.
 #' @param map `NULL`, or where to draw the rows: a result of [fermat_embed()] or
 #'   [fermat_mds()] on the same rows, or a matrix with a row for each.
 #' @param edge_col,path_col Colours, as names or numbers: of the graph's edges,
@@ -76,14 +79,26 @@ lines.fermat_path <- function(x, ..., columns = NULL, map = NULL,
 #' @param ... Graphical parameters.
 #' @noRd
 draw_points <- function(xy, ..., under = NULL, xlab = colnames(xy)[1],
-                        ylab = colnames(xy)[2], pch = 20, cex = 0.6, asp = 1,
+                        ylab = colnames(xy)[2], pch = 20, cex = 0.6,
+                        asp = aspect_of(xy),
                         panel.first = NULL) { # nolint: object_name_linter.
   check_named(...)
-  plot(
-    xy, ...,
-    xlab = xlab, ylab = ylab, pch = pch, cex = cex, asp = asp,
-    panel.first = list(panel.first, under)
-  )
+  ticks <- attr(xy, "ticks")
+  has_ticks <- lengths(ticks) > 0
+  draw <- function() {
+    # As an argument, either would clash with the user's own.
+    hidden <- list(xaxt = "n", yaxt = "n")[has_ticks]
+    if (any(has_ticks)) withr::local_par(hidden)
+    plot(
+      xy, ...,
+      xlab = xlab, ylab = ylab, pch = pch, cex = cex, asp = asp,
+      panel.first = list(panel.first, under)
+    )
+  }
+  draw()
+  for (side in which(has_ticks)) {
+    graphics::axis(side, ticks[[side]], names(ticks[[side]]))
+  }
 }
 
 draw_path <- function(xy, ..., col) {

@@ -32,6 +32,8 @@ format_head <- function(values, most = 12) {
 #' @param ... The user's graphical parameters. Their `col` replaces the colours
 #'   and the key.
 #' @param columns,map The user's arguments.
+#' @param data `NULL`, or the rows as `read_sample()` gives them.
+#' @param apart `NULL`, or a factor whose groups the default view shows apart.
 #' @param key_title `NULL` or a string.
 #' @param key_log A flag: whether numbers get a logarithmic scale.
 #' @param marked `NULL`, or rows to ring, such as medoids or labelled rows.
@@ -39,9 +41,10 @@ format_head <- function(values, most = 12) {
 #' @return Where the rows were drawn, invisibly.
 #' @noRd
 plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
+                         data = NULL, apart = if (is.factor(by)) by,
                          key_title = NULL, key_log = FALSE, marked = NULL,
                          marked_by = by[marked]) {
-  xy <- row_coordinates(fit, columns, map)
+  xy <- row_coordinates(fit, columns, map, data, apart)
   key <- if (nlevels(by) > 0) {
     group_key(levels(by), key_title)
   } else if (is.numeric(by) && any(is.finite(by))) {
@@ -63,7 +66,7 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
 #' @param by,... As in `plot_learner()`.
 #' @param key A result of `group_key()` or `value_key()`.
 #' @noRd
-plot_with_key <- function(xy, by, key, ..., asp = 1, pch = NULL,
+plot_with_key <- function(xy, by, key, ..., asp = aspect_of(xy), pch = NULL,
                           xlim = limits_beside_key(xy, key$width, asp)) {
   colors <- replace(key$color(by), is.na(by), missing_color)
   symbols <- replace(rep_len(key$symbol(by), nrow(xy)), is.na(by), 16)

@@ -4,10 +4,11 @@
 #'
 #' @param fit A fit.
 #' @param columns,map The user's arguments.
+#' @inheritParams plot_learner
 #' @noRd
-row_coordinates <- function(fit, columns, map) {
+row_coordinates <- function(fit, columns, map, data = NULL, apart = NULL) {
   if (is.null(map)) {
-    return(plot_coordinates(fit, columns))
+    return(plot_coordinates(fit, columns, data, apart))
   }
   if (!is.null(columns)) {
     abort_fermat("argument", "Give {.arg columns} or {.arg map}, not both.")

@@ -39,7 +39,7 @@ plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
   }
   xy <- plot_learner(
     result$fit, coloring$by, ...,
-    columns = columns, map = map, key_title = coloring$title,
+    columns = columns, map = map, apart = NULL, key_title = coloring$title,
     key_log = isTRUE(coloring$log)
   )
   draw_paths(xy, result$paths)
@@ -58,40 +58,18 @@ plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
 #' @noRd
 along_values <- function(along, fit) {
   if (length(along) == 1) {
-    return(input_column(fit, along))
+    at <- match_columns_of(along, fit)
+    if (!isTRUE(at > 0)) {
+      expected <- "a column of the data, or a number for each row"
+      abort_argument(along, expected, "along", environment())
+    }
+    return(column_view(fit, at, NULL, "along")[, 1, drop = FALSE])
   }
   if (!is.numeric(along) || !is_per_row(along) || !any(is.finite(along))) {
     expected <- "one column, or a number for each row"
     abort_argument(along, expected, "along", environment())
   }
   cbind(Value = as.vector(in_order_of_rows(along, fit, "along")))
-}
-
-#' One column of the data, as the prepared points hold it, in its own units
-#'
-#' @param column The user's name or number.
-#' @noRd
-input_column <- function(fit, column) {
-  prep <- fit$prep
-  learned <- prep$learned
-  n_columns <- nrow(learned$rotation) %||% fit$space$n_columns %||% 0
-  known <- if (is.character(column)) fit$schema$columns else seq_len(n_columns)
-  at <- if (is.character(column) || is.numeric(column)) match(column, known)
-  if (!isTRUE(at > 0)) {
-    expected <- "a column of the data, or a number for each row"
-    abort_argument(column, expected, "along", environment())
-  }
-  values <- if (is.null(prep$pcs)) {
-    column_values(fit, at)
-  } else {
-    column_values(fit, seq_len(prep$pcs)) %*% learned$rotation[at, ]
-  }
-  values <- unscale(values, -fit$space$log2_scale)
-  if (prep$scale) values <- values * learned$sd[at]
-  is_centered <- !is.null(prep$pcs) || prep$scale && !learned$is_sparse
-  if (is_centered) values <- values + learned$center[at]
-  name <- fit$schema$columns[at] %||% paste("Column", at)
-  matrix(values[fit$point_of_row], dimnames = list(NULL, name))
 }
 
 #' @param xy A matrix of pseudotime and a value.

@@ -4,6 +4,7 @@
 #define EIGEN_DONT_PARALLELIZE
 #include <Eigen/Core>
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -163,6 +164,53 @@ Rcpp::NumericVector cpp_project(const Rcpp::List& points,
             scores.noalias() = matrix * centered;
           }
           std::copy_n(scores.data(), scores.size(), out + i * scores.size());
+        }
+      });
+  return result;
+}
+
+// The length of the part of weights * (x - center) that the orthonormal rows of
+// `axes` do not span, for each point x. It is infinite if a square overflows.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_residual_lengths(const Rcpp::List& points,
+                                         const Rcpp::NumericVector& center,
+                                         const Rcpp::NumericVector& weights,
+                                         const Rcpp::NumericMatrix& axes,
+                                         const Rcpp::List& run) {
+  RExecutor executor(run);
+  const Points data(points);
+  const Eigen::MatrixXd matrix =
+      MatrixView(axes.begin(), axes.nrow(), data.columns);
+  const Vector weight = VectorView(weights.begin(), data.columns);
+  const Vector origin = VectorView(center.begin(), data.columns);
+  const Vector zero = -origin.cwiseProduct(weight);
+  const Vector scores_of_zero = matrix * zero;
+  const double square_of_zero = zero.squaredNorm();
+  Rcpp::NumericVector result = allocate_result(data.size);
+  double* const out = result.begin();
+  fermat::for_each_chunk(
+      executor, nullptr, data.size, 256,
+      [&](std::size_t begin, std::size_t end, int) {
+        Vector centered(data.is_sparse ? 0 : data.columns);
+        Vector scores(matrix.rows());
+        for (std::size_t i = begin; i < end; ++i) {
+          double square = square_of_zero;
+          if (data.is_sparse) {
+            const fermat::SparseRow row = data.sparse[i];
+            scores = scores_of_zero;
+            for (std::size_t j = 0; j < row.column.size(); ++j) {
+              const double value = row.value[j] * weight[row.column[j]];
+              square += value * (value + 2 * zero[row.column[j]]);
+              scores += value * matrix.col(row.column[j]);
+            }
+          } else {
+            centered = (data.dense(i) - origin).cwiseProduct(weight);
+            square = centered.squaredNorm();
+            scores.noalias() = matrix * centered;
+          }
+          out[i] = std::isfinite(square)
+                       ? std::sqrt(std::max(square - scores.squaredNorm(), 0.0))
+                       : R_PosInf;
         }
       });
   return result;

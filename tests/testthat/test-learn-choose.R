@@ -87,5 +87,6 @@ test_that("a call builds one graph of neighbours, or none", {
   quietly(fermat_regression(data$x, as.integer(y)))
   fermat_select(data$x, 2, y)
   fermat_classifier(data$x, y, method = "vote")
-  expect_identical(count, 3)
+  fermat_regression(data$x, as.integer(y), method = "vote")
+  expect_identical(count, 4)
 })

@@ -45,8 +45,9 @@ test_that("class shares and novelty come from the two walks", {
   scores <- with(model$propagation, scores[node_of_row, ])
   expect_lt(max(abs(scores / shares - 1)), 1e-4)
   expect_identical(as.integer(fitted(model)), max.col(shares, "first"))
+  unreached <- 1 / (1 + 4 * apply(visits, 1, max)^2)
   expect_equal(
-    predict(model, type = "novelty"), 1 / (1 + 4 * apply(visits, 1, max)^2),
+    predict(model, type = "novelty"), pmax(unreached, model$novelty_model$rows),
     tolerance = 1e-6
   )
 })
@@ -171,7 +172,8 @@ test_that("every kind of data gets an answer that rows and batches share", {
       expect_false(anyNA(fitted(model)))
       expect_equal(predict(model, x), fitted(model))
       new <- x[1:4, , drop = FALSE] + c(0.01, 0.1, 10, 1e6)
-      expect_identical(predict(model, new[2, ]), predict(model, new)[2])
+      together <- quietly(predict(model, new))
+      expect_identical(quietly(predict(model, new[2, ])), together[2])
       expect_identical(predict(model, new[0, , drop = FALSE]), fitted(model)[0])
     }
   }

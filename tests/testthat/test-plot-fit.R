@@ -1,6 +1,6 @@
 expect_same_axes <- function(found, expected) {
   expect_equal(
-    abs(unname(found)) / max(abs(expected)),
+    abs(unname(found[, 1:2])) / max(abs(expected)),
     abs(unname(expected)) / max(abs(expected)),
     tolerance = 1e-6
   )

@@ -45,7 +45,7 @@ test_that("paths are drawn through their rows on a map", {
 
 test_that("a trajectory draws its paths, and a column along each branch", {
   x <- cbind(a = 1:120, b = c(rep(0, 40), 1:80 * c(-1, 1)))
-  result <- fermat_trajectory(x, 1)
+  result <- fermat_trajectory(x, 1, prep = "none")
   expect_equal(
     lines_drawn_by(plot(result, map = -x)),
     lapply(result$paths, function(rows) unname(-x[rows, ]))

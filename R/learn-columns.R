@@ -1,0 +1,62 @@
+# The user's columns, as a result holds them or as its fit can give them back.
+
+#' One column in its own unit, with levels as their numbers
+#'
+#' @param fit A fit from coordinates.
+#' @param at Integer: the column.
+#' @param data `NULL`, or the rows as `read_sample()` gives them.
+#' @return A number or `NA` for each row, or `NULL` if the fit left it out.
+#' @noRd
+user_column <- function(fit, at, data) {
+  if (!is.null(fit$schema$coding)) {
+    return(column_values(fit, at)[fit$point_of_row])
+  }
+  if (!is.null(data)) {
+    return(unname(data[, at]))
+  }
+  if (is_nominal(fit$schema)[at]) {
+    return(encoded_levels(fit, at)[fit$point_of_row])
+  }
+  input_values(fit, at)[fit$point_of_row]
+}
+
+#' The level of each point, from the columns that `encode` made of it
+#' @noRd
+encoded_levels <- function(fit, at) {
+  prep <- fit$prep
+  learned <- prep$learned
+  j <- which(column_sources(learned, fit$schema) == at)
+  if (length(j) == 0) {
+    return(NULL)
+  }
+  values <- if (is.null(prep$pcs)) {
+    column_values(fit, j)
+  } else {
+    column_values(fit, seq_len(prep$pcs)) %*%
+      t(learned$rotation[j, , drop = FALSE])
+  }
+  if (prep$scale || !is.null(prep$pcs)) {
+    values <- t(t(values) + (learned$center * column_weights(prep))[j])
+  }
+  shares <- learned$shares[[match(at, learned$kept %||% seq_len(at))]]
+  levels <- names(shares)[max.col(values, "first")]
+  match(levels, fit$schema$table[[at]]$levels)
+}
+
+column_coding <- function(fit, at) {
+  (fit$schema$coding %||% fit$schema$table)[[at]]
+}
+
+user_names <- function(fit) {
+  fit$schema$columns %||% paste("Column", seq_len(fit$schema$n_columns))
+}
+
+#' Numbers as the dates or times that a column's `coding` says they are
+#' @noRd
+as_typed <- function(values, coding) {
+  switch(coding$type %||% "numbers",
+    dates = .Date(values),
+    times = .POSIXct(values, "UTC"),
+    values
+  )
+}

@@ -1,0 +1,127 @@
+# The evidence of novelty that a preparation keeps from the distance: the part
+# of a row that the components leave out, and a value beyond its column's range,
+# which a log or a small weight would shrink.
+
+#' @inheritParams learn_novelty
+#' @param fit A fit.
+#' @return A list: the `excess` of each row, and the `model` for new rows.
+#' @noRd
+learn_discarded <- function(fit, data, run) {
+  model <- list(limits = if (!is.null(data)) column_limits(fit, data, run))
+  if (is.null(fit$prep$pcs)) {
+    return(list(model = model, excess = -Inf))
+  }
+  logs <- if (is.null(data)) {
+    # A fit knows only the variance that was left out.
+    left <- 1 - sum((fit$prep$learned$sdev / total_deviation(fit$prep))^2)
+    log(max(sqrt(max(left, 0)), least_residual))
+  } else {
+    suppressMessages(log_residuals(fit, as_reader(data), run), "fermat_message")
+  }
+  usual <- usual_of(logs)
+  # Without the rows, allow them to vary as widely as images do.
+  if (is.null(data)) usual[["step"]] <- 0.4
+  # The components lean towards the rows that they came from, so a new row is
+  # left with more: as in regression, by one over one less the leverage.
+  leverage <- min((fit$prep$pcs + 1) / fit$n, 1)
+  middle <- min(usual[["middle"]] - log1p(-leverage), max(usual[["middle"]], 0))
+  model$residual <- replace(usual, "middle", middle)
+  list(model = model, excess = excess_over(logs, usual))
+}
+
+#' The excess of each of the user's new rows, or `-Inf` for all
+#' @noRd
+discarded_of_new <- function(model, fit, newdata, run) {
+  if (is.null(model$limits) && is.null(model$residual)) {
+    return(-Inf)
+  }
+  data <- read_like_sample(newdata, fit, "newdata")
+  excess <- rep(-Inf, data$n)
+  if (data$n > 0 && !is.null(model$residual)) {
+    excess <- excess_over(log_residuals(fit, data, run), model$residual)
+  }
+  if (data$n > 0 && !is.null(model$limits)) {
+    excess <- pmax(excess, unlist(map_blocks(data, function(x, covariates) {
+      beyond_limits(x, model$limits)
+    }), use.names = FALSE))
+  }
+  excess
+}
+
+# Smaller shares of a row's length are lost in the subtraction of squares.
+least_residual <- 1e-4
+
+# The root mean square length of the centred rows that the projection read.
+total_deviation <- function(prep) {
+  spread <- column_weights(prep) * prep$learned$sd
+  max(norm(cbind(spread), "F"), .Machine$double.xmin)
+}
+
+#' The log of each row's distance from the span of the components
+#'
+#' @param data A reader of rows as the user gave them.
+#' @noRd
+log_residuals <- function(fit, data, run) {
+  prep <- fit$prep
+  job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
+  for (step in prep_steps()) {
+    if (identical(step, scale_step)) break
+    if (step$is_on(prep)) data <- with_values(data, step$apply(data, prep, job))
+  }
+  weights <- column_weights(prep) / total_deviation(prep)
+  axes <- t(prep$learned$rotation)
+  lengths <- unlist(map_blocks(data, function(x, covariates) {
+    call_core(cpp_residual_lengths(
+      as_points(rows_by_column(x)), prep$learned$center, weights, axes, run
+    ))
+  }))
+  log(pmax(lengths, least_residual))
+}
+
+#' The `middle` and `half` the range of each column of measurements, after any
+#' log, or `NULL` where columns are not judged one by one
+#' @noRd
+column_limits <- function(fit, data, run) {
+  learned <- fit$prep$learned
+  kept <- learned$kept %||% seq_len(ncol(data))
+  is_table <- all(
+    has_coordinates(fit$space), !is_angular(fit$settings),
+    !isTRUE(fit$prep$counts),
+    fit$prep$scale || length(kept) <= most_table_columns
+  )
+  if (!is_table) {
+    return(NULL)
+  }
+  columns <- some_columns(survey_columns(data, run), kept)
+  knees <- learned$knees %||% numeric(length(kept))
+  ends <- lapply(columns[c("low", "high")], tamed_by, knees)
+  half <- ends$high / 2 - ends$low / 2
+  is_measured <- !is_nominal(fit$schema)[kept]
+  if (any(is_measured)) {
+    some_columns(list(
+      at = kept, knee = knees, middle = ends$low + half,
+      half = ifelse(half > 0, half, pmax(abs(ends$low), 1))
+    ), is_measured)
+  }
+}
+
+tamed_by <- function(values, knees) {
+  ifelse(knees > 0, tamed(values, knees), values)
+}
+
+#' The excess of each row's furthest value. Novelty is one half where that lies
+#' half its column's range beyond the end.
+#'
+#' @param x A matrix or `dgCMatrix`, which may have missing values.
+#' @param limits A result of `column_limits()`.
+#' @noRd
+beyond_limits <- function(x, limits) {
+  furthest <- numeric(nrow(x))
+  for (j in seq_along(limits$at)) {
+    values <- x[, limits$at[j]]
+    if (limits$knee[j] > 0) values <- tamed(values, limits$knee[j])
+    gap <- abs(values - limits$middle[j]) / limits$half[j]
+    furthest <- pmax(furthest, gap, na.rm = TRUE)
+  }
+  ifelse(furthest > 1, 4 * (furthest - 1), -Inf)
+}
