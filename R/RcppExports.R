@@ -149,6 +149,10 @@ cpp_project <- function(points, center, axes, run) {
     .Call(`_fermat_cpp_project`, points, center, axes, run)
 }
 
+cpp_residual_lengths <- function(points, center, weights, axes, run) {
+    .Call(`_fermat_cpp_residual_lengths`, points, center, weights, axes, run)
+}
+
 cpp_survey <- function(values) {
     .Call(`_fermat_cpp_survey`, values)
 }

@@ -15,8 +15,8 @@ Otherwise as in \code{\link[=plot.fermat_embed]{plot.fermat_embed()}}.}
 
 \item{...}{Must be empty.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw. Give
-\code{lines()} the same as \code{plot()}.}
+\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
+names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
 
 \item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
 \code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}

@@ -87,8 +87,8 @@ that does not, or \code{NULL} to let the number of rows and the option
 \item{type}{A string: \code{"class"} for a factor, \code{"prob"} for a matrix of
 probabilities, or \code{"novelty"} for numbers from 0 to 1.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw. Give
-\code{lines()} the same as \code{plot()}.}
+\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
+names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
 
 \item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
 \code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
@@ -103,6 +103,7 @@ value for every row, labelled or not.
 without its label. The vote leaves out one label at a time, and the
 others a fifth of the labelled points. It is \code{NA} for the only label of a
 class. \code{print()} reports its accuracy.
+\item \code{doubt}: a number from 0 to 1 for each row, or \code{NA} if it has no label.
 \item The choices and their scores, as in \code{\link[=fermat_regression]{fermat_regression()}}.
 }
 
@@ -140,13 +141,17 @@ Brier score. If half of the classes or more have one label, it follows the
 nearest label at alpha 8.
 }
 
-\section{Novelty}{
+\section{Odd rows and doubtful labels}{
 
-\code{predict(type = "novelty")} is near 0 where some class's walk comes often,
-and near 1 where none does: in a group with no label, or at a new point far
-from the sample. Values above 0.5 deserve a look. It ranks points, and is no
-probability. The class probabilities cannot tell this, since they sum to 1
-over the labelled classes.
+\code{predict(type = "novelty")} is near 1 for a point that no class's walk
+reaches, that lies further from its neighbours than is usual, or that is
+extreme in what the preparation discards. Values above 0.5 deserve a look,
+and \code{predict()} names the new rows that are far outside the sample. The class
+probabilities cannot tell this, since they sum to 1 over the known classes.
+
+\code{doubt} is the share of the nearby labels' votes that goes to a label's best
+rival. Check the highest first. Where classes overlap, right labels have
+doubt too. Both scores rank rows, and are no probabilities.
 }
 
 \section{Awkward labels}{

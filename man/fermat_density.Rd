@@ -68,8 +68,8 @@ of \code{\link[=intrinsic_dim]{intrinsic_dim()}}.}
 \item{newdata}{\code{NULL}, or new points with the columns of \code{x}. For a fit from
 a \code{dist}, a matrix of their base distances to its rows.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw. Give
-\code{lines()} the same as \code{plot()}.}
+\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
+names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
 
 \item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
 \code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}

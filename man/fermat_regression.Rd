@@ -77,8 +77,8 @@ that does not, or \code{NULL} to let the number of rows and the option
 
 \item{newdata}{New points, as in \code{\link[=fermat_cross]{fermat_cross()}}, or \code{NULL} for the rows.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw. Give
-\code{lines()} the same as \code{plot()}.}
+\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
+names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
 
 \item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
 \code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}

@@ -25,8 +25,8 @@
 \item{...}{Named graphical parameters: of the points for \code{plot()}, such as
 \code{col} or \code{main}, and of the line for \code{lines()}.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw. Give
-\code{lines()} the same as \code{plot()}.}
+\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
+names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
 
 \item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
 \code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
@@ -47,12 +47,15 @@ and of the path.}
 the points and the path, and \code{lines()} adds a path to either.
 }
 \details{
-Data with two columns is drawn as it is, and data with more on its first two
-principal components, in which equal rows count once, unless \code{columns}
-chooses. A fit from a \code{dist}, or with a metric for tables such as \code{"gower"},
-is drawn by classical scaling of the base distance.
-With the cosine metric, rows are drawn scaled to length 1. An exact fit from
-coordinates at \code{alpha = 1} joins every pair, and is drawn without edges.
+Two columns are drawn as they are, and more on their first two principal
+components. A \code{dist}, or a metric such as \code{"gower"}, is drawn by classical
+scaling. If that view mixes a learner's clusters or classes, a pair of
+columns or the discriminant axes take its place, or else a map from
+\code{\link[=fermat_embed]{fermat_embed()}}.
+
+\code{columns} draws two columns of the data in their own units. Only a clustering
+keeps its data. Other results undo the preparation, so after principal
+components they show the part of a column that those kept.
 }
 \examples{
 set.seed(1)

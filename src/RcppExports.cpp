@@ -496,6 +496,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_residual_lengths
+Rcpp::NumericVector cpp_residual_lengths(const Rcpp::List& points, const Rcpp::NumericVector& center, const Rcpp::NumericVector& weights, const Rcpp::NumericMatrix& axes, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_residual_lengths(SEXP pointsSEXP, SEXP centerSEXP, SEXP weightsSEXP, SEXP axesSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type axes(axesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_residual_lengths(points, center, weights, axes, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_survey
 Rcpp::List cpp_survey(const Rcpp::NumericVector& values);
 RcppExport SEXP _fermat_cpp_survey(SEXP valuesSEXP) {
@@ -758,6 +772,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_scatter_product", (DL_FUNC) &_fermat_cpp_scatter_product, 4},
     {"_fermat_cpp_scatter_matrix", (DL_FUNC) &_fermat_cpp_scatter_matrix, 4},
     {"_fermat_cpp_project", (DL_FUNC) &_fermat_cpp_project, 4},
+    {"_fermat_cpp_residual_lengths", (DL_FUNC) &_fermat_cpp_residual_lengths, 5},
     {"_fermat_cpp_survey", (DL_FUNC) &_fermat_cpp_survey, 1},
     {"_fermat_cpp_distinct", (DL_FUNC) &_fermat_cpp_distinct, 2},
     {"_fermat_cpp_lengths_to", (DL_FUNC) &_fermat_cpp_lengths_to, 3},
