@@ -14,8 +14,8 @@
 #'     neighbours.
 #'   * `"uwot"`: `idx` and `dist`, for the argument `nn_method` of
 #'     `uwot::umap()`. Each row comes first in its own list, so there is one
-#'     more column. New points have no such column, as
-#'     `uwot::umap_transform()` expects.
+#'     more column. New points get one more neighbour in its place, so the
+#'     same `n_neighbors` serves `uwot::umap_transform()`.
 #'   * `"dbscan"`: an object of class `kNN`, for `dbscan::sNNclust()` and
 #'     `dbscan::jpclust()`. `dbscan::dbscan()` itself needs a `dist`.
 #'   * `"Seurat"`: a `Neighbor` object with the lists of `"uwot"`, for
@@ -51,11 +51,15 @@ as_neighbors <- function(nn, format) {
   )
 }
 
-#' `idx` and `dist`, with each row first in its own list unless it is new
+#' `idx` and `dist`, with each row first in its own list, or one more if new
 #' @noRd
 lists_with_self <- function(nn) {
   if (!is.null(nn$n_rows)) {
-    return(list(idx = nn$index, dist = nn$distance))
+    beyond <- if (!anyNA(nn$beyond$index)) nn$beyond
+    return(list(
+      idx = cbind(nn$index, beyond$index),
+      dist = cbind(nn$distance, beyond$distance)
+    ))
   }
   rows <- seq_len(nrow(nn$index))
   list(

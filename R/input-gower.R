@@ -1,6 +1,8 @@
 # Codes a table of mixed columns as the doubles that space/gower_space.h reads.
 # The coding of a column has its `type`; the `levels` that it knows; and `low`
-# and `range`, if its values are measured and not just compared.
+# and `range`, if its values are measured and not just compared. In a logical
+# column that has only `TRUE`, that `is_usual`, and says nothing as `FALSE` does
+# elsewhere.
 
 gower_label <- 2^400
 gower_absent <- 2^499
@@ -27,7 +29,7 @@ learn_coding <- function(frame, arg) {
       } else {
         sort(unique(values), method = "radix")
       }),
-      `logical values` = NULL,
+      `logical values` = if (all(values, na.rm = TRUE)) list(is_usual = TRUE),
       learn_range(values)
     ))
   })
@@ -63,7 +65,8 @@ code_frame <- function(frame, coding, arg) {
 #' @noRd
 code_column <- function(values, coding, column, arg) {
   if (coding$type == "logical values") {
-    return(ifelse(values == 1, gower_label, gower_absent))
+    is_absent <- values == isTRUE(coding$is_usual)
+    return(ifelse(is_absent, gower_absent, gower_label))
   }
   is_measured <- isTRUE(coding$range > 0)
   if (coding$type == "levels") {
@@ -106,7 +109,8 @@ decode_column <- function(codes, coding) {
     codes / gower_label
   }
   values[codes >= 2^52 * gower_label] <- NA
-  replace(values, codes == gower_absent, 0)
+  values[codes == gower_absent] <- 0
+  if (isTRUE(coding$is_usual)) 1 - values else values
 }
 
 #' Refuse two rows that have a value in no common column

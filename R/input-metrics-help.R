@@ -32,8 +32,8 @@
 #'   is constant in `x`. Levels are matched by their text. One that `x` does not
 #'   have differs by 1 from every other, in an ordered factor too.
 #' * A logical column marks a presence: where both rows are `FALSE` it is left
-#'   out of the mean, and rows that share nothing else are at 0. If `FALSE`
-#'   tells as much as `TRUE`, make the column a factor.
+#'   out of the mean, and rows that share nothing else are at 0. So is a column
+#'   that has no `FALSE`. If `FALSE` tells as much as `TRUE`, use a factor.
 #'
 #' @section Abundances and fingerprints:
 #' `"bray"` takes values of 0 or more, and keeps a sparse matrix sparse.

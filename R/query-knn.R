@@ -16,7 +16,8 @@
 #'   never its own neighbour, equal rows count, and ties go to the lower row.
 #'   With `disconnected = "inf"`, `NA` and `Inf` fill the lists of a component
 #'   that has too few rows. With `newdata` they have a row for each new point,
-#'   and `n_rows` is the number of rows of `x`.
+#'   `n_rows` is the number of rows of `x`, and `beyond` has the next neighbour,
+#'   for [as_neighbors()].
 #' @seealso [as_neighbors()] to pass them to Rtsne, uwot or dbscan.
 #' @references
 #' McKenzie, D. and Damelin, S. (2019). Power weighted shortest paths for
@@ -47,9 +48,12 @@ fermat_knn <- with_settings(function(x, n_neighbors, ..., newdata = NULL,
   })
   if (!is.null(fit$k) || fit$alpha == Inf) fit <- finish_fit(fit, run)
   units <- distance_units(fit, root, normalize, intrinsic_dim, run)
-  nn <- nearest_rows(fit, n_neighbors, run, newdata = newdata, units = units)
+  count <- min(n_neighbors + !is.null(newdata), fit$n)
+  nn <- nearest_rows(fit, count, run, newdata = newdata, units = units)
   if (!is.null(newdata)) {
-    nn$n_rows <- fit$n
+    columns <- function(at) lapply(nn, function(x) x[, at, drop = FALSE])
+    asked <- seq_len(n_neighbors)
+    nn <- c(columns(asked), list(n_rows = fit$n, beyond = columns(-asked)))
   } else if (!is.null(fit$labels)) {
     rownames(nn$index) <- rownames(nn$distance) <- fit$labels
   }

@@ -15,6 +15,16 @@ test_that("random mixed tables have the steps of daisy", {
   }
 })
 
+test_that("a logical column with one value is left out, as in daisy", {
+  skip_if_not_installed("cluster")
+  for (flag in list(TRUE, FALSE, c(TRUE, NA, TRUE))) {
+    x <- data.frame(a = c(0, 1, 4), flag = flag)
+    expect_close(step_lengths(gower(x)), as.matrix(peer_dist(x, "gower")))
+  }
+  new <- data.frame(a = 0, flag = FALSE)
+  expect_close(step_lengths(gower(x), new), c(0.5, 0.25, 1))
+})
+
 test_that("strings, dates, times and matrices are read as what they hold", {
   days <- c(0, 1, 4)
   columns <- list(

@@ -32,10 +32,10 @@ test_that("uwot and dbscan read the neighbours of new points", {
   nn <- fermat_knn(x, 8, newdata = new, alpha = 1)
   peer <- dbscan::kNN(x, 8, query = new)
   expect_equal(as_neighbors(nn, "dbscan")$id, peer$id, ignore_attr = TRUE)
-  expect_close(as_neighbors(nn, "uwot")$dist, peer$dist)
+  expect_close(as_neighbors(nn, "uwot")$dist, dbscan::kNN(x, 9, new)$dist)
   model <- uwot::umap(
     NULL,
-    nn_method = as_neighbors(fermat_knn(x, 7, alpha = 1), "uwot"),
+    nn_method = as_neighbors(fermat_knn(x, 8, alpha = 1), "uwot"),
     ret_model = TRUE, n_epochs = 10, n_threads = 1
   )
   placed <- uwot::umap_transform(
