@@ -79,7 +79,8 @@ read_like_sample <- function(newdata, fit, arg) {
   check_width(x, length(used), is_table, arg)
   if (!is.null(coding)) {
     x <- respell_like(x, schema$spelling[used], coding, arg)
-    x <- (if (is.null(schema$coding)) code_table else code_frame)(x, coding, arg)
+    code <- if (is.null(schema$coding)) code_table else code_frame
+    x <- code(x, coding, arg)
   }
   data <- as_reader(spread_columns(x, used, width, names))
   c(data, list(absent = setdiff(seq_len(width), used)))

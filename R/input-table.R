@@ -4,8 +4,8 @@
 
 #' @param x The user's value.
 #' @param settings Checked settings.
-#' @return `NULL` if `x` is to be read as numbers. Otherwise a list of the matrix
-#'   `x`, and the schema's `spelling`, and its `coding` or `table`.
+#' @return `NULL` if `x` is to be read as numbers. Otherwise a list of the
+#'   matrix `x`, the schema's `spelling`, and its `coding` or `table`.
 #' @noRd
 read_table <- function(x, settings) {
   is_gower <- base_metrics[[settings$metric]]$is_mixed && !inherits(x, "dist")
@@ -37,8 +37,8 @@ has_other_types <- function(x) {
   if (is.data.frame(x)) {
     return(!all(vapply(x, is_numbers, logical(1))))
   }
-  is.atomic(x) && !is_numbers(x) && !is.na(column_type(x)) && NROW(x) > 1 ||
-    is.character(x) && is.matrix(x)
+  is_other <- is.atomic(x) && !is.numeric(x) && !is.logical(x)
+  is_other && !is.na(column_type(x)) && (NROW(x) > 1 || is.matrix(x))
 }
 
 #' @param frame A result of `mixed_frame()`, with the sample's columns.

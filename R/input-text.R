@@ -115,7 +115,8 @@ read_text <- function(text, spelling) {
   if (spelling$type == "dates") {
     return(dates)
   }
-  clock <- ifelse(grepl(":", text), sub("^.*?[ T]([0-9]+:)", "\\1", text), "0:0")
+  clock <- sub("^.*?[ T]([0-9]+:)", "\\1", text)
+  clock[!grepl(":", text)] <- "0:0"
   clock <- sub("^([0-9]+:[0-9]+)($|[^:0-9])", "\\1:0\\2", clock)
   format <- ifelse(grepl("[AP]M$", clock), "%F %I:%M:%OS %p", "%F %H:%M:%OS")
   as.POSIXct(strptime(paste(dates, clock), c(format, "%F")[-length(text) - 1],
@@ -129,9 +130,9 @@ read_numbers <- function(text, mark) {
   text <- gsub("\u2212", "-", text, fixed = TRUE)
   text <- gsub("\\h*[$%\u00a3\u20ac]\\h*", "", text, perl = TRUE)
   group <- paste0("[\\h'", setdiff(c(".", ","), mark), "]")
-  shape <- sprintf(
-    "^[-+]?([1-9][0-9]{0,2}(%s[0-9]{3})+|[0-9]*)([%s][0-9]*)?([eE][-+]?[0-9]+)?$",
-    group, mark
+  shape <- paste0(
+    "^[-+]?([1-9][0-9]{0,2}(", group, "[0-9]{3})+|[0-9]*)",
+    "([", mark, "][0-9]*)?([eE][-+]?[0-9]+)?$"
   )
   text[!grepl(shape, text, perl = TRUE)] <- NA
   text <- chartr(mark, ".", gsub(group, "", text, perl = TRUE))
@@ -148,10 +149,11 @@ respell <- function(frame, spelling, arg) {
     if (column_type(column) != "levels") next
     text <- clean_text(column)
     if (spelling[[j]]$type == "levels") {
-      levels <- if (is.factor(column)) clean_text(level_names(column))
-      frame[[j]] <- if (is.null(levels)) text else {
-        factor(text, unique(levels[!is.na(levels)]), ordered = is.ordered(column))
+      if (is.factor(column)) {
+        levels <- setdiff(clean_text(level_names(column)), NA)
+        text <- factor(text, levels, ordered = is.ordered(column))
       }
+      frame[[j]] <- text
       next
     }
     frame[[j]] <- read_text(text, spelling[[j]])

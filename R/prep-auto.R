@@ -13,7 +13,7 @@
 #' | `scale` | Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. |
 #' | `log` | Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. |
 #' | `weights` | In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. |
-#' | `jitter` | Rounded columns whose step is longer than most rows are from their nearest, unless the data is wide. |
+#' | `jitter` | Rounded columns whose step is longer than most rows are from their nearest, or all if none has over 10 values; unless the data is wide. |
 #' | `pcs` | Over 30 columns and rows, with the Euclidean metric: 30 are kept. |
 #'
 #' The cosine and correlation metrics compare whole profiles, so only a table
@@ -54,7 +54,9 @@ choose_prep <- function(data, prep, job) {
   columns <- survey_columns(x, job$run)
   is_raw <- is.null(schema$cells)
   keys <- function(at) if (length(at) > 0) column_keys(at, schema)
-  prep <- settle(prep, drop = if (is_raw) keys(useless_columns(x, columns, job)))
+  prep <- settle(prep, drop = if (is_raw) {
+    keys(useless_columns(x, columns, job))
+  })
   columns <- some_columns(columns, kept_columns(prep, schema))
   prep <- settle(prep, impute = any(columns$known < data$n))
   varying <- some_columns(columns, columns$sd > 0)
@@ -113,16 +115,19 @@ choose_for_table <- function(data, prep, columns, job) {
   coarse <- c(columns$at[is_level], numbers$at[n_values > 0])
   prep <- settle(prep, weights = if (prep$scale && length(coarse) > 0) {
     weights <- coarse_weights(coarse, try_steps(), job)
-    if (!are_keys(schema$columns)) weights else {
-      stats::setNames(weights, schema$columns)[sort(coarse)]
-    }
+    is_named <- are_keys(schema$columns)
+    if (is_named) names(weights) <- schema$columns
+    if (is_named) weights[sort(coarse)] else weights
   })
   settle(prep, jitter = if (is_narrow) {
     is_rounded <- vapply(numbers$at, function(j) {
       rounding_step(finite_column(x, j)) > 0
     }, logical(1))
     at <- numbers$at[is_rounded & n_values != 2]
-    if (length(at) > 0) at <- striped_columns(at, try_steps(), job)
+    # Among short scales alone most lengths tie, and rounding would rank them.
+    if (length(at) > 0 && any(n_values == 0)) {
+      at <- striped_columns(at, try_steps(), job)
+    }
     if (any(is_rounded, is_level)) column_keys(at, schema)
   })
 }
@@ -138,9 +143,13 @@ settle <- function(prep, ...) {
   prep
 }
 
-is_chosen <- function(columns) length(columns) > 0 && !identical(columns, "auto")
+is_chosen <- function(columns) {
+  length(columns) > 0 && !identical(columns, "auto")
+}
 
-is_angular <- function(settings) !is.null(base_metrics[[settings$metric]]$encode)
+is_angular <- function(settings) {
+  !is.null(base_metrics[[settings$metric]]$encode)
+}
 
 #' Columns by name if their names tell them apart, and else by number
 #' @noRd

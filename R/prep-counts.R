@@ -37,7 +37,8 @@ counts_step <- list(
       return(log_counts(x, depth))
     }
     share <- covered_share(is_absent, learned, job$arg)
-    means <- sparse_input(rbind(learned$log_means * is_absent[learned$variable]))
+    means <- learned$log_means * is_absent[learned$variable]
+    means <- sparse_input(rbind(means))
     log_counts(x, depth / share) + means[rep(1, data$n), , drop = FALSE]
   }
 )

@@ -11,7 +11,8 @@ impute_step <- list(
       return(list(means = survey_columns(x, job$run)$center))
     }
     if (prep$impute || is_open) {
-      is_level <- is_nominal(job$schema)[column_sources(prep$learned, job$schema)]
+      sources <- column_sources(prep$learned, job$schema)
+      is_level <- is_nominal(job$schema)[sources]
       list(medians = replace(column_medians(x), is_level, 0))
     }
   },

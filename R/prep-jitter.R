@@ -8,16 +8,34 @@ jitter_step <- list(
     x <- data$read()
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
     steps <- vapply(at, function(j) usual_gap(column_of_matrix(x, j)), 0)
-    list(intervals = replace(numeric(ncol(x)), at, steps))
+    columns <- survey_columns(x, job$run)
+    list(
+      intervals = replace(numeric(ncol(x)), at, steps),
+      limits = rbind(columns$low, columns$high)
+    )
   },
   apply = function(data, prep, job) {
     x <- as.matrix(data$read())
     at <- which(prep$learned$intervals > 0)
     widths <- rep(prep$learned$intervals[at], each = nrow(x))
-    x[, at] <- x[, at] + widths * cpp_row_noise(x, length(at))
+    x[, at] <- x[, at] + widths * row_noise(x, prep$learned$limits, length(at))
     x
   }
 )
+
+#' For each row, `count` numbers from -1/2 to 1/2 that depend on its values, and
+#' not on their units
+#'
+#' @param x A matrix.
+#' @param limits A matrix of each column's least and greatest in the sample.
+#' @noRd
+row_noise <- function(x, limits, count) {
+  for (j in seq_len(ncol(x))) {
+    span <- limits[2, j] - limits[1, j]
+    x[, j] <- if (span > 0 && span < Inf) (x[, j] - limits[1, j]) / span else 0
+  }
+  cpp_row_noise(x, count)
+}
 
 #' The median gap between different values, or 0
 #' @noRd

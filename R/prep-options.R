@@ -140,8 +140,8 @@ check_prep <- function(prep, arg) {
 asked_prep <- function(settings) {
   prep <- settings$prep
   if (!is.list(prep)) {
-    open <- if (has_coordinates(settings)) setdiff(names(prep_options), "smooth")
-    return(replace(no_steps, open, "auto"))
+    open <- if (has_coordinates(settings)) names(prep_options)
+    return(replace(no_steps, setdiff(open, "smooth"), "auto"))
   }
   if (!has_coordinates(settings) && has_steps(prep)) {
     abort_fermat("argument", "{.arg prep} cannot be used with the

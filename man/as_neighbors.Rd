@@ -20,8 +20,8 @@ For each format:
 neighbours.
 \item \code{"uwot"}: \code{idx} and \code{dist}, for the argument \code{nn_method} of
 \code{uwot::umap()}. Each row comes first in its own list, so there is one
-more column. New points have no such column, as
-\code{uwot::umap_transform()} expects.
+more column. New points get one more neighbour in its place, so the
+same \code{n_neighbors} serves \code{uwot::umap_transform()}.
 \item \code{"dbscan"}: an object of class \code{kNN}, for \code{dbscan::sNNclust()} and
 \code{dbscan::jpclust()}. \code{dbscan::dbscan()} itself needs a \code{dist}.
 \item \code{"Seurat"}: a \code{Neighbor} object with the lists of \code{"uwot"}, for

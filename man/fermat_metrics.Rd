@@ -40,8 +40,8 @@ value far outside one differs by more than 1.
 is constant in \code{x}. Levels are matched by their text. One that \code{x} does not
 have differs by 1 from every other, in an ordered factor too.
 \item A logical column marks a presence: where both rows are \code{FALSE} it is left
-out of the mean, and rows that share nothing else are at 0. If \code{FALSE}
-tells as much as \code{TRUE}, make the column a factor.
+out of the mean, and rows that share nothing else are at 0. So is a column
+that has no \code{FALSE}. If \code{FALSE} tells as much as \code{TRUE}, use a factor.
 }
 }
 

@@ -119,7 +119,8 @@ Rcpp::List cpp_sparse_block(const Rcpp::IntegerVector& row,
 }
 
 // For each row, `count` numbers that are spread evenly from -1/2 to 1/2 and
-// depend on its values alone. Saved fits replay them, so they may not change.
+// depend on its values alone, which are to be of about unit size. Saved fits
+// replay them, so they may not change.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_row_noise(const Rcpp::NumericMatrix& values,
                                   int count) {
@@ -128,11 +129,10 @@ Rcpp::NumericVector cpp_row_noise(const Rcpp::NumericMatrix& values,
   for (std::size_t i = 0; i < n; ++i) {
     std::uint64_t hash = 1;
     for (int j = 0; j < values.ncol(); ++j) {
-      // Readers of text may differ in the last digit, and -0 is 0.
-      int exponent = 0;
-      const double digits = std::frexp(values(i, j), &exponent);
-      hash = fermat::scramble(hash + std::llround(std::ldexp(digits, 32)));
-      hash = fermat::scramble(hash + exponent);
+      // Rounding may change the last digits. Far values all count as one.
+      const double digits = std::ldexp(values(i, j), 24);
+      hash = fermat::scramble(hash +
+                              std::llround(std::clamp(digits, -1e18, 1e18)));
     }
     for (int j = 0; j < count; ++j) {
       hash = fermat::scramble(hash + 1);

@@ -92,7 +92,7 @@ test_that("a new column of another type is named", {
   expect_close(step_lengths(fit, c(a = 1, b = 1)), c(0, 1))
   expect_close(step_lengths(fit, data.frame(a = NA, b = TRUE)), c(0, 1))
   expect_fermat_error(
-    predict(fit, data.frame(a = "1", b = TRUE)), "input", "\"a\".* has levels"
+    predict(fit, data.frame(a = "x", b = TRUE)), "input", "\"a\".* has levels"
   )
   expect_fermat_error(predict(fit, c(1, 2)), "input", "column 2 has numbers")
   expect_fermat_error(predict(fit, 1:3), "input", "must have 2 columns")

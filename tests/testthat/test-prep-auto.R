@@ -123,10 +123,20 @@ test_that("a rounded value stands for its interval", {
   offsets <- input_values(fit, 1)[fit$point_of_row] - x[, 1]
   expect_gt(ks.test(offsets, "punif", -0.5, 0.5)$p.value, 0.001)
   expect_close(input_values(fit, 2)[fit$point_of_row], x[, 2])
-  scores <- matrix(2 * sample(5, 600, TRUE), 300)
+  scores <- matrix(2 * sample(12, 600, TRUE), 300)
   expect_identical(prepared(scores)$prep$learned$rounding, c(2, 2))
   again <- prepared(scores, chosen(scores))
   expect_identical(again$prep$learned$rounding, c(2, 2))
+})
+
+test_that("short scales give one geometry in any unit and order of rows", {
+  set.seed(1)
+  x <- matrix(1 + rbinom(1800, 4, c(0.25, 0.5, 0.75)), 300)
+  nearest <- function(x) fermat_knn(x, 10, prep = "auto")$index
+  d <- as.matrix(prepared_dist(x))
+  expect_close(as.matrix(prepared_dist(x * 2.54)), d * 2.54)
+  expect_close(as.matrix(prepared_dist(x[300:1, ])), d[300:1, 300:1])
+  expect_identical(nearest(x * 2.54), nearest(x))
 })
 
 random_table <- function(n) {
@@ -149,7 +159,8 @@ test_that("any table is replayed, reordered and passed back exactly", {
     fit <- prepared(x)
     found <- as.matrix(fermat_dist(fit))
     expect_identical(found[3, 71], 0)
-    expect_identical(unname(diag(quietly(predict(fit, x[5:1]))))[-71], numeric(70))
+    replayed <- quietly(predict(fit, x[5:1]))
+    expect_identical(unname(diag(replayed))[-71], numeric(70))
     expect_close(quietly(predict(fit, x[9, ])), found[9, ])
     order <- sample(71)
     expect_close(prepared_dist(x[order, ]), found[order, order], 1e-7)
@@ -163,7 +174,7 @@ test_that("any table is replayed, reordered and passed back exactly", {
   }
 })
 
-test_that("a missing value in new rows is imputed, though the sample had none", {
+test_that("a missing value in new rows is imputed, though `x` had none", {
   set.seed(9)
   for (x in list(as.matrix(trees), gaussian_points(40, 35))) {
     fit <- prepared(x)

@@ -33,7 +33,8 @@ test_that("counts in several blocks give what they give in one", {
 
 test_that("counts are never made dense", {
   set.seed(3)
-  x <- Matrix::rsparsematrix(300, 1e5, nnz = 9000, rand.x = \(n) rgeom(n, 0.6) + 1)
+  draw_counts <- function(n) rgeom(n, 0.6) + 1
+  x <- Matrix::rsparsematrix(300, 1e5, nnz = 9000, rand.x = draw_counts)
   withr::local_options(fermat.max_bytes = 1e7)
   fit <- prepared(x)
   expect_true(fit$prep$counts)
