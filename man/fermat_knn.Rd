@@ -77,7 +77,8 @@ A list of class \code{fermat_knn} with two matrices, \code{index} and
 never its own neighbour, equal rows count, and ties go to the lower row.
 With \code{disconnected = "inf"}, \code{NA} and \code{Inf} fill the lists of a component
 that has too few rows. With \code{newdata} they have a row for each new point,
-and \code{n_rows} is the number of rows of \code{x}.
+\code{n_rows} is the number of rows of \code{x}, and \code{beyond} has the next neighbour,
+for \code{\link[=as_neighbors]{as_neighbors()}}.
 }
 \description{
 Finds each row's nearest other rows, or each new point's nearest rows,

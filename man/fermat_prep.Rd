@@ -94,7 +94,7 @@ Data is \emph{wide} if over 30 of its columns vary.\tabular{ll}{
    \code{scale} \tab Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. \cr
    \code{log} \tab Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. \cr
    \code{weights} \tab In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. \cr
-   \code{jitter} \tab Rounded columns whose step is longer than most rows are from their nearest, unless the data is wide. \cr
+   \code{jitter} \tab Rounded columns whose step is longer than most rows are from their nearest, or all if none has over 10 values; unless the data is wide. \cr
    \code{pcs} \tab Over 30 columns and rows, with the Euclidean metric: 30 are kept. \cr
 }
 

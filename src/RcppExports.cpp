@@ -13,6 +13,18 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_average
+Rcpp::NumericVector cpp_average(const Rcpp::NumericMatrix& values, const Rcpp::IntegerMatrix& members, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_average(SEXP valuesSEXP, SEXP membersSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type members(membersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average(values, members, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_checksum
 std::string cpp_checksum(const Rcpp::List& fields, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_checksum(SEXP fieldsSEXP, SEXP runSEXP) {
@@ -735,6 +747,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_fermat_cpp_average", (DL_FUNC) &_fermat_cpp_average, 3},
     {"_fermat_cpp_checksum", (DL_FUNC) &_fermat_cpp_checksum, 2},
     {"_fermat_cpp_deep_checksum", (DL_FUNC) &_fermat_cpp_deep_checksum, 2},
     {"_fermat_cpp_survey_columns", (DL_FUNC) &_fermat_cpp_survey_columns, 4},
