@@ -6,7 +6,9 @@ reference:
     contents:
       - fermat_cluster
       - fermat_cluster_methods
+      - summary.fermat_cluster
       - fermat_hclust
+      - plot.fermat_hclust
       - fermat_tune
   - title: Maps, trajectories and density
     contents:
@@ -15,7 +17,6 @@ reference:
       - fermat_mds
       - fermat_trajectory
       - plot.fermat_trajectory
-      - plot.fermat_hclust
       - fermat_density
   - title: Learning from labels
     contents:

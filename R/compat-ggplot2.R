@@ -26,16 +26,20 @@ autoplot.fermat_cluster <- function(object, by = NULL, ..., columns = NULL,
   check_dots(...)
   result <- open_result(object, "object")
   if (is.null(columns)) map <- map %||% result[["points"]]
-  xy <- row_coordinates(result$fit, columns, map)
   coloring <- as_coloring(by, result$fit)
-  if (is.null(by)) coloring <- own_coloring(result)
+  own <- own_coloring(result)
+  if (is.null(by)) coloring <- own
+  has_groups <- is.factor(own$by) && !inherits(result, "fermat_trajectory")
+  xy <- row_coordinates(
+    result$fit, columns, map, result[["data"]], if (has_groups) own$by
+  )
   rows <- data.frame(x = unname(xy[, 1]), y = unname(xy[, 2]))
   rows$by <- unname(coloring$by)
   ggplot2::ggplot(rows, mapping(x = "x", y = "y")) +
     point_layers(rows, coloring) +
     mark_layers(result, rows) +
     ggplot2::labs(x = colnames(xy)[1], y = colnames(xy)[2]) +
-    ggplot2::coord_fixed()
+    axis_layers(xy)
 }
 
 #' @exportS3Method ggplot2::autoplot
@@ -70,6 +74,20 @@ own_coloring <- function(result) {
   }
 }
 
+#' The aspect and the ticks that `plot()` gives these coordinates, as a list
+#' @noRd
+axis_layers <- function(xy) {
+  scales <- list(ggplot2::scale_x_continuous, ggplot2::scale_y_continuous)
+  ticks <- attr(xy, "ticks")
+  c(
+    lapply(which(lengths(ticks) > 0), function(side) {
+      at <- ticks[[side]]
+      scales[[side]](breaks = unname(at), labels = names(at))
+    }),
+    if (!is.na(aspect_of(xy))) list(ggplot2::coord_fixed())
+  )
+}
+
 #' @param ... Strings: the column for each aesthetic.
 #' @noRd
 mapping <- function(...) do.call(ggplot2::aes, lapply(list(...), as.name))
@@ -97,7 +115,11 @@ point_layers <- function(rows, coloring) {
   }
   n_groups <- nlevels(rows$by)
   list(
-    ggplot2::geom_point(mapping(colour = "by", shape = "by"), size = size),
+    # Since ggplot2 3.5, an unused level has no key unless this is asked for.
+    ggplot2::geom_point(
+      mapping(colour = "by", shape = "by"),
+      size = size, show.legend = TRUE
+    ),
     ggplot2::scale_colour_manual(
       title,
       values = group_colors(n_groups), na.value = missing_color, drop = FALSE

@@ -11,6 +11,7 @@ numeric_response <- function(y, n) {
       i = "For classes, use {.fn fermat_classifier}."
     ))
   }
+  if (is_mostly_marker(values[rows])) note_markers(min(values[rows]))
   list(rows = rows, values = matrix(as.double(values[rows])), loss = "RMSE")
 }
 
@@ -23,6 +24,7 @@ class_response <- function(y, n) {
   } else {
     as_classes(plain[rows])
   }
+  note_odd_classes(classes)
   values <- matrix(0, length(rows), nlevels(classes))
   values[cbind(seq_along(rows), as.integer(classes))] <- 1
   list(
@@ -59,9 +61,9 @@ plain_labels <- function(y) {
     return(suppressWarnings(as.double(y)))
   }
   if (inherits(y, "haven_labelled")) {
-    return(as.vector(unclass(without_declared_missing(y))))
+    y <- as.vector(unclass(without_declared_missing(y)))
   }
-  y
+  if (is.character(y) || is.factor(y)) clean_labels(y) else y
 }
 
 check_label_count <- function(y, n) {
@@ -77,7 +79,8 @@ labeled_rows <- function(y, n) {
   check_label_count(y, n)
   rows <- known_rows(y)
   if (length(rows) == 0) {
-    abort_fermat("argument", "{.arg y} has no labels: every value is NA.")
+    abort_fermat("argument", "{.arg y} has no labels: every value is NA or
+      blank.")
   }
   rows
 }

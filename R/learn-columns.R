@@ -47,8 +47,8 @@ column_coding <- function(fit, at) {
   (fit$schema$coding %||% fit$schema$table)[[at]]
 }
 
-user_names <- function(fit) {
-  fit$schema$columns %||% paste("Column", seq_len(fit$schema$n_columns))
+user_names <- function(schema) {
+  schema$columns %||% sprintf("Column %d", seq_len(schema$n_columns))
 }
 
 #' Numbers as the dates or times that a column's `coding` says they are

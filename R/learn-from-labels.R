@@ -19,6 +19,7 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 #'   `on_cells`, and the matrix of `averages` at every row.
 #' @noRd
 learn_from_labels <- function(data, read_response, task, settings, run) {
+  data$y <- labels_by_name(data$y, data$x)
   response <- read_response(data$y, length(data$y))
   check_row_count(data$x, data$y)
   if (task$method == "vote") check_vote_count(task$n_neighbors, response)

@@ -44,6 +44,8 @@ fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
   check_dots(...)
   n_labels <- check_whole(n_labels)
   run <- run_options(threads, progress)
+  check_supplied(x, "x")
+  y <- labels_by_name(y, if (inherits(x, "formula")) data else x)
   response <- labels_so_far(y)
   draft <- as_draft(x, settings, run, function(n) {
     if (!is.null(y)) check_label_count(y, n)

@@ -6,47 +6,47 @@ most_mapped_points <- 1e5
 #' @param plain A matrix: the view that knows nothing of the groups.
 #' @param fit A fit.
 #' @param groups A factor with a value for each row.
-#' @param data `NULL`, or the rows as `read_sample()` gives them.
 #' @noRd
-view_apart <- function(plain, fit, groups, data) {
-  views <- list(plain)
-  if (has_coordinates(fit$space)) {
-    xy <- discriminant_coordinates(fit, groups)
-    views <- c(
-      views, pair_views(fit, data),
-      list(at_rows(xy, fit, "Discriminant", log2_scale = 0))
-    )
-  }
-  scores <- vapply(views, share_apart, numeric(1), groups)
+view_apart <- function(plain, fit, groups) {
+  is_linear <- has_coordinates(fit$space)
   can_map <- fit$n_points >= 30 && fit$n_points <= most_mapped_points
-  # A map keeps neighbours but no lengths, so it comes last.
-  if (max(scores) < 0.9 && can_map) {
-    map <- kept(fit, "map", fit[fit_parts], withr::with_seed(
-      1, suppressMessages(fermat_embed(fit))$points
-    ))
-    views <- c(views, list(map))
-    scores <- c(scores, share_apart(map, groups))
+  is_surface <- can_map && is_linear && fit$space$n_columns == 3
+  drawn <- function(name, map) {
+    kept(fit, name, fit[fit_parts], withr::with_seed(1, suppressMessages(map)))
   }
-  views[[which(scores >= max(scores) - 0.02)[1]]]
+  # A surface unrolls with its lengths. A map keeps none, so it comes last.
+  makers <- list(
+    function() plain,
+    function() if (is_linear) discriminant_view(fit, groups),
+    function() if (is_surface) drawn("unrolled", unrolled_view(fit)),
+    function() if (can_map) drawn("map", map_view(fit))
+  )
+  best <- list(score = -1)
+  for (make in makers) {
+    xy <- make()
+    score <- if (is.null(xy)) -1 else share_apart(xy, groups)
+    if (score > best$score + 0.02) best <- list(xy = xy, score = score)
+    if (best$score >= 0.9) break
+  }
+  best$xy
 }
 
-#' Each pair of up to four columns of numbers. A curved shape may show in a pair
-#' and in no plane that means and variances can find.
-#' @noRd
-pair_views <- function(fit, data) {
-  at <- column_sources(fit$prep$learned, fit$schema)
-  at <- at[!is_nominal(fit$schema)[at]]
-  if (length(at) %in% 2:4 && !is_angular(fit$settings)) {
-    views <- lapply(utils::combn(at, 2, simplify = FALSE), flat_view, fit, data)
-    Filter(Negate(anyNA), views)
-  }
+# Isomap, as a larger alpha would shrink each group to a line.
+unrolled_view <- function(fit) {
+  points <- Matrix::t(points_by_column(fit$space))
+  at_rows(fermat_mds(points, alpha = 1, k = 8)$points, fit, "Unrolled axis")
 }
 
-#' The points on the first two axes of Fisher's discriminant analysis
+# Above alpha 2, a map breaks groups into strands.
+map_view <- function(fit) {
+  fermat_embed(with_alpha(fit, min(fit$alpha, 2), run_options()))$points
+}
+
+#' The rows on the first two axes of Fisher's discriminant analysis
 #'
 #' Two groups give one axis. The other is the widest across it.
 #' @noRd
-discriminant_coordinates <- function(fit, groups) {
+discriminant_view <- function(fit, groups) {
   points <- points_by_column(fit$space)
   if (nrow(points) > most_table_columns) {
     points <- t(project(points, svd(leading_span(points), nv = 0)$u))
@@ -62,7 +62,8 @@ discriminant_coordinates <- function(fit, groups) {
     across <- (diag(nrow(axes)) - tcrossprod(axes)) * parts$d[seq_along(axes)]
     axes <- cbind(axes, svd(across, nu = 0, nv = 1)$v)
   }
-  white %*% fix_signs(axes) * sqrt(nrow(white))
+  xy <- white %*% fix_signs(axes) * sqrt(nrow(white))
+  at_rows(xy, fit, "Discriminant", log2_scale = 0)
 }
 
 #' How often a row is drawn nearest to one of its own group, by the mean over
@@ -72,8 +73,10 @@ share_apart <- function(xy, groups) {
   members <- split(seq_along(groups), groups, drop = TRUE)
   size <- max(1000 %/% length(members), 5)
   rows <- unlist(lapply(spread(members, 200), spread, size))
-  xy <- xy[rows, , drop = FALSE]
-  gaps <- as.matrix(stats::dist(xy / max(abs(xy), .Machine$double.xmin)))
+  span <- max(diff(apply(xy, 2, range)), .Machine$double.xmin)
+  # The eye cannot part rows that are within a symbol's width.
+  blur <- outer(seq_along(rows), sqrt(2:3)) %% 1 / 50
+  gaps <- as.matrix(stats::dist(xy[rows, , drop = FALSE] / span + blur))
   diag(gaps) <- Inf
   group <- as.integer(groups[rows])
   mean(tapply(group[max.col(-gaps, "first")] == group, group, mean))

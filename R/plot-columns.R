@@ -27,18 +27,13 @@ match_columns_of <- function(columns, fit) {
   }
 }
 
-#' The columns to draw of a fit that has one or two prepared ones
+#' The default view of a fit that has one or two prepared columns
 #' @noRd
-own_columns <- function(fit) {
+flat_view <- function(fit, data) {
+  at <- unique(column_sources(fit$prep$learned, fit$schema))
   if (!is.null(fit$prep$pcs) || is_angular(fit$settings)) {
-    return(-seq_len(fit$space$n_columns))
+    at <- -seq_len(fit$space$n_columns)
   }
-  unique(column_sources(fit$prep$learned, fit$schema))
-}
-
-#' A `column_view()` that the user did not ask for
-#' @noRd
-flat_view <- function(at, fit, data) {
   xy <- column_view(fit, at, data)
   spans <- apply(xy, 2, function(values) diff(range(values, na.rm = TRUE)))
   # Shapes stay true, unless the units differ or one axis would be a sliver.
@@ -86,7 +81,7 @@ column_axis <- function(at, fit, data, arg) {
   }
   coding <- column_coding(fit, at)
   list(
-    values = values, name = user_names(fit)[at],
+    values = values, name = user_names(fit$schema)[at],
     ticks = column_ticks(values, coding), is_level = !is.null(coding$levels)
   )
 }

@@ -10,7 +10,7 @@ plot_coordinates <- function(fit, columns = NULL, data = NULL, apart = NULL) {
   }
   space <- fit$space
   if (has_coordinates(space) && space$n_columns <= 2) {
-    return(flat_view(own_columns(fit), fit, data))
+    return(flat_view(fit, data))
   }
   xy <- if (has_coordinates(space)) {
     points <- points_by_column(space)
@@ -19,7 +19,7 @@ plot_coordinates <- function(fit, columns = NULL, data = NULL, apart = NULL) {
     at_rows(scaling_coordinates(space), fit, "Coordinate")
   }
   n_groups <- sum(tabulate(as.integer(apart)) > 0)
-  if (n_groups < 2 || fit$n_points < 3) xy else view_apart(xy, fit, apart, data)
+  if (n_groups < 2 || fit$n_points < 3) xy else view_apart(xy, fit, apart)
 }
 
 #' @param xy A matrix of up to two columns, with a row for each point of `fit`,

@@ -5,8 +5,8 @@
 #'
 #' Two columns are drawn as they are, and more on their first two principal
 #' components. A `dist`, or a metric such as `"gower"`, is drawn by classical
-#' scaling. If that view mixes a learner's clusters or classes, a pair of
-#' columns or the discriminant axes take its place, or else a map from
+#' scaling. If that view mixes a learner's clusters or classes, the discriminant
+#' axes take its place, or else the unrolled surface or a map from
 #' [fermat_embed()].
 #'
 #' `columns` draws two columns of the data in their own units. Only a clustering

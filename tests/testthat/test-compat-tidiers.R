@@ -97,3 +97,25 @@ test_that("autoplot() draws every row, in the colours of plot()", {
   drawn <- ggplot2::layer_data(ggplot2::autoplot(map, by = species))
   expect_equal(drawn$colour == missing_color, is.na(species))
 })
+
+test_that("autoplot() has a key for an unused level, and the user's axes", {
+  skip_if_not_installed("ggplot2")
+  withr::local_pdf(NULL)
+  count_points <- function(grob) {
+    inner <- c(grob$grobs, grob$children)
+    inherits(grob, "points") + sum(vapply(inner, count_points, numeric(1)))
+  }
+  keys <- function(by) {
+    drawn <- ggplot2::ggplotGrob(ggplot2::autoplot(learners[[5]], by = by))
+    count_points(drawn) - 1
+  }
+  expect_equal(keys(iris$Species), 3)
+  expect_equal(keys(factor(iris$Species, c("none", levels(iris$Species)))), 4)
+
+  model <- fermat_regression(Sepal.Length ~ ., iris)
+  plot <- ggplot2::autoplot(model, columns = c("Petal.Width", "Species"))
+  expect_lt(max(abs(plot$data$x - iris$Petal.Width)), 0.051)
+  axes <- ggplot2::ggplot_build(plot)$layout$panel_params[[1]]
+  expect_equal(axes$y$get_labels(), levels(iris$Species), ignore_attr = TRUE)
+  expect_null(plot$coordinates$ratio)
+})

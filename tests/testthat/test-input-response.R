@@ -36,3 +36,72 @@ test_that("y and n_neighbors are checked before x is prepared", {
     )
   }
 })
+
+few_species <- function() {
+  replace(as.character(iris$Species), -c(1:5, 51:55, 101:105), NA)
+}
+
+test_that("blank labels are unlabelled, and spaces at the ends are ignored", {
+  x <- iris[1:4]
+  y <- few_species()
+  messy <- replace(y, is.na(y), c("", " ", "n/a"))
+  messy[2:3] <- c("setosa ", "\u00a0setosa")
+  expected <- fermat_classifier(x, y)
+  for (labels in list(messy, factor(messy, unique(messy)))) {
+    model <- expect_silent(fermat_classifier(x, labels))
+    expect_identical(fitted(model), fitted(expected))
+    expect_identical(fermat_select(x, 3, labels), fermat_select(x, 3, y))
+  }
+  expect_identical(fermat_select(x, 3, character(150)), fermat_select(x, 3))
+  expect_fermat_error(fermat_classifier(x, character(150)), "argument", "blank")
+})
+
+test_that("likely misspellings and marks for unknown are named", {
+  x <- iris[1:4]
+  y <- few_species()
+  codes <- as.integer(factor(y)) - 1
+  says <- function(learner, y, text) {
+    expect_message(learner(x, y), text, class = "fermat_message_labels")
+  }
+  select <- function(x, y) fermat_select(x, 1, replace(y, 150, NA))
+  for (learner in list(fermat_classifier, select)) {
+    says(learner, replace(y, 1, "Setosa"), "Setosa")
+    says(learner, replace(y, is.na(y), "unknown"), "unknown")
+    says(learner, replace(y, is.na(y), "-1"), "-1")
+    says(learner, replace(codes, 6, -1), "-1")
+    says(learner, replace(pmin(codes, 1), is.na(y), -1), "-1")
+  }
+  says(fermat_regression, ifelse(is.na(y), -999, x[, 1]), "-999")
+  for (signed in list(codes - 1, ifelse(codes > 1, 1, -1), codes - 2)) {
+    expect_silent(fermat_classifier(x, signed))
+    expect_silent(fermat_regression(x, signed))
+  }
+})
+
+test_that("labels with names are matched to the rows by name", {
+  set.seed(1)
+  x <- as.matrix(USArrests)
+  y <- replace(round(x[, 1] / 8), 16:50, NA)
+  learners <- list(
+    function(x, y) fitted(quietly(fermat_classifier(x, y))),
+    function(x, y) fitted(quietly(fermat_regression(x, y))),
+    function(x, y) fermat_select(x, 3, y)
+  )
+  for (learner in learners) {
+    for (input in list(x, USArrests, dist(x), fermat(x))) {
+      expect_identical(learner(input, sample(y)), learner(input, unname(y)))
+    }
+    expected <- learner(x, y)
+    others <- setNames(y, paste("case", 1:50))
+    for (same in list(rev(y[1:15]), c(extra = 1, y), cbind(rev(y)), others)) {
+      expect_identical(learner(x, same), expected)
+    }
+    for (name in c("Atlantis", "Alabama")) {
+      wrong <- setNames(y, c(name, rev(names(y))[-1]))
+      expect_fermat_error(learner(x, wrong), "argument", "unname")
+    }
+  }
+  expect_identical(
+    fermat_select(~., USArrests, 3, rev(y)), fermat_select(x, 3, y)
+  )
+})

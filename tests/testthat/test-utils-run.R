@@ -67,13 +67,27 @@ test_that("threads come from the argument, the option or RcppParallel", {
 })
 
 test_that("a scheduler's allotment sets the default number of threads", {
+  skip_unless_installed()
+  skip_if(RcppParallel::defaultNumThreads() < 2)
+  # In a new process, since parallelly remembers what Slurm first told it.
+  counts <- callr::r(
+    function() {
+      count <- asNamespace("fermat")$thread_count
+      c(count(), count(2))
+    },
+    env = c(
+      callr::rcmd_safe_env(),
+      SLURM_CPUS_PER_TASK = "1", RCPP_PARALLEL_NUM_THREADS = ""
+    )
+  )
+  expect_equal(counts, 1:2)
+})
+
+test_that("the allotment is asked for again when its options change", {
   skip_if(parallelly::availableCores() < 2)
   withr::local_options(fermat.threads = NULL)
   withr::local_envvar(RCPP_PARALLEL_NUM_THREADS = NA)
   expect_gte(thread_count(), 2)
-  withr::with_envvar(c(SLURM_CPUS_PER_TASK = "1"), {
-    expect_equal(thread_count(), 1)
-    expect_equal(thread_count(2), 2)
-  })
+  withr::with_options(list(mc.cores = 1), expect_equal(thread_count(), 1))
   expect_gte(thread_count(), 2)
 })

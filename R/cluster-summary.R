@@ -1,0 +1,125 @@
+#' What tells each cluster from the rest
+#'
+#' Ranks the columns of the data by how well each parts a cluster from all other
+#' rows, and gives both sides' means in the columns' own units.
+#'
+#' The `effect` is Cliff's delta: the chance that a row of the cluster has a
+#' higher value than another row, less the chance that it has a lower one. At 1
+#' or -1 the column alone parts them. A factor is described by its most telling
+#' level, whose `mean` is its share. Counts are first scaled to the median
+#' total, and the genes that a cluster has more of come first. Missing values
+#' are left out.
+#'
+#' There are no p-values. The clusters came from these columns, so even clusters
+#' of noise would differ in them.
+#'
+#' A clustering of a fit is described by what the fit holds: its components if
+#' it took any. One of a `dist` has no columns. Give `data` to describe them.
+#'
+#' @param object A result of [fermat_cluster()].
+#' @param data `NULL`, or other columns of the same rows: a data frame, a matrix
+#'   or sparse matrix, or a Seurat or SingleCellExperiment object for its
+#'   counts.
+#' @param ... Must be empty, but `plot()` takes named graphical parameters.
+#' @param x A summary.
+#' @param n_columns A whole number: how many columns to show for each cluster.
+#' @return A list of class `summary.fermat_cluster`, with two data frames:
+#'   * `clusters`: each cluster's `size`, and its `stability` if it has one.
+#'   * `columns`, which `tidy()` gives: for each `cluster` and `column`, the
+#'     `rank`, `level`, `mean`, `mean_rest` and `effect`. Counts also have the
+#'     shares of rows in which a gene is `detected`. With one cluster there is
+#'     no rest, and its figures are `NA`.
+#' @examples
+#' groups <- fermat_cluster(iris[1:4], 3)
+#' summary(groups)
+#' plot(summary(groups))
+#' tidy(summary(groups, iris["Species"]))
+#' @export
+summary.fermat_cluster <- function(object, data = NULL, ...) {
+  check_dots(...)
+  result <- open_clustering(object, "object")
+  each <- seq_along(result$medoids)
+  table <- described_table(result, data)
+  columns <- column_effects(table, unname(result$cluster), length(each))
+  columns$cluster <- factor(columns$cluster, each)
+  clusters <- data.frame(
+    cluster = factor(each), size = tabulate(result$cluster, length(each))
+  )
+  clusters$stability <- unname(result$stability)
+  types <- vapply(table$coding, function(x) x$type %||% "numbers", "")
+  structure(list(
+    clusters = clusters, columns = columns[names(columns) != "at"],
+    at = columns$at, types = types
+  ), class = "summary.fermat_cluster")
+}
+
+#' @rdname summary.fermat_cluster
+#' @export
+tidy.summary.fermat_cluster <- function(x, ...) {
+  check_dots(...)
+  tidy_table(as.list(x$columns))
+}
+
+#' @rdname summary.fermat_cluster
+#' @export
+print.summary.fermat_cluster <- function(x, ..., n_columns = 4) {
+  shown <- which(x$columns$rank <= check_whole(n_columns))
+  clusters <- x$clusters
+  header <- effect_lines(x, shown)
+  lines <- split(header[-1], x$columns$cluster[shown])
+  titles <- paste0(
+    "Cluster ", clusters$cluster, ": ", vapply(clusters$size, count_of, "", "row"),
+    " (", as_percent(clusters$size / sum(clusters$size)), ")",
+    if (!is.null(clusters$stability)) {
+      sprintf(", stability %.2f", clusters$stability)
+    }
+  )
+  writeLines(c(
+    paste(count_of(nrow(clusters), "cluster"), "of",
+          count_of(sum(clusters$size), "row")),
+    if (length(shown) == 0) "No columns describe them. Pass some as `data`.",
+    if (length(shown) > 0) header[1], unlist(Map(c, titles, lines))
+  ))
+  invisible(x)
+}
+
+#' A line of headings, and one for each of some rows of a summary's `columns`
+#' @noRd
+effect_lines <- function(x, shown) {
+  rows <- x$columns[shown, ]
+  level <- ifelse(is.na(rows$level), "", paste(" =", short_labels(rows$level)))
+  cells <- list(
+    cluster = shown_means(x, shown, "mean"),
+    rest = shown_means(x, shown, "mean_rest"),
+    effect = sprintf("%+.2f", rows$effect)
+  )
+  if (!is.null(rows$detected)) {
+    cells$`detected in` <- as_percent(rows$detected)
+    cells$`of rest` <- as_percent(rows$detected_rest)
+  }
+  if (nrow(x$clusters) == 1) cells <- cells[1]
+  aligned <- Map(function(name, text) {
+    format(c(name, text), justify = "right")
+  }, names(cells), cells)
+  names <- format(c("", paste0(short_labels(rows$column), level)))
+  do.call(paste, c(list("", names), unname(aligned), sep = "  "))
+}
+
+#' Means as text, each in the manner of its column
+#'
+#' @param field String: `"mean"` or `"mean_rest"`.
+#' @noRd
+shown_means <- function(x, shown, field) {
+  vapply(shown, function(i) {
+    value <- x$columns[[field]][i]
+    type <- x$types[x$at[i]]
+    if (type %in% c("levels", "logical values")) {
+      return(as_percent(value))
+    }
+    # Years and the like differ only in their last digits.
+    gap <- abs(x$columns$mean[i] - x$columns$mean_rest[i])
+    digits <- min(max(ceiling(log10(abs(value) / gap)) + 1, 3, na.rm = TRUE), 7)
+    typed <- as_typed(value, list(type = type))
+    if (is.object(typed)) format(typed) else format(value, digits = digits)
+  }, "")
+}
