@@ -49,8 +49,8 @@ the points and the path, and \code{lines()} adds a path to either.
 \details{
 Two columns are drawn as they are, and more on their first two principal
 components. A \code{dist}, or a metric such as \code{"gower"}, is drawn by classical
-scaling. If that view mixes a learner's clusters or classes, a pair of
-columns or the discriminant axes take its place, or else a map from
+scaling. If that view mixes a learner's clusters or classes, the discriminant
+axes take its place, or else the unrolled surface or a map from
 \code{\link[=fermat_embed]{fermat_embed()}}.
 
 \code{columns} draws two columns of the data in their own units. Only a clustering
