@@ -28,6 +28,7 @@ reference:
       - fermat_dist
       - fermat
       - fermat_prep
+      - fermat_batches
       - fermat_metrics
       - fermat_add
       - plot.fermat

@@ -75,6 +75,18 @@ fit_settings <- list(
         identical(reduction, fit$schema$cells$reduction)
     }
   ),
+  dims = setting(
+    NULL, function(x, arg) check_dims(x, arg),
+    "`NULL` for all, or the numbers of the reduction's components to use, such
+     as `1:30`."
+  ),
+  batch = setting(
+    NULL, function(x, arg) check_batch(x, arg),
+    "`NULL`, or the sample that each row is from: a vector, which is matched by
+     name if it has names, or the name of a column of the data or of an object's
+     metadata. The batches are aligned, and in `predict()` those of `newdata`
+     are aligned to the fit; see [fermat_batches]."
+  ),
   data = setting(
     NULL, function(x, arg) x,
     "With a formula as `x`, such as `~ . - id`, the data frame that has its

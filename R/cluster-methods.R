@@ -2,9 +2,10 @@
 #' @param object A result of this function.
 #' @param newdata New points, as in [fermat_cross()], or `NULL` for the rows.
 #' @export
-predict.fermat_cluster <- function(object, newdata = NULL, ..., threads = NULL,
-                                   progress = NULL) {
+predict.fermat_cluster <- function(object, newdata = NULL, ..., batch = NULL,
+                                   threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_clustering(object, "object")
   run <- run_options(threads, progress)
   if (is.null(newdata)) {

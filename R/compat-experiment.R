@@ -4,6 +4,7 @@ experiment_access <- list(
   advice = "Run {.fn scater::logNormCounts} and {.fn scater::runPCA} first, or
     set {.code reducedDim(x, \"PCA\")}.",
   reductions = function(x) SingleCellExperiment::reducedDimNames(x),
+  columns = function(x) SummarizedExperiment::colData(x),
   counts = function(x) {
     if ("counts" %in% SummarizedExperiment::assayNames(x)) {
       SummarizedExperiment::assay(x, "counts")

@@ -5,6 +5,7 @@ seurat_access <- list(
   advice = "Run {.fn Seurat::NormalizeData}, {.fn FindVariableFeatures},
     {.fn ScaleData} and {.fn RunPCA} first.",
   reductions = function(x) SeuratObject::Reductions(x),
+  columns = function(x) x[[]],
   counts = function(x) seurat_counts(x),
   coordinates = function(x, name) SeuratObject::Embeddings(x, reduction = name),
   loadings = function(x, name) {

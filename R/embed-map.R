@@ -149,9 +149,10 @@ lay_out_points <- function(fit, layout, run) {
 #' @param newdata `NULL`, or new points with the columns of `x`. For a fit from
 #'   a `dist`, a matrix of their base distances to its rows.
 #' @export
-predict.fermat_embed <- function(object, newdata = NULL, ..., threads = NULL,
-                                 progress = NULL) {
+predict.fermat_embed <- function(object, newdata = NULL, ..., batch = NULL,
+                                 threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_embedding)
   run <- run_options(threads, progress)
   if (is.null(newdata)) {

@@ -111,9 +111,10 @@ name_axes <- function(points, labels, prefix = "MDS") {
 
 #' @rdname fermat_mds
 #' @export
-predict.fermat_mds <- function(object, newdata = NULL, ..., threads = NULL,
-                               progress = NULL) {
+predict.fermat_mds <- function(object, newdata = NULL, ..., batch = NULL,
+                               threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_mds)
   run <- run_options(threads, progress)
   if (is.null(newdata)) {

@@ -153,9 +153,10 @@ inform_of_shape <- function(fields) {
 #' @rdname fermat_trajectory
 #' @param object A result of `fermat_trajectory()`.
 #' @export
-predict.fermat_trajectory <- function(object, newdata = NULL, ...,
+predict.fermat_trajectory <- function(object, newdata = NULL, ..., batch = NULL,
                                       threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_trajectory)
   run <- run_options(threads, progress)
   if (is.null(newdata)) {

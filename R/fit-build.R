@@ -59,15 +59,16 @@ as_draft <- function(x, given, run, check_rows = identity) {
     return(fit)
   }
   settings <- complete_settings(given)
-  model <- unlabeled_data(x, given[["data"]])
+  model <- take_batch(unlabeled_data(x, given[["data"]]), settings)
   input <- read_sample(model$x, settings)
   input$schema$predictors <- model$predictors
   check_rows(input$n)
   candidates <- read_neighbors(settings$neighbors, input$n)
-  settings["neighbors"] <- list(NULL)
+  batch <- as_batch(model$batch, input$n, input$labels, "x")
+  settings[c("neighbors", "batch")] <- list(NULL)
   parts <- c(
     list(settings = settings, schema = input$schema, labels = input$labels),
-    prepare_sample(input$x, input$schema, settings, run)
+    prepare_sample(input$x, input$schema, settings, run, batch)
   )
   parts$schema <- without_unused_levels(parts$schema, parts$prep$learned$kept)
   if (!is.null(candidates)) {

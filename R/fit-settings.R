@@ -60,9 +60,9 @@ check_no_conflict <- function(fit, given) {
 
 abort_conflict <- function(name, given, used) {
   abort_fermat("argument", c(
-    if (name == "neighbors") {
-      "{.arg neighbors} cannot be given with a fit."
-    } else if (name %in% c("prep", "reduction")) {
+    if (name %in% c("neighbors", "batch")) {
+      "{.arg {name}} cannot be given with a fit."
+    } else if (name %in% c("prep", "reduction", "dims")) {
       "{.arg {name}} is not the one that the fit was made with."
     } else {
       "{.arg {name}} is {describe(given)}, but the fit was made with

@@ -120,8 +120,8 @@ describe_cells <- function(x, settings, arg) {
     name <- find_reduction(x, reduction, arg)
     return(list(reduction = name, loadings = first_loadings(x, name)))
   }
-  if (!is.null(reduction)) {
-    abort_fermat("argument", "{.arg reduction} needs a Seurat or
+  for (name in names(Filter(length, settings[c("reduction", "dims")]))) {
+    abort_fermat("argument", "{.arg {name}} needs a Seurat or
       SingleCellExperiment object as {.arg {arg}}, not {describe(x)}.")
   }
 }
@@ -196,4 +196,12 @@ note_if_barcodes <- function(names) {
       i = "If the rows are genes, pass {.code t(x)}."
     ))
   }
+}
+
+check_dims <- function(dims, arg) {
+  if (!is.null(dims) && (!are_indices(dims, 1e9) || anyDuplicated(dims) > 0)) {
+    expected <- "different whole numbers such as `1:30`, or NULL"
+    abort_argument(dims, expected, arg, environment())
+  }
+  if (!is.null(dims)) as.integer(dims)
 }

@@ -101,7 +101,17 @@ read_formula <- function(formula, data) {
   predictors$terms <- Map(function(term, value) {
     if (is.call(term)) stats::makepredictcall(value, term) else term
   }, terms, values)
-  list(x = term_frame(values, data, n), y = y, predictors = predictors)
+  x <- structure(term_frame(values, data, n), fermat_data = data)
+  list(x = x, y = y, predictors = predictors)
+}
+
+#' The predictors without the term `name`
+#' @noRd
+without_term <- function(predictors, name) {
+  predictors$terms[[name]] <- NULL
+  used <- unlist(lapply(predictors$terms, all.vars))
+  predictors$columns <- intersect(predictors$columns, used)
+  predictors
 }
 
 #' The user's new rows as the predictors of a formula, if there was one
@@ -110,6 +120,7 @@ formula_newdata <- function(predictors, newdata) {
   if (is.null(predictors) || is.null(newdata)) {
     return(newdata)
   }
+  batch <- attr(newdata, "fermat_batch")
   newdata <- as_table(newdata, "newdata")
   absent <- setdiff(predictors$columns, names(newdata))
   if (length(absent) > 0) {
@@ -118,7 +129,7 @@ formula_newdata <- function(predictors, newdata) {
   }
   check_unique_columns(newdata, predictors$columns, "newdata")
   values <- term_values(predictors, as.list(newdata)[predictors$columns])
-  term_frame(values, newdata, nrow(newdata))
+  structure(term_frame(values, newdata, nrow(newdata)), fermat_batch = batch)
 }
 
 as_table <- function(data, arg) {

@@ -63,6 +63,11 @@ read_like_sample <- function(newdata, fit, arg) {
   schema <- fit$schema
   width <- if (is_table) fit$n else schema$n_columns
   names <- if (is_table) fit$labels else schema$columns
+  batch <- attr(newdata, "fermat_batch")
+  if (!is.null(batch)) {
+    check_alignable(fit$metric)
+    attr(newdata, "fermat_batch") <- NULL
+  }
   x <- formula_newdata(schema$predictors, newdata)
   x <- as_new_rows(x, fit, width, arg)
   used <- used_columns(colnames(x), names, width, fit$prep)
@@ -83,6 +88,7 @@ read_like_sample <- function(newdata, fit, arg) {
     x <- code(x, coding, arg)
   }
   data <- as_reader(spread_columns(x, used, width, names))
+  data$covariates$batch <- as_batch(batch, data$n, data$covariates$label, arg)
   c(data, list(absent = setdiff(seq_len(width), used)))
 }
 

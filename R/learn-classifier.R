@@ -113,10 +113,11 @@ likeliest_class <- function(probabilities, response) {
 #' @param type A string: `"class"` for a factor, `"prob"` for a matrix of
 #'   probabilities, or `"novelty"` for numbers from 0 to 1.
 #' @export
-predict.fermat_classifier <- function(object, newdata = NULL, ...,
+predict.fermat_classifier <- function(object, newdata = NULL, ..., batch = NULL,
                                       type = "class", threads = NULL,
                                       progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_classifier)
   check_choice(type, c("class", "prob", "novelty"))
   run <- run_options(threads, progress)

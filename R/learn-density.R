@@ -146,9 +146,10 @@ density_from_log <- function(log_density) {
 #' @rdname fermat_density
 #' @inheritParams fermat_cluster
 #' @export
-predict.fermat_density <- function(object, newdata = NULL, ..., threads = NULL,
-                                   progress = NULL) {
+predict.fermat_density <- function(object, newdata = NULL, ..., batch = NULL,
+                                   threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_density)
   run <- run_options(threads, progress)
   if (is.null(newdata)) {

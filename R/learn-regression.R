@@ -114,9 +114,10 @@ fermat_regression <- with_settings(function(
 
 #' @rdname fermat_regression
 #' @export
-predict.fermat_regression <- function(object, newdata = NULL, ...,
+predict.fermat_regression <- function(object, newdata = NULL, ..., batch = NULL,
                                       threads = NULL, progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_regression)
   run <- run_options(threads, progress)
   newdata <- formula_newdata(object$predictors, newdata)

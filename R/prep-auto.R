@@ -107,6 +107,7 @@ choose_for_table <- function(data, prep, columns, job) {
   try_steps <- function() {
     steps <- settle(prep, weights = NULL)
     steps[c("jitter", "pcs", "smooth")] <- list(NULL, NULL, 0L)
+    data$covariates$batch <- NULL
     suppressMessages(run_steps(data, steps, job, TRUE), "fermat_message")
   }
   n_values <- vapply(numbers$at, function(j) {

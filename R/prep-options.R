@@ -27,7 +27,8 @@
 #' 9. `pcs` projects on the leading principal components, as [stats::prcomp()]
 #'    does. In wide data most directions are noise, which hides the gaps that
 #'    the distance follows.
-#' 10. `smooth` replaces each point by the mean of itself and its `smooth - 1`
+#' 10. Batches are aligned, if the call has a `batch`; see [fermat_batches].
+#' 11. `smooth` replaces each point by the mean of itself and its `smooth - 1`
 #'    nearest sample points, by the Euclidean distance. Equal rows count once.
 #'
 #' A wide sparse `Matrix` stays sparse until it is projected. Only `jitter`, and

@@ -9,11 +9,12 @@
 #' `result` the sample's own rows if they come for free. `apply(data, prep,
 #' job)` gives a matrix or `dgCMatrix`. `data` is a reader, and `job` a list of
 #' the fit's `settings` and `schema`, the `run` and the name `arg` of the data.
+#' For new rows it also has the `fit`.
 #' @noRd
 prep_steps <- function() {
   list(
     drop_step, impute_step, counts_step, jitter_step, log_step, encode_step,
-    storage_step, scale_step, pca_step, smooth_step
+    storage_step, scale_step, pca_step, align_step, smooth_step
   )
 }
 
@@ -36,8 +37,9 @@ run_steps <- function(data, prep, job, is_sample) {
 #' @param schema Its schema.
 #' @param settings Checked settings.
 #' @param run A result of `run_options()`.
+#' @param batch `NULL`, or a result of `as_batch()`.
 #' @noRd
-prepare_sample <- function(x, schema, settings, run) {
+prepare_sample <- function(x, schema, settings, run, batch = NULL) {
   if (inherits(x, "dist")) {
     check_dist_settings(settings)
     merged <- merge_points(table_points(x), "precomputed", settings, run)
@@ -46,9 +48,12 @@ prepare_sample <- function(x, schema, settings, run) {
   metric <- base_metrics[[settings$metric]]
   job <- list(settings = settings, schema = schema, run = run, arg = "x")
   data <- as_reader(x)
+  data$covariates$batch <- batch
   prep <- choose_prep(data, asked_prep(settings), job)
   done <- run_steps(data, prep, job, is_sample = TRUE)
-  if (reads_tables(settings)) prep <- with_rounding(done$prep, done$data)
+  if (reads_tables(settings) || has_steps(done$prep)) {
+    prep <- with_rounding(done$prep, done$data)
+  }
   points <- prepared_points(done$data, job)
   rm(done)
   metric$check_pairs(named_points(points, rownames(x), "x"))
@@ -67,6 +72,7 @@ replay_prep <- function(fit, data, run, arg) {
   prep$learned$is_sparse <- prep$learned$is_sparse %||%
     switch(fit$space$kind, sparse = TRUE, bits = is_sparse(data$read()), FALSE)
   job <- c(fit[c("settings", "schema")], list(run = run, arg = arg))
+  job$fit <- fit
   points <- prepared_points(run_steps(data, prep, job, FALSE)$data, job)
   base_metrics[[fit$metric]]$check_pairs(
     named_points(points, data$covariates$label, arg),

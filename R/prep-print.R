@@ -11,10 +11,13 @@ format.fermat_prep <- function(x, ...) {
     names <- names(x$weights) %||% paste("column", seq_along(x$weights))
     paste(names, "by", signif(x$weights, 2))[x$weights != 1]
   }
+  batches <- x$learned$batches
+  moves <- sprintf("%s by %.2f", levels(batches$of_row), batches$moved)
   c(
     if (length(steps) == 0) "none" else toString(steps),
     columns("left out", x$drop), columns("jittered", x$jitter),
-    columns("logged", x$log), columns("weighted", weights)
+    columns("logged", x$log), columns("weighted", weights),
+    columns("moved, in radii of the data", moves)
   )
 }
 
@@ -42,6 +45,7 @@ step_names <- function(prep) {
     }
   }
   n_variable <- length(prep$learned$variable)
+  moved <- prep$learned$batches$moved
   c(
     say(prep$drop, "drop"), say(prep$impute, "impute"),
     say(prep$counts, "counts", paste0(
@@ -52,6 +56,7 @@ step_names <- function(prep) {
     say(prep$learned$shares, "encode levels"), say(prep$scale, "scale"),
     say(prep$weights, "weight"),
     say(prep$pcs, "components", count_of(prep$pcs, "principal component")),
+    if (length(moved) > 0) paste("align", length(moved), "batches"),
     if (prep$smooth > 0) paste("smooth over", prep$smooth, "points")
   )
 }

@@ -55,10 +55,12 @@ fermat_cross <- function(fit, from = NULL, to = NULL, ..., new_from = NULL,
 #' @rdname fermat_cross
 #' @param object A fit from [fermat()].
 #' @export
-predict.fermat <- function(object, newdata = NULL, ..., root = FALSE,
-                           normalize = FALSE, intrinsic_dim = NULL,
-                           threads = NULL, progress = NULL) {
+predict.fermat <- function(object, newdata = NULL, ..., batch = NULL,
+                           root = FALSE, normalize = FALSE,
+                           intrinsic_dim = NULL, threads = NULL,
+                           progress = NULL) {
   check_dots(...)
+  newdata <- with_batch(newdata, batch)
   run <- run_options(threads, progress)
   fit <- open_fit(object)
   rows <- row_side(fit)

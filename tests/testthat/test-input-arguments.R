@@ -35,7 +35,8 @@ refused <- list(
   scale = or_null(not_flags), impute = or_null(not_flags), pcs = not_sizes,
   smooth = or_null(c(not_numbers, -1, 2.5, Inf)), data = not_data,
   counts = or_null(not_flags), auto = or_null(not_flags), log = not_columns,
-  drop = not_columns, jitter = not_columns,
+  drop = not_columns, jitter = not_columns, dims = c(not_columns, "a"),
+  batch = c(never_valid, list("?", 1:2, diag(2), character())),
   weights = c(never_valid, list("1", TRUE, NA_real_, -1, Inf, c(a = 1, a = 2)))
 )
 

@@ -1,0 +1,139 @@
+# Reads `batch`: a value for each row, or the name of a column that has them.
+
+#' The sample's batches, and its data without their column
+#'
+#' @param model A result of `unlabeled_data()`.
+#' @param settings Checked settings.
+#' @return `model`, with the `batch` as `batch_values()` gives it.
+#' @noRd
+take_batch <- function(model, settings) {
+  batch <- settings$batch
+  if (is.null(batch)) {
+    return(model)
+  }
+  x <- model$x
+  check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
+  model$batch <- batch_values(batch, x, "x")
+  if (rlang::is_string(batch) && !is_cells(x) && batch %in% colnames(x)) {
+    is_kept <- !colnames(x) %in% batch
+    model$x <- if (is.data.frame(x)) {
+      new_frame(as.list(x)[is_kept], .row_names_info(x, 0L))
+    } else {
+      x[, is_kept, drop = FALSE]
+    }
+    if (!is.null(model$predictors)) {
+      model$predictors <- without_term(model$predictors, batch)
+    }
+  }
+  model
+}
+
+#' New rows that carry their `batch` to `read_like_sample()`
+#'
+#' @param newdata,batch The user's values.
+#' @noRd
+with_batch <- function(newdata, batch) {
+  if (is.null(check_batch(batch, "batch"))) {
+    return(newdata)
+  }
+  if (is.null(newdata) || is.environment(newdata) || is.function(newdata)) {
+    abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
+  }
+  # Where a string is not likely to be meant as a column, it names one batch.
+  is_name <- is.data.frame(newdata) && nrow(newdata) > 1 || is_cells(newdata) ||
+    isTRUE(batch %in% colnames(newdata))
+  if (is_name) batch <- batch_values(batch, newdata, "newdata")
+  attr(newdata, "fermat_batch") <- batch
+  newdata
+}
+
+check_batch <- function(batch, arg) {
+  if (!is.null(batch) && (!is.atomic(batch) || is.complex(batch) ||
+                            length(dim(batch)) > 1)) {
+    expected <- "a vector with a value for each row, or the name of a column"
+    abort_argument(batch, expected, arg, environment())
+  }
+  batch
+}
+
+check_alignable <- function(metric) {
+  if (!has_coordinates(list(metric = metric))) {
+    abort_fermat("argument", c(
+      "{.arg batch} needs coordinates to move, which
+       {if (metric == 'precomputed') 'a dist' else paste('the', metric, 'metric')}
+       does not have.",
+      i = "Pass the columns with {.code prep = \"auto\"} and no {.arg metric}."
+    ))
+  }
+}
+
+#' `batch` itself, or the column of `x` that it names
+#'
+#' @param x The user's data. That of a formula has the rest in an attribute.
+#' @param arg String: its name.
+#' @noRd
+batch_values <- function(batch, x, arg) {
+  if (!rlang::is_string(batch) || !is.null(names(batch))) {
+    return(batch)
+  }
+  columns <- if (is_cells(x)) cell_access(x)$columns(x) else x
+  columns <- attr(x, "fermat_data") %||% columns
+  at <- which(colnames(columns) == batch)
+  if (length(at) != 1) {
+    abort_fermat("argument", c(
+      "{.arg batch} must name one column of {.arg {arg}}, but
+       {describe(batch)} names {length(at)}.",
+      i = "Or give a value for each row."
+    ))
+  }
+  values <- if (is.list(columns) || is_cells(x)) columns[[at]] else columns[, at]
+  unname(check_batch(values, "batch"))
+}
+
+#' A factor with each row's batch, and no unused level
+#'
+#' @param values `NULL`, or a vector: one value for all rows, or one for each,
+#'   which is matched by name if both have names.
+#' @param n,labels The number of rows, and their names or `NULL`.
+#' @param arg String: the data's name.
+#' @noRd
+as_batch <- function(values, n, labels, arg) {
+  if (is.null(values)) {
+    return(NULL)
+  }
+  is_named <- !is.null(names(values)) && !is.null(labels)
+  if (is_named && !identical(names(values), as.vector(labels))) {
+    values <- values[batch_positions(names(values), labels, arg)]
+  }
+  if (length(values) == 1 && arg != "x") values <- rep(values, n)
+  if (length(values) != n) {
+    abort_fermat("argument", "{.arg batch} must have a value for each of the {n}
+      row{?s} of {.arg {arg}}, not {length(values)}.")
+  }
+  values <- without_declared_missing(values)
+  batch <- factor(unname(values))
+  levels(batch) <- clean_text(levels(batch))
+  missing <- which(is.na(batch) | is.na(values))
+  if (length(missing) > 0) {
+    abort_fermat("argument", c(
+      "{.arg batch} is missing for {length(missing)} row{?s} of {.arg {arg}},
+       from {position('row', missing[1], labels)} on.",
+      i = "Give them a batch, perhaps one of their own, or leave them out."
+    ))
+  }
+  structure(as.integer(batch), levels = levels(batch), class = "factor")
+}
+
+batch_positions <- function(names, labels, arg) {
+  repeated <- intersect(labels, names[duplicated(names)])
+  absent <- setdiff(labels, names)
+  if (length(c(repeated, absent)) > 0) {
+    abort_fermat("argument", c(
+      "{.arg batch} is matched to the rows of {.arg {arg}} by name, but
+       {if (length(absent) > 0) 'lacks' else 'repeats'}
+       {list_values(if (length(absent) > 0) absent else repeated)}.",
+      i = "To match by position, use {.fn unname}."
+    ))
+  }
+  match(labels, names)
+}
