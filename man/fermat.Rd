@@ -15,6 +15,8 @@ fermat(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  dims = NULL,
+  batch = NULL,
   data = NULL,
   threads = NULL,
   progress = NULL
@@ -43,6 +45,10 @@ triangle inequality. Or a one-sided formula that picks the columns of
 \item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW or rnndescent, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+
+\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
+
+\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
 
 \item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
 

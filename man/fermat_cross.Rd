@@ -24,6 +24,7 @@ fermat_cross(
   object,
   newdata = NULL,
   ...,
+  batch = NULL,
   root = FALSE,
   normalize = FALSE,
   intrinsic_dim = NULL,
@@ -63,6 +64,8 @@ default), \code{"through"}, \code{"lower"} or \code{"mean"}; see \code{\link[=fe
 \code{NULL} shows it except in R Markdown.}
 
 \item{object}{A fit from \code{\link[=fermat]{fermat()}}.}
+
+\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
 }
 \value{
 A numeric matrix with a row for each point of \code{from} and a column for

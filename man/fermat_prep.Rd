@@ -74,6 +74,7 @@ points too.
 \item \code{pcs} projects on the leading principal components, as \code{\link[stats:prcomp]{stats::prcomp()}}
 does. In wide data most directions are noise, which hides the gaps that
 the distance follows.
+\item Batches are aligned, if the call has a \code{batch}; see \link{fermat_batches}.
 \item \code{smooth} replaces each point by the mean of itself and its \code{smooth - 1}
 nearest sample points, by the Euclidean distance. Equal rows count once.
 }

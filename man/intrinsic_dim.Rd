@@ -12,6 +12,8 @@ intrinsic_dim(
   prep = "none",
   search = "exact",
   reduction = NULL,
+  dims = NULL,
+  batch = NULL,
   data = NULL,
   threads = NULL,
   progress = NULL
@@ -35,6 +37,10 @@ larger scale, with less variance and more bias.}
 \item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+
+\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
+
+\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
 
 \item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
 
