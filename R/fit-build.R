@@ -59,13 +59,15 @@ as_draft <- function(x, given, run, check_rows = identity) {
     return(fit)
   }
   settings <- complete_settings(given)
-  model <- take_batch(unlabeled_data(x, given[["data"]]), settings)
+  model <- unlabeled_data(x, given[["data"]])
+  batch <- sample_batch(model$x, settings)
   input <- read_sample(model$x, settings)
-  input$schema$predictors <- model$predictors
+  input$schema$predictors <-
+    without_term(model$predictors, batch_column(settings))
   check_rows(input$n)
   candidates <- read_neighbors(settings$neighbors, input$n)
-  batch <- as_batch(model$batch, input$n, input$labels, "x")
-  settings[c("neighbors", "batch")] <- list(NULL)
+  batch <- as_batch(batch, input$n, input$labels, "x")
+  settings[c("neighbors", "batch")] <- list(NULL, batch_column(settings))
   parts <- c(
     list(settings = settings, schema = input$schema, labels = input$labels),
     prepare_sample(input$x, input$schema, settings, run, batch)

@@ -1,31 +1,35 @@
 # Reads `batch`: a value for each row, or the name of a column that has them.
 
-#' The sample's batches, and its data without their column
+#' The sample's batches, as `batch_values()` gives them, or `NULL`
 #'
-#' @param model A result of `unlabeled_data()`.
+#' @param x The user's data.
 #' @param settings Checked settings.
-#' @return `model`, with the `batch` as `batch_values()` gives it.
 #' @noRd
-take_batch <- function(model, settings) {
-  batch <- settings$batch
-  if (is.null(batch)) {
-    return(model)
+sample_batch <- function(x, settings) {
+  if (!is.null(settings$batch)) {
+    check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
+    batch_values(settings$batch, x, "x")
   }
-  x <- model$x
-  check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
-  model$batch <- batch_values(batch, x, "x")
-  if (rlang::is_string(batch) && !is_cells(x) && batch %in% colnames(x)) {
-    is_kept <- !colnames(x) %in% batch
-    model$x <- if (is.data.frame(x)) {
-      new_frame(as.list(x)[is_kept], .row_names_info(x, 0L))
-    } else {
-      x[, is_kept, drop = FALSE]
-    }
-    if (!is.null(model$predictors)) {
-      model$predictors <- without_term(model$predictors, batch)
-    }
+}
+
+#' The name of the column that holds the batches, which a fit's settings keep
+#' @noRd
+batch_column <- function(settings) {
+  if (is_column_name(settings[["batch"]])) settings$batch
+}
+
+is_column_name <- function(x) rlang::is_string(x) && is.null(names(x))
+
+without_batch_column <- function(x, settings) {
+  name <- batch_column(settings)
+  if (is.null(name) || is_cells(x) || !name %in% colnames(x)) {
+    return(x)
   }
-  model
+  is_kept <- !colnames(x) %in% name
+  if (!is.data.frame(x)) {
+    return(x[, is_kept, drop = FALSE])
+  }
+  new_frame(as.list(x)[is_kept], .row_names_info(x, 0L))
 }
 
 #' New rows that carry their `batch` to `read_like_sample()`
@@ -73,7 +77,7 @@ check_alignable <- function(metric) {
 #' @param arg String: its name.
 #' @noRd
 batch_values <- function(batch, x, arg) {
-  if (!rlang::is_string(batch) || !is.null(names(batch))) {
+  if (!is_column_name(batch)) {
     return(batch)
   }
   columns <- if (is_cells(x)) cell_access(x)$columns(x) else x

@@ -105,9 +105,12 @@ read_formula <- function(formula, data) {
   list(x = x, y = y, predictors = predictors)
 }
 
-#' The predictors without the term `name`
+#' The predictors without the term `name`. Either may be `NULL`.
 #' @noRd
 without_term <- function(predictors, name) {
+  if (!isTRUE(name %in% names(predictors$terms))) {
+    return(predictors)
+  }
   predictors$terms[[name]] <- NULL
   used <- unlist(lapply(predictors$terms, all.vars))
   predictors$columns <- intersect(predictors$columns, used)

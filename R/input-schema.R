@@ -14,6 +14,7 @@
 #' @noRd
 read_sample <- function(x, settings) {
   check_not_similarity(x, "x")
+  x <- without_batch_column(x, settings)
   cells <- describe_cells(x, settings, "x")
   units <- column_units(if (has_typed_columns(x)) as_frame(x))
   table <- read_table(x, settings)

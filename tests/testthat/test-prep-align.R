@@ -84,6 +84,11 @@ test_that("a batch is a vector, a named vector or a column", {
   expect_identical(fermat_dist(numbers, batch = "site"), expected)
   fit <- fermat(~., all, batch = "site")
   expect_identical(predict(fit, x), predict(fit, all, batch = "site"))
+  learn <- function(x, batch) fermat_classifier(x, set$kind, batch = batch)
+  expect_identical(
+    predict(learn(all, "site"), x + 0.1, type = "novelty"),
+    predict(learn(x, set$batch), x + 0.1, type = "novelty")
+  )
 
   refused <- function(text, ...) {
     expect_fermat_error(fermat(...), "argument", text)
