@@ -3,11 +3,29 @@
 # No branch is shorter than this share of the longest path.
 least_branch_share <- 0.05
 
+#' @param skeleton The result of `build_skeleton()` for `fit`.
+#' @param start,tips Checked rows. `tips` may be `NULL`.
+#' @param run A result of `run_options()`.
+#' @return A list: the rows that are `tips`, each row's `branch`, and each
+#'   branch's `parent`.
+#' @noRd
+skeleton_tree <- function(skeleton, fit, start, tips, run) {
+  point <- fit$point_of_row
+  first <- replace(first_rows(fit), rev(point[start]), rev(start))
+  tips <- tips %||% first[skeleton$center[find_tips(skeleton, run)]]
+  tree <- find_branches(skeleton, skeleton$cell[point[tips]], run)
+  list(
+    tips = tips, branch = tree$branch[skeleton$cell[point]],
+    parent = tree$parent
+  )
+}
+
 #' The vertices at which the data ends, highest first
 #'
 #' A tip is a peak of the height with more rows above its saddle than a point
 #' has neighbours. It is in a group of its own, or it rises by more than noise
-#' can: by more than a neighbourhood, and than the branches are wide.
+#' can: by more than a neighbourhood, and than the branches are wide. Noise
+#' makes only light peaks, so one with a thirtieth of the rows may be lower.
 #'
 #' @param skeleton A result of `build_skeleton()`.
 #' @param run A result of `run_options()`.
@@ -26,7 +44,8 @@ find_tips <- function(skeleton, run) {
   least <- pmax(least_branch_share * max(height), skeleton$radius[saddle])
   shared <- shared_heights(skeleton, tops_above(least), run)
   aside <- stats::quantile(height - apply(shared, 1, max), 0.9, names = FALSE)
-  tops <- tops_above(pmax(least, 1.75 * aside))
+  is_heavy <- peaks$mass[is_large] > max(24, sum(skeleton$mass) / 30)
+  tops <- tops_above(pmax(least, ifelse(is_heavy, 0.6, 1.75) * aside))
   unique(vapply(tops, settled_tip, 1L, skeleton = skeleton))
 }
 

@@ -12,6 +12,7 @@ skeleton_points <- 10000
 #' @return A result of `local_graph()`, with:
 #'   * `cell`, `center`: the vertex of each point, and the point at each vertex.
 #'   * `graph`: the local edges, and the links that make them connected.
+#'   * `real`: the same without the links between the starts.
 #'   * `height`: each vertex's distance from the start along that graph.
 #' @noRd
 build_skeleton <- function(fit, start, tips, run) {
@@ -91,9 +92,9 @@ link_groups <- function(skeleton, forest, sources, time) {
     cpp_edge_components(length(is_outlier), Map(c, short, skeleton$graph))
   )
   steps$length <- pmin(steps$length, skeleton$reach) * !is_outlier[steps$to]
-  skeleton$graph <- distinct_edges(
-    Map(c, steps, without_shortcuts(skeleton$graph, time))
-  )
+  local <- without_shortcuts(skeleton$graph, time)
+  skeleton$graph <- distinct_edges(Map(c, steps, local))
+  skeleton$real <- Map(c, some_edges(steps, seq_along(to)), local)
   skeleton$group <- replace(group, is_outlier, 0L)
   skeleton
 }
@@ -129,14 +130,14 @@ distinct_edges <- function(graph) {
 
 #' Whether paths part and meet again
 #'
-#' They do if two separate strands cross one band of heights, and are joined
-#' above it.
+#' They do if the strands that cross one band of heights close a loop with the
+#' parts above and below it. Paths from separate starts meet, but never parted.
 #'
 #' @param skeleton A result of `build_skeleton()`.
 #' @noRd
 has_cycle <- function(skeleton) {
   height <- skeleton$height / max(skeleton$height, .Machine$double.xmin)
-  graph <- skeleton$graph
+  graph <- skeleton$real
   low <- pmin(height[graph$from], height[graph$to])
   high <- pmax(height[graph$from], height[graph$to])
   components <- function(is_kept) {
@@ -150,7 +151,20 @@ has_cycle <- function(skeleton) {
       strand[ends(low <= top & high > top)],
       which(tabulate(strand) > ncol(skeleton$index) / 2)
     ))
-    anyDuplicated(components(low >= bottom)[match(crossing, strand)]) > 0
+    at <- match(crossing, strand)
+    is_looped(components(high <= top)[at], components(low >= bottom)[at])
   }
   any(vapply(1:16 / 20, is_split, NA))
+}
+
+#' Whether edges from the parts `below` to the parts `above` hold a loop
+#' @noRd
+is_looped <- function(below, above) {
+  parts <- unique(c(-below, above))
+  edges <- list(
+    from = match(-below, parts), to = match(above, parts),
+    length = numeric(length(below))
+  )
+  pieces <- call_core(cpp_edge_components(length(parts), edges))
+  length(below) > length(parts) - length(unique(pieces))
 }

@@ -27,14 +27,15 @@ denoising <- function(denoise, draft) {
 #' @param fit A connected fit.
 #' @param n_components Integer, at least 1.
 #' @param run A result of `run_options()`.
+#' @param smooth Integer: the number of points in a mean.
 #' @return A draft with a graph.
 #' @noRd
-denoised_fit <- function(fit, n_components, run) {
+denoised_fit <- function(fit, n_components, run, smooth = 8) {
   points <- Matrix::t(points_by_column(fit$space))
   # A mean over more than a tenth of the points would blur the tree itself.
   steps <- list(
     pcs = if (min(dim(points)) > n_components) n_components,
-    smooth = if (nrow(points) >= 80) 8
+    smooth = if (nrow(points) >= 80) min(smooth, nrow(points) %/% 10)
   )
   denoised <- suppressMessages(fermat(
     points, fit$alpha,
@@ -46,6 +47,39 @@ denoised_fit <- function(fit, n_components, run) {
     denoised,
     point_of_row = denoised$point_of_row[fit$point_of_row], labels = fit$labels
   )
+}
+
+#' The rows of `start` that lie far along the paths from all the others
+#'
+#' Up to a tenth of five or more can be strays. More are a second origin.
+#'
+#' @param fit A connected fit with a graph.
+#' @param start Distinct rows.
+#' @noRd
+stray_starts <- function(fit, start, run) {
+  if (length(start) < 5) {
+    return(integer())
+  }
+  points <- fit$point_of_row[start]
+  lengths_from <- function(point) {
+    forest <- path_forest(fit, point, run)
+    call_core(cpp_sum_from_sources(forest, forest$step))
+  }
+  # From any of them, stray or not, the one at the median length is no stray.
+  by_length <- order(lengths_from(min(points))[points], points)
+  reach <- lengths_from(points[by_length[length(points) %/% 2 + 1]])
+  bulk <- sort(reach[points], TRUE)[max(length(points) %/% 10, 1) + 1]
+  start[reach[points] > 1.5 * bulk + stats::quantile(reach, 0.95) / 10]
+}
+
+note_strays <- function(rows) {
+  if (length(rows) > 0) {
+    inform_fermat("strays", c(
+      "Left out {length(rows)} row{?s} of {.arg start}, far from the others:
+       {list_values(names(rows) %||% rows)}.",
+      i = "For a second origin, give more of its rows."
+    ))
+  }
 }
 
 #' Distinct rows, from the user's numbers, names or flags

@@ -6,38 +6,25 @@
 #'
 #' @section Pseudotime:
 #' Rows are ordered by their Fermat distance from the nearest row of `start`,
-#' and spaced as the lengths of the paths are, from 0 at the start to 1. A long
-#' step that at most five rows' paths take counts as a usual one. So an outlier
-#' gets about the pseudotime of the row nearest to it, and leaves the others'
-#' as they are. Paths are cheap where rows are dense, so compare pseudotimes
-#' along a branch rather than between branches.
+#' and spaced as the lengths of the paths are, from 0 to 1. An outlier gets
+#' about the pseudotime of the row nearest to it. Paths are cheap where rows are
+#' dense, so compare pseudotimes along a branch rather than between branches.
 #'
-#' Give every row that is known to be at the start. From a single row, the order
-#' depends on how typical that row is.
+#' Give every row that is known to be at the start, since one may be untypical.
+#' Of five or more, up to a tenth that lie far from the others are left out,
+#' with a message.
 #'
 #' @section Tips and branches:
-#' A tip is where the distance from the start, along a graph of near neighbours,
-#' has a peak. Its branch must have more than 15 rows (fewer in small data), and
-#' be longer than it is wide and than a twentieth of the longest path. For a
-#' smaller one, give `tips`. Above 10,000 distinct points, tips and branches are
-#' found on that many cells, which cover every row.
+#' A tip is a peak of the distance from the start, on a branch that noise could
+#' not have made. For a small branch, give `tips`. Branch `i` ends in `tips[i]`,
+#' and the inner branches follow: a Y has three, of which the stem is the third.
 #'
-#' A branch runs from the start or a fork to the next fork or a tip. Branch `i`
-#' ends in `tips[i]`, and the inner branches follow, from the start outwards. So
-#' a line has one branch, and a Y has three, of which the stem is the third.
+#' Two shapes are not trees, and get a message. On a cycle, pseudotime runs both
+#' ways round. A group beyond a gap is reached by the cheapest jump.
 #'
-#' Two shapes are not trees, and get a message:
-#' * On a cycle, pseudotime runs both ways round from the start. The two sides
-#'   are one branch, which ends where they meet.
-#' * A group that a gap parts from the rest is reached by the cheapest jump. It
-#'   continues the branch that it is reached from, or is a branch of its own.
-#'
-#' @section Noise:
-#' Noise blurs forks more than it does clusters. So in Euclidean data of more
-#' than 3 prepared columns, paths are found on the 10 leading components, where
-#' each of 80 or more points is first averaged with its 7 nearest. Raise
-#' `denoise` for a process with many more than five tips, and set it to 0 for
-#' data that is smooth already.
+#' Noise blurs forks. So in over 3 Euclidean columns, paths follow the 10
+#' leading components, averaged over near neighbours. Raise `denoise` for many
+#' more than five tips, and set it to 0 for data that is smooth already.
 #'
 #' @inheritParams fermat_embed
 #' @inheritParams fermat
@@ -51,7 +38,7 @@
 #' @return A list of class `fermat_trajectory`:
 #'   * `pseudotime`: a number from 0 to 1 for each row.
 #'   * `branch`: an integer for each row.
-#'   * `start`, `tips`: rows. Tips that were found come farthest first.
+#'   * `start`, `tips`: the rows used. Tips that were found come farthest first.
 #'   * `paths`: for each tip, the rows of its optimal path from the start.
 #'   * `branches`: a data frame with, for each `branch`, its `parent` (`NA` if
 #'     it leaves the start), its `tip` (`NA` if it ends in a fork) and its
@@ -92,7 +79,12 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
   fit <- connected_fit(draft, run)
   followed <- if (denoise > 0) denoised_fit(fit, denoise, run) else fit
   check_ends(followed, start, tips)
-  fields <- c(trace_trajectory(followed, start, tips, run), denoise = denoise)
+  strays <- stray_starts(followed, start, run)
+  note_strays(label_rows(strays, fit$labels[strays]))
+  fields <- trace_trajectory(
+    followed, setdiff(start, strays), tips, if (denoise > 0) fit, run
+  )
+  fields$denoise <- denoise
   inform_of_shape(fields)
   on_cells <- followed$n_points > skeleton_points
   new_learner("fermat_trajectory", fields, fit, on_cells)
@@ -100,19 +92,23 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
 
 #' @param fit A connected fit with a graph.
 #' @param start,tips Checked rows. `tips` may be `NULL`.
+#' @param noisy `NULL`, or the fit that `fit` is the `denoised_fit()` of.
 #' @param run A result of `run_options()`.
 #' @return The fields of a trajectory.
 #' @noRd
-trace_trajectory <- function(fit, start, tips, run) {
+trace_trajectory <- function(fit, start, tips, noisy, run) {
   point <- fit$point_of_row
-  first <- first_rows(fit)
-  first[rev(point[start])] <- rev(start)
   forest <- path_forest(fit, unique(point[start]), run)
   skeleton <- build_skeleton(fit, point[start], point[tips], run)
-  tips <- tips %||% first[skeleton$center[find_tips(skeleton, run)]]
+  tree <- if (!is.null(noisy) && is_blurred(skeleton)) {
+    blurred_tree(fit, noisy, start, tips, run)
+  }
+  tree <- tree %||% skeleton_tree(skeleton, fit, start, tips, run)
+  tips <- tree$tips
+  branch <- tree$branch
+  first <- first_rows(fit)
+  first[rev(point[start])] <- rev(start)
   first[point[tips]] <- tips
-  tree <- find_branches(skeleton, skeleton$cell[point[tips]], run)
-  branch <- tree$branch[skeleton$cell[point]]
   time <- point_times(fit, forest, point_masses(fit), skeleton)
   named <- function(rows) label_rows(rows, fit$labels[rows])
   each <- seq_along(tree$parent)

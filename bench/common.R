@@ -24,6 +24,22 @@ read_public <- function(name) {
   cat("Skipped ", name, ": it is not in FERMAT_DATA.\n", sep = "")
 }
 
+# list(x, y) from the folder FERMAT_FASHION, or NULL.
+read_fashion <- function(folder = Sys.getenv("FERMAT_FASHION")) {
+  if (!dir.exists(folder)) {
+    return(cat("\nSkipped Fashion-MNIST: FERMAT_FASHION is no folder.\n"))
+  }
+  read <- function(kind, header, size) {
+    unlist(lapply(c("train", "t10k"), function(part) {
+      file <- gzfile(file.path(folder, paste0(part, kind, "-ubyte.gz")), "rb")
+      on.exit(close(file))
+      as.integer(readBin(file, "raw", header + 6e4 * size)[-seq_len(header)])
+    }))
+  }
+  x <- matrix(read("-images-idx3", 16, 784) + 0, ncol = 784, byrow = TRUE)
+  list(x = x, y = read("-labels-idx1", 8, 1) + 1)
+}
+
 # A matrix of n rows, or NULL for public data that is absent.
 load_points <- function(name, n = 10000) {
   set.seed(1)
@@ -103,6 +119,38 @@ dist_rows <- function(d, rows) {
 show_table <- function(title, rows) {
   cat("\n", title, "\n", sep = "")
   print(knitr::kable(rows, digits = 3))
+}
+
+# The half that each real set is in: odd places in the alphabet were developed
+# on.
+set_halves <- function() {
+  files <- list.files(Sys.getenv("FERMAT_DATA"), "[.]rds$")
+  sets <- sort(sub("[.]rds$", "", files), method = "radix")
+  halves <- rep_len(c("development", "held-out"), length(sets))
+  names(halves) <- sets
+  halves[startsWith(halves, Sys.getenv("FERMAT_HALF"))]
+}
+
+# measure(name) gives a named list of named figures: a row for each of some
+# tables. Each table gets the means of the halves and of all sets.
+report_sets <- function(measure) {
+  halves <- set_halves()
+  if (length(halves) == 0) {
+    return(cat("\nSkipped the real sets: FERMAT_DATA has none.\n"))
+  }
+  results <- sapply(names(halves), function(name) {
+    suppressMessages(measure(name))
+  }, simplify = FALSE)
+  for (title in names(results[[1]])) {
+    rows <- do.call(rbind, lapply(results, `[[`, title))
+    means <- rowsum(rows, halves) / c(table(halves))
+    show_table(title, rbind(rows, means, all = colMeans(rows)))
+  }
+}
+
+area_under_curve <- function(score, is_positive) {
+  (mean(rank(score)[is_positive]) - (sum(is_positive) + 1) / 2) /
+    sum(!is_positive)
 }
 
 # Runs the cases that the command line names, or else all.

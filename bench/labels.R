@@ -13,16 +13,6 @@ sys.source("bench/label-peers.R", peers)
 
 n_draws <- as.integer(Sys.getenv("FERMAT_DRAWS", "5"))
 
-# The half that each real set is in: odd places in the alphabet were developed
-# on.
-set_halves <- function() {
-  files <- list.files(Sys.getenv("FERMAT_DATA"), "[.]rds$")
-  sets <- sort(sub("[.]rds$", "", files), method = "radix")
-  halves <- rep_len(c("development", "held-out"), length(sets))
-  names(halves) <- sets
-  halves[startsWith(halves, Sys.getenv("FERMAT_HALF"))]
-}
-
 # At most 2,500 rows. The `fit` saves repeating the preparation in each draw.
 load_set <- function(name) {
   data <- common$read_public(name)
@@ -37,21 +27,8 @@ load_set <- function(name) {
   )
 }
 
-# measure(set) gives a named list of named figures: a row for each of some
-# tables. Each table gets the means of the halves and of all sets.
 report_sets <- function(measure) {
-  halves <- set_halves()
-  if (length(halves) == 0) {
-    return(cat("\nSkipped the real sets: FERMAT_DATA has none.\n"))
-  }
-  results <- sapply(names(halves), function(name) {
-    suppressMessages(measure(load_set(name)))
-  }, simplify = FALSE)
-  for (title in names(results[[1]])) {
-    rows <- do.call(rbind, lapply(results, `[[`, title))
-    means <- rowsum(rows, halves) / c(table(halves))
-    common$show_table(title, rbind(rows, means, all = colMeans(rows)))
-  }
+  common$report_sets(function(name) measure(load_set(name)))
 }
 
 mean_of_draws <- function(measure) {
@@ -126,11 +103,6 @@ case_select <- function() {
   })
 }
 
-area_under_curve <- function(score, is_positive) {
-  (mean(rank(score)[is_positive]) - (sum(is_positive) + 1) / 2) /
-    sum(!is_positive)
-}
-
 # Each draw leaves one class without labels. Its rows are in the sample, or else
 # come as new points, with a fifth of the other unlabelled rows.
 measure_novelty <- function(set, left_out) {
@@ -147,12 +119,12 @@ measure_novelty <- function(set, left_out) {
   )
   mapped <- predict(reference, set$points[is_new, ], type = "novelty")
   c(
-    rows = area_under_curve(novelty[-labeled], is_novel[-labeled]),
+    rows = common$area_under_curve(novelty[-labeled], is_novel[-labeled]),
     `rows, Euclidean` =
-      area_under_curve(distance[-labeled], is_novel[-labeled]),
-    `new points` = area_under_curve(mapped, is_novel[is_new]),
+      common$area_under_curve(distance[-labeled], is_novel[-labeled]),
+    `new points` = common$area_under_curve(mapped, is_novel[is_new]),
     `new points, Euclidean` =
-      area_under_curve(distance[is_new], is_novel[is_new])
+      common$area_under_curve(distance[is_new], is_novel[is_new])
   )
 }
 

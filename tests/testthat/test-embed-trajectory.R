@@ -132,6 +132,57 @@ test_that("a cycle and a far group get an answer and a message", {
   expect_setequal(result$tips, c(100, 101))
 })
 
+test_that("paths from separate starts meet without a cycle", {
+  set.seed(7)
+  line <- cbind(seq(0, 3, length.out = 300), 0) + rnorm(600, sd = 0.02)
+  both <- expect_silent(fermat_trajectory(line, c(1, 300)))
+  expect_gt(cor(both$pseudotime, pmin(1:300, 300:1)), 0.95)
+  y <- noisy_y()
+  for (start in list(y$time > 1.9, order(y$x[, 2])[c(1, 400)])) {
+    merged <- expect_silent(fermat_trajectory(y$x, start))
+    expect_lt(cor(merged$pseudotime, y$time), -0.8)
+  }
+  angle <- 2 * pi * 0:599 / 600
+  for (start in list(c(1, 301), c(1, 200, 400), 1:20)) {
+    circle <- quietly(fermat_trajectory(cbind(cos(angle), sin(angle)), start))
+    expect_true(circle$has_cycle)
+  }
+})
+
+test_that("a stray row of the start is named and left out", {
+  set.seed(8)
+  y <- noisy_y()
+  rownames(y$x) <- paste0("cell", 1:400)
+  wide <- cbind(y$x, gaussian_points(400, 20) * 0.03)
+  early <- which(y$time < 0.3)
+  late <- order(-y$time)[c(1, 150)]
+  for (x in list(y$x, wide)) {
+    clean <- expect_silent(fermat_trajectory(x, early))
+    for (stray in list(late[1], late)) {
+      expect_message(
+        result <- fermat_trajectory(x, c(stray, early)),
+        paste0("cell", late[1]), class = "fermat_message_strays"
+      )
+      expect_identical(result, clean)
+    }
+  }
+})
+
+test_that("a fork is found under noise a seventh as wide as its arms", {
+  accuracy <- vapply(1:3, function(seed) {
+    tree <- withr::with_seed(seed, noisy_tree(2, size = 200, noise = 0.15))
+    result <- quietly(fermat_trajectory(tree$x, tree$start))
+    expect_setequal(tree$segment[result$tips], 2:3)
+    branch_accuracy(result$branch, tree$segment)
+  }, numeric(1))
+  expect_gt(mean(accuracy), 0.83)
+  tree <- withr::with_seed(1, noisy_tree(2, noise = 0.15))
+  branches <- lapply(c(1, 1e-150), function(scale) {
+    quietly(fermat_trajectory(tree$x * scale, tree$start))$branch
+  })
+  expect_identical(branches[[1]], branches[[2]])
+})
+
 test_that("units, the order of rows and the threads change nothing", {
   y <- withr::with_seed(3, noisy_y())
   result <- fermat_trajectory(y$x, y$start, threads = 1)

@@ -1,0 +1,74 @@
+# The branches of data so noisy that one round of averaging leaves its forks
+# blurred. Pseudotime does not depend on any of this.
+
+#' Whether a neighbourhood is wider than the shortest branch is long
+#' @noRd
+is_blurred <- function(skeleton) {
+  length(skeleton$mass) >= 160 &&
+    stats::median(skeleton$radius) > least_branch_share * max(skeleton$height)
+}
+
+#' The `skeleton_tree()` after a second, wider round of averaging
+#'
+#' @param fit A result of `denoised_fit()` on `noisy`.
+#' @inheritParams skeleton_tree
+#' @return `NULL` if that round puts two of the ends at one point.
+#' @noRd
+blurred_tree <- function(fit, noisy, start, tips, run) {
+  smooth <- denoised_fit(fit, fit$space$n_columns, run, smooth = 24)
+  point <- smooth$point_of_row
+  sources <- unique(point[start])
+  if (anyDuplicated(c(sources, point[tips])) ||
+        length(sources) == smooth$n_points) {
+    return(NULL)
+  }
+  skeleton <- build_skeleton(smooth, sources, point[tips], run)
+  tree <- skeleton_tree(skeleton, smooth, start, tips, run)
+  x <- if (is.null(fit$prep$pcs)) {
+    t(as.matrix(points_by_column(noisy$space)))
+  } else {
+    project_points(noisy$space, fit$prep, list(run = run, arg = "x"))
+  }
+  x <- x[noisy$point_of_row, , drop = FALSE]
+  means <- t(as.matrix(points_by_column(smooth$space)))[point, , drop = FALSE]
+  means <- unscale(means, -fit$space$log2_scale - smooth$space$log2_scale)
+  height <- skeleton$height[skeleton$cell[point]]
+  for (stem in unique(stats::na.omit(tree$parent))) {
+    arms <- c(stem, which(tree$parent == stem))
+    tree$branch <- sharpen_fork(x, means, tree$branch, arms, height)
+  }
+  tree$branch[tree$tips] <- seq_along(tree$tips)
+  tree
+}
+
+#' Give the rows near a fork to the nearest of the rays that fit them best
+#'
+#' Averaging rounds a fork off, so the rays are fitted to the rows themselves.
+#'
+#' @param x,means Matrices: the rows before and after averaging.
+#' @param branch,height Vectors with a value for each row.
+#' @param arms Integer: the branch that leads to the fork, then those from it.
+#' @return `branch`, with some changes.
+#' @noRd
+sharpen_fork <- function(x, means, branch, arms, height) {
+  stem <- which(branch == arms[1])
+  last <- stem[height[stem] >= stats::quantile(height[stem], 0.8)]
+  center <- colMeans(means[last, , drop = FALSE])
+  # Six deviations of the noise reach well past the blur.
+  reach <- 36 * stats::median(rowMeans((x - means)^2))
+  rows <- which(branch %in% arms & colSums((t(means) - center)^2) < reach)
+  x <- t(t(x[rows, , drop = FALSE]) - center) / sqrt(reach)
+  arm <- match(branch[rows], arms)
+  each <- diag(length(arms))
+  fitted <- rbind(0, crossprod(each[arm, , drop = FALSE], x))
+  for (round in 1:20) {
+    rays <- fitted[-1, , drop = FALSE]
+    along <- t(rays %*% (t(x) - fitted[1, ]) / sqrt(rowSums(rays^2)))
+    if (anyNA(along) || any(tabulate(arm, length(arms)) < 3)) {
+      return(branch)
+    }
+    arm <- max.col(along, "first")
+    fitted <- qr.coef(qr(cbind(1, pmax(along, 0) * each[arm, ])), x)
+  }
+  replace(branch, rows, arms[arm])
+}
