@@ -88,7 +88,7 @@ A list of class \code{fermat_trajectory}:
 \itemize{
 \item \code{pseudotime}: a number from 0 to 1 for each row.
 \item \code{branch}: an integer for each row.
-\item \code{start}, \code{tips}: rows. Tips that were found come farthest first.
+\item \code{start}, \code{tips}: the rows used. Tips that were found come farthest first.
 \item \code{paths}: for each tip, the rows of its optimal path from the start.
 \item \code{branches}: a data frame with, for each \code{branch}, its \code{parent} (\code{NA} if
 it leaves the start), its \code{tip} (\code{NA} if it ends in a fork) and its
@@ -111,44 +111,27 @@ which the branches end.
 \section{Pseudotime}{
 
 Rows are ordered by their Fermat distance from the nearest row of \code{start},
-and spaced as the lengths of the paths are, from 0 at the start to 1. A long
-step that at most five rows' paths take counts as a usual one. So an outlier
-gets about the pseudotime of the row nearest to it, and leaves the others'
-as they are. Paths are cheap where rows are dense, so compare pseudotimes
-along a branch rather than between branches.
+and spaced as the lengths of the paths are, from 0 to 1. An outlier gets
+about the pseudotime of the row nearest to it. Paths are cheap where rows are
+dense, so compare pseudotimes along a branch rather than between branches.
 
-Give every row that is known to be at the start. From a single row, the order
-depends on how typical that row is.
+Give every row that is known to be at the start, since one may be untypical.
+Of five or more, up to a tenth that lie far from the others are left out,
+with a message.
 }
 
 \section{Tips and branches}{
 
-A tip is where the distance from the start, along a graph of near neighbours,
-has a peak. Its branch must have more than 15 rows (fewer in small data), and
-be longer than it is wide and than a twentieth of the longest path. For a
-smaller one, give \code{tips}. Above 10,000 distinct points, tips and branches are
-found on that many cells, which cover every row.
+A tip is a peak of the distance from the start, on a branch that noise could
+not have made. For a small branch, give \code{tips}. Branch \code{i} ends in \code{tips[i]},
+and the inner branches follow: a Y has three, of which the stem is the third.
 
-A branch runs from the start or a fork to the next fork or a tip. Branch \code{i}
-ends in \code{tips[i]}, and the inner branches follow, from the start outwards. So
-a line has one branch, and a Y has three, of which the stem is the third.
+Two shapes are not trees, and get a message. On a cycle, pseudotime runs both
+ways round. A group beyond a gap is reached by the cheapest jump.
 
-Two shapes are not trees, and get a message:
-\itemize{
-\item On a cycle, pseudotime runs both ways round from the start. The two sides
-are one branch, which ends where they meet.
-\item A group that a gap parts from the rest is reached by the cheapest jump. It
-continues the branch that it is reached from, or is a branch of its own.
-}
-}
-
-\section{Noise}{
-
-Noise blurs forks more than it does clusters. So in Euclidean data of more
-than 3 prepared columns, paths are found on the 10 leading components, where
-each of 80 or more points is first averaged with its 7 nearest. Raise
-\code{denoise} for a process with many more than five tips, and set it to 0 for
-data that is smooth already.
+Noise blurs forks. So in over 3 Euclidean columns, paths follow the 10
+leading components, averaged over near neighbours. Raise \code{denoise} for many
+more than five tips, and set it to 0 for data that is smooth already.
 }
 
 \examples{
