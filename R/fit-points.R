@@ -76,6 +76,12 @@ select_points <- function(points, which) {
   points
 }
 
+#' At most `size` points, spread over the order of a space
+#' @noRd
+some_points <- function(space, size) {
+  select_points(space, spread(seq_len(space$n_points), size))
+}
+
 #' The points of `first`, then those of `second`, which are of the same kind
 #' @noRd
 bind_points <- function(first, second) {

@@ -39,7 +39,8 @@ novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
   suppressMessages(classes = "fermat_message", {
     nearest <- nearest %||%
       weighted_neighbors(fit, model$n_neighbors, newdata, run)
-    hidden <- discarded_of_new(model$discarded, fit, newdata, run)
+    hidden <- unmatched_of_new(fit, newdata, run) %||%
+      discarded_of_new(model$discarded, fit, newdata, run)
   })
   points <- array(fit$point_of_row[nearest$index], dim(nearest$index))
   sparse <- isolation(rowMeans(nearest$distance), points, model$radius)

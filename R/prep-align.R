@@ -22,7 +22,9 @@
 #' `predict(object, newdata, batch = )` aligns each new batch to the sample,
 #' which stays fixed and need not have had batches. A row's answer then depends
 #' on the others of its batch. A batch that has the name of one of the sample's
-#' is taken to be that one, and gets the offsets that were learned.
+#' is taken to be that one, and gets the offsets that were learned. Novelty marks
+#' the rows that find few partners in the sample: new kinds, and also kinds that
+#' are far commoner than they were.
 #'
 #' Without `batch`, each row's answer depends on that row alone: it is taken to
 #' be from the batch that it is nearest to.
@@ -203,14 +205,11 @@ nearest_anchors <- function(x, anchors, k, job) {
 #' The `anchors` of a batch that the fit lacks, and their `offsets` to the fit
 #' @noRd
 field_of_new_batch <- function(x, job) {
-  some <- function(space, size) {
-    select_points(space, spread(seq_len(space$n_points), size))
-  }
   # The fit's points as they were before any smoothing.
   sample <- job$fit$prep$learned[["anchors"]] %||% job$fit$space
-  anchors <- some(distinct_space(x, job)$space, most_anchors)
+  anchors <- some_points(distinct_space(x, job)$space, most_anchors)
   anchors <- rescale_points(anchors, -anchors$log2_scale)
-  reference <- some(sample, 2 * most_anchors)
+  reference <- some_points(sample, 2 * most_anchors)
   values <- as.matrix(points_by_column(reference))
   reference <- c(as_points(values), anchors["metric"], sample["log2_scale"])
   anchors <- in_scale_of(anchors, reference, job$arg)

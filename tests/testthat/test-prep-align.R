@@ -194,3 +194,17 @@ test_that("every learner aligns its sample and its new rows", {
     )
   }
 })
+
+test_that("novelty marks a new kind, and not the new batch", {
+  set.seed(11)
+  for (columns in c(8, 40)) {
+    set <- shifted_kinds(list(1:3, 1:4), 10, columns = columns)
+    is_old <- set$batch == "a"
+    model <- fermat_classifier(set$x[is_old, ], set$kind[is_old])
+    ask <- function(...) predict(model, set$x[!is_old, ], batch = "b", ...)
+    is_new <- set$kind[!is_old] == 4
+    expect_gt(mean((ask(type = "novelty") > 0.5) == is_new), 0.97)
+    found <- as.integer(quietly(ask()))
+    expect_identical(found[!is_new], set$kind[!is_old][!is_new])
+  }
+})
