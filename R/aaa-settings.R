@@ -60,10 +60,10 @@ fit_settings <- list(
   neighbors = setting(
     NULL, function(x, arg) x,
     "`NULL`, or neighbours of the rows of `x` that restrict the graph in place
-     of a search: a result of RANN, dbscan, uwot, RcppHNSW or rnndescent, or a
-     matrix of row numbers, with or without each row itself, in which 0 or `NA`
-     means none. Lengths are measured again on `x`. `k` defaults to all of
-     them."
+     of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or
+     Seurat, or a matrix of row numbers, with or without each row itself, in
+     which 0 or `NA` means none. Lengths are measured again on `x`. `k` defaults
+     to all of them."
   ),
   reduction = setting(
     NULL, function(x, arg) if (!is.null(x)) check_string(x, arg),

@@ -11,6 +11,7 @@
 #' | [fermat_density()] | Column `fermat_density` |
 #' | [fermat_trajectory()] | Columns `fermat_pseudotime` and `fermat_branch` |
 #' | [fermat_embed()], or a matrix | Reduction `fermat_map` |
+#' | A fit, such as a learner's `$fit` | Reduction `fermat_aligned` |
 #' | [fermat_mds()] | Reduction `fermat_mds` |
 #' | [fermat_knn()], in Seurat | `fermat.nn`, `fermat_nn` and `fermat_snn` |
 #' | [fermat_knn()], otherwise | `colPair()` `fermat_nn`, with a `distance` |
@@ -23,7 +24,7 @@
 #'
 #' Cells that the result lacks get `NA` in a column, with a message, and the
 #' identities then stay as they are. A reduction needs every cell of the object,
-#' and neighbours need the very same cells.
+#' except in Seurat 5, and neighbours need the very same cells.
 #'
 #' @param object A Seurat or SingleCellExperiment object.
 #' @param result One of the results in the table, with the cells' names.
@@ -55,10 +56,12 @@ fermat_annotate <- function(object, result, name = NULL) {
   }
   values <- cell_values(result)
   if (is.matrix(values)) {
-    at <- match_cells(object, rownames(values), nrow(values), "A reduction")
+    needs_all <- if (!access$allows_gaps()) "A reduction"
+    at <- match_cells(object, rownames(values), nrow(values), needs_all)
     kind <- if (inherits(result, "fermat_mds")) "fermat_mds" else "fermat_map"
-    values <- values[at, , drop = FALSE]
-    dimnames(values) <- list(colnames(object), NULL)
+    if (inherits(result, "fermat")) kind <- "fermat_aligned"
+    values <- values[at[!is.na(at)], , drop = FALSE]
+    dimnames(values) <- list(colnames(object)[!is.na(at)], NULL)
     return(access$put_reduction(object, values, name %||% kind))
   }
   put_cell_columns(object, values, name, inherits(result, "fermat_cluster"))
@@ -74,6 +77,9 @@ cell_values <- function(result) {
     "cluster", "classifier", "regression", "density", "trajectory", "embed",
     "mds"
   ))
+  if (inherits(result, "fermat")) {
+    return(prepared_rows(open_fit(result)))
+  }
   if (!inherits(result, learners)) {
     return(plain_cell_values(result))
   }
@@ -90,6 +96,15 @@ cell_values <- function(result) {
     ),
     values
   )
+}
+
+prepared_rows <- function(fit) {
+  if (!has_coordinates(fit$space)) {
+    abort_fermat("argument", "{.arg result} is a fit that has no coordinates.")
+  }
+  points <- rescale_points(fit$space, -fit$space$log2_scale)
+  rows <- t(as.matrix(points_by_column(points)))
+  label_rows(rows[fit$point_of_row, , drop = FALSE], fit$labels)
 }
 
 is_cell_column <- function(x) is.atomic(x) && length(x) > 0 && is.null(dim(x))

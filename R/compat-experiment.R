@@ -10,6 +10,16 @@ experiment_access <- list(
       SummarizedExperiment::assay(x, "counts")
     }
   },
+  logs = function(x, cells) {
+    have <- SummarizedExperiment::assayNames(x)
+    name <- intersect(c("logcounts", "counts"), have)
+    if (length(name) > 0) {
+      values <- SummarizedExperiment::assay(x, name[1])[, cells, drop = FALSE]
+      values <- as_input(values, "x")
+      if (name[1] == "counts") log1p(abs(values)) else values
+    }
+  },
+  allows_gaps = function() FALSE,
   coordinates = function(x, name) {
     as.matrix(SingleCellExperiment::reducedDim(x, name))
   },

@@ -7,7 +7,10 @@ seurat_access <- list(
   reductions = function(x) SeuratObject::Reductions(x),
   columns = function(x) x[[]],
   counts = function(x) seurat_counts(x),
+  # Its loadings survive subsetting, so its genes need not be read.
+  logs = function(x, cells) NULL,
   coordinates = function(x, name) SeuratObject::Embeddings(x, reduction = name),
+  allows_gaps = function() utils::packageVersion("SeuratObject") >= "5.0.0",
   loadings = function(x, name) {
     SeuratObject::Loadings(x[[name]], projected = FALSE)
   },
@@ -60,6 +63,22 @@ seurat_counts <- function(x) {
   counts <- call("LayerData", assay, layer = layers)
   cells <- intersect(colnames(x), colnames(counts))
   if (identical(cells, colnames(counts))) counts else counts[, cells]
+}
+
+#' The lists of a `Neighbor`, numbered as the rows named `labels` are
+#' @noRd
+seurat_index <- function(neighbors, labels) {
+  index <- methods::slot(neighbors, "nn.idx")
+  cells <- methods::slot(neighbors, "cell.names")
+  if (is.null(labels) || length(cells) != length(labels)) {
+    return(index)
+  }
+  at <- match(labels, cells)
+  if (anyNA(at)) {
+    abort_fermat("argument", "{.arg neighbors} lacks cells of {.arg x}:
+      {list_values(labels[is.na(at)])}.")
+  }
+  array(match(index[at, ], at), dim(index))
 }
 
 #' @param nn A checked result of `fermat_knn()`.

@@ -65,7 +65,7 @@ as_draft <- function(x, given, run, check_rows = identity) {
   input$schema$predictors <-
     without_term(model$predictors, batch_column(settings))
   check_rows(input$n)
-  candidates <- read_neighbors(settings$neighbors, input$n)
+  candidates <- read_neighbors(settings$neighbors, input$n, input$labels)
   batch <- as_batch(batch, input$n, input$labels, "x")
   settings[c("neighbors", "batch")] <- list(NULL, batch_column(settings))
   parts <- c(

@@ -40,13 +40,14 @@ with_batch <- function(newdata, batch) {
   if (is.null(check_batch(batch, "batch"))) {
     return(newdata)
   }
-  if (is.null(newdata) || is.environment(newdata) || is.function(newdata)) {
+  if (!typeof(newdata) %in% c("list", "S4") && !rlang::is_atomic(newdata)) {
     abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
   }
   # Where a string is not likely to be meant as a column, it names one batch.
-  is_name <- is.data.frame(newdata) && nrow(newdata) > 1 || is_cells(newdata) ||
-    isTRUE(batch %in% colnames(newdata))
-  if (is_name) batch <- batch_values(batch, newdata, "newdata")
+  has_columns <- is_cells(newdata) || is.data.frame(newdata)
+  if (has_columns || isTRUE(batch %in% colnames(newdata))) {
+    batch <- batch_values(batch, newdata, "newdata")
+  }
   attr(newdata, "fermat_batch") <- batch
   newdata
 }
@@ -63,9 +64,8 @@ check_batch <- function(batch, arg) {
 check_alignable <- function(metric) {
   if (!has_coordinates(list(metric = metric))) {
     abort_fermat("argument", c(
-      "{.arg batch} needs coordinates to move, which
-       {if (metric == 'precomputed') 'a dist' else paste('the', metric, 'metric')}
-       does not have.",
+      "{.arg batch} needs coordinates to move, which a {.cls dist} and the
+       gower, bray and jaccard metrics lack.",
       i = "Pass the columns with {.code prep = \"auto\"} and no {.arg metric}."
     ))
   }
@@ -83,6 +83,9 @@ batch_values <- function(batch, x, arg) {
   columns <- if (is_cells(x)) cell_access(x)$columns(x) else x
   columns <- attr(x, "fermat_data") %||% columns
   at <- which(colnames(columns) == batch)
+  if (length(at) == 0 && count_rows(x) == 1) {
+    return(batch)
+  }
   if (length(at) != 1) {
     abort_fermat("argument", c(
       "{.arg batch} must name one column of {.arg {arg}}, but
@@ -90,8 +93,11 @@ batch_values <- function(batch, x, arg) {
       i = "Or give a value for each row."
     ))
   }
-  values <- if (is.list(columns) || is_cells(x)) columns[[at]] else columns[, at]
-  unname(check_batch(values, "batch"))
+  is_frame <- is.list(columns) || is_cells(x)
+  values <- if (is_frame) columns[[at]] else columns[, at]
+  # A reduction may lack some of the cells.
+  names <- if (is_cells(x) && !anyDuplicated(colnames(x))) colnames(x)
+  stats::setNames(check_batch(values, "batch"), names)
 }
 
 #' A factor with each row's batch, and no unused level

@@ -4,11 +4,12 @@
 #' new points. The cells are the points, and their names carry through.
 #' [fermat_annotate()] puts a result back into the object.
 #'
-#' The coordinates are those of a reduction: the one named by `reduction`, or
-#' else `"pca"`, in any case of letters. The result is that of the reduction's
-#' matrix. `prep = "auto"` keeps the leading 30 of more principal components,
-#' and does nothing else to them. For another number, pass
-#' `prep = fermat_prep(pcs = 10)`.
+#' The coordinates are the `dims` of a reduction: the one named by `reduction`,
+#' or else `"pca"`, in any case of letters. `print()` names it, and a message
+#' points out a batch-corrected one that was passed over. `prep = "auto"` keeps
+#' the leading 30 of more principal components. The reduction of a sketch gives
+#' way to its projection, such as `"pca.full"`. Without one, only the sketch's
+#' cells are used, and row numbers in arguments still count the object's.
 #'
 #' An object with no reduction goes in from its raw counts, which
 #' `prep = "auto"` prepares as [fermat_prep()] describes. They are those of
@@ -18,10 +19,10 @@
 #' New cells then go in from their counts too.
 #'
 #' For a fit from a reduction, new cells must lie in its space: reduce all the
-#' cells together and split them, or project the new ones. The reduction
-#' `"ref.pca"`, which `Seurat::MapQuery()` makes, is preferred to `"pca"`, and
-#' likewise for other names. Components that were computed apart are refused, if
-#' both objects store their loadings.
+#' cells together and split them, or project the new ones. The reduction with
+#' the fit's loadings is taken, or else the `"ref.pca"` of `Seurat::MapQuery()`.
+#' Components that were computed apart are refused, where loadings or genes show
+#' it. A fit from counts needs none of this; see [fermat_batches].
 #'
 #' @seealso `vignette("single-cell")`
 #' @examplesIf requireNamespace("SeuratObject", quietly = TRUE)
@@ -45,15 +46,26 @@ cell_access <- function(x) {
   if (inherits(x, "Seurat")) seurat_access else experiment_access
 }
 
-cell_coordinates <- function(x, reduction, arg) {
-  as_input(cell_access(x)$coordinates(x, reduction), arg)
+#' @param dims `NULL` for all, or integer: the components.
+#' @noRd
+cell_coordinates <- function(x, reduction, dims, arg) {
+  coordinates <- as_input(cell_access(x)$coordinates(x, reduction), arg)
+  have <- ncol(coordinates)
+  if (any(dims > have)) {
+    abort_fermat(if (arg == "x") "argument" else "input", c(
+      "The reduction {describe(reduction)} of {.arg {arg}} has {have}
+       component{?s}, but the fit needs {max(dims)}.",
+      i = "Fit with {.arg dims} of at most {.code 1:{have}}."
+    ))
+  }
+  if (is.null(dims)) coordinates else coordinates[, dims, drop = FALSE]
 }
 
 #' Whether the settings take an object's counts, and not a reduction
 #' @noRd
 starts_from_counts <- function(x, settings) {
   counts <- asked_prep(settings)$counts
-  is.null(settings$reduction) && (
+  is.null(settings$reduction) && is.null(settings$dims) && (
     isTRUE(counts) || !is.null(counts) &&
       length(cell_access(x)$reductions(x)) == 0
   )
@@ -72,39 +84,8 @@ cell_counts <- function(x, arg) {
   as_input(Matrix::t(counts), arg)
 }
 
-#' @param x A Seurat or SingleCellExperiment object.
-#' @param reduction `NULL` or a string: the setting.
-#' @param arg String.
-#' @param prefixes Character: what may stand before the name, best first.
-#' @return String: the reduction's name in `x`.
-#' @noRd
-find_reduction <- function(x, reduction, arg, prefixes = "") {
-  access <- cell_access(x)
-  have <- access$reductions(x)
-  wanted <- paste0(prefixes, reduction %||% "pca")
-  at <- c(match(wanted, have), match(tolower(wanted), tolower(have)))
-  if (!all(is.na(at))) {
-    return(have[at[!is.na(at)][1]])
-  }
-  if (length(have) == 0) {
-    abort_fermat("input", c(
-      "{.arg {arg}} has no reduction to take the cells' coordinates from.",
-      i = access$advice,
-      i = if (arg == "x" && is.null(reduction)) {
-        "Or start from its counts, with {.code prep = \"auto\"}."
-      }
-    ))
-  }
-  is_choice <- !is.null(reduction) && arg == "x"
-  abort_fermat(if (is_choice) "argument" else "input", c(
-    "{.arg {arg}} has no reduction {describe(reduction %||% 'pca')}, only
-     {list_values(have)}.",
-    i = if (arg == "x") "Choose one with {.arg reduction}.",
-    i = if (is.null(reduction)) access$advice
-  ))
-}
-
-#' The schema's `cells`: the `reduction`'s name, and some of its `loadings`
+#' The schema's `cells`: the `assay`; or the `reduction`'s name, some of its
+#' `loadings` and its `profile`, and the `rows` that it has if it lacks any
 #'
 #' @param x The user's value.
 #' @param settings Checked settings.
@@ -112,13 +93,11 @@ find_reduction <- function(x, reduction, arg, prefixes = "") {
 #' @return `NULL` for other data, which must come without a `reduction`.
 #' @noRd
 describe_cells <- function(x, settings, arg) {
-  reduction <- settings$reduction
   if (is_cells(x) && starts_from_counts(x, settings)) {
     return(list(assay = "counts"))
   }
   if (is_cells(x)) {
-    name <- find_reduction(x, reduction, arg)
-    return(list(reduction = name, loadings = first_loadings(x, name)))
+    return(describe_reduction(x, settings, arg))
   }
   for (name in names(Filter(length, settings[c("reduction", "dims")]))) {
     abort_fermat("argument", "{.arg {name}} needs a Seurat or
@@ -126,16 +105,20 @@ describe_cells <- function(x, settings, arg) {
   }
 }
 
-#' Enough of a reduction's loadings to tell it from another, or `NULL`
-#' @noRd
-first_loadings <- function(x, reduction) {
-  loadings <- cell_access(x)$loadings(x, reduction)
-  if (is.matrix(loadings) && !is.null(rownames(loadings))) {
-    list(
-      features = utils::head(rownames(loadings), 100),
-      values = unname(utils::head(loadings, c(100, 2)))
-    )
+describe_reduction <- function(x, settings, arg) {
+  name <- find_reductions(x, settings$reduction, arg)[1]
+  if (is.null(settings$reduction) && is.null(settings$batch)) {
+    note_if_corrected(x, name)
   }
+  cells <- list(reduction = name, loadings = first_loadings(x, name))
+  cells$profile <- gene_profile(x, name)
+  covered <- rownames(cell_access(x)$coordinates(x, name))
+  if (length(covered) %in% seq_len(ncol(x) - 1)) {
+    inform_fermat("reduction", "The reduction {describe(name)} has only
+      {length(covered)} of the {ncol(x)} cells, so the others are not used.")
+    cells$rows <- match(covered, colnames(x))
+  }
+  cells
 }
 
 #' New cells as the counts, or in the reduction, that a fit was made from
@@ -149,38 +132,13 @@ new_cells <- function(x, fit, arg) {
   if (isTRUE(fit$prep$counts) && is.null(cells$reduction)) {
     return(cell_counts(x, arg))
   }
-  name <- find_reduction(x, cells$reduction, arg, c("ref.", ""))
-  coordinates <- cell_coordinates(x, name, arg)
-  if (is.null(cells)) {
-    return(coordinates)
-  }
-  is_projected <- tolower(name) != tolower(cells$reduction)
-  if (!is_projected) {
-    check_same_loadings(first_loadings(x, name), cells$loadings, name, arg)
-  }
+  dims <- fit$settings[["dims"]] %||%
+    if (!is.null(cells)) seq_len(fit$schema$n_columns)
+  name <- matching_reduction(x, cells, arg)
+  coordinates <- cell_coordinates(x, name, dims, arg)
   # Components go by their order, as each package names them in its own way.
-  kept <- seq_len(min(ncol(coordinates), fit$schema$n_columns))
-  colnames(coordinates) <- NULL
-  coordinates[, kept, drop = FALSE]
-}
-
-#' @param new,old Results of `first_loadings()`.
-#' @param name,arg Strings.
-#' @noRd
-check_same_loadings <- function(new, old, name, arg) {
-  if (is.null(new) || is.null(old)) {
-    return(invisible())
-  }
-  shared <- intersect(old$features, new$features)
-  values <- function(x) x$values[match(shared, x$features), ]
-  if (!isTRUE(all.equal(values(old), values(new), tolerance = 1e-3))) {
-    abort_fermat("input", c(
-      "The reduction {describe(name)} of {.arg {arg}} was computed apart from
-       the fit's: its loadings differ, so its coordinates mean something else.",
-      i = "Reduce all the cells together, or project the new ones, as
-           {.fn Seurat::MapQuery} does."
-    ))
-  }
+  if (!is.null(cells)) colnames(coordinates) <- NULL
+  coordinates
 }
 
 #' Point out counts that have a column for each cell

@@ -38,6 +38,13 @@ check_not_similarity <- function(x, arg) {
            with {.fn proxy::as.dist}."
     ))
   }
+  if (isS4(x) && inherits(x, c("Graph", "Neighbor"))) {
+    abort_fermat("input", c(
+      "{.arg {arg}} is a graph of Seurat's, and has no coordinates.",
+      i = "Pass the Seurat object. A {.cls Neighbor} can be its
+           {.arg neighbors}."
+    ))
+  }
 }
 
 #' Point out a matrix of distances, even if it was rounded or iterated

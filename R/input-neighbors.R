@@ -2,14 +2,20 @@
 #'
 #' @param neighbors The user's argument.
 #' @param n Integer: the number of rows.
+#' @param labels `NULL` or character: their names.
 #' @return A matrix of row numbers, with `NA` for "none found", or `NULL` if
 #'   there are no lists.
 #' @noRd
-read_neighbors <- function(neighbors, n) {
+read_neighbors <- function(neighbors, n, labels = NULL) {
   if (is.null(neighbors)) {
     return(NULL)
   }
-  index <- neighbor_index(neighbors)
+  is_seurats <- isS4(neighbors) && inherits(neighbors, "Neighbor")
+  index <- if (is_seurats) {
+    seurat_index(neighbors, labels)
+  } else {
+    neighbor_index(neighbors)
+  }
   if (!is.numeric(index)) {
     abort_argument(
       neighbors,

@@ -110,7 +110,8 @@ as_input.Seurat <- function(x, arg, ..., settings = NULL) {
   if (starts_from_counts(x, settings)) {
     return(cell_counts(x, arg))
   }
-  cell_coordinates(x, find_reduction(x, settings$reduction, arg), arg)
+  name <- find_reductions(x, settings$reduction, arg)[1]
+  cell_coordinates(x, name, settings$dims, arg)
 }
 
 #' @export

@@ -22,9 +22,9 @@
 #' `predict(object, newdata, batch = )` aligns each new batch to the sample,
 #' which stays fixed and need not have had batches. A row's answer then depends
 #' on the others of its batch. A batch that has the name of one of the sample's
-#' is taken to be that one, and gets the offsets that were learned. Novelty marks
-#' the rows that find few partners in the sample: new kinds, and also kinds that
-#' are far commoner than they were.
+#' is taken to be that one, and gets the offsets that were learned. Novelty
+#' marks the rows that find few partners in the sample: new kinds, and also
+#' kinds that are far commoner than they were.
 #'
 #' Without `batch`, each row's answer depends on that row alone: it is taken to
 #' be from the batch that it is nearest to.
@@ -57,8 +57,8 @@ NULL
 #   offsets       a matrix of how far each moves, in the space's scale
 #   moved         each batch's mean offset, over the radius of the aligned rows
 
-# Offsets vary slowly, so this many points of a batch stand for all of it. A kind
-# of 0.3% of the rows still has `n_averaged` of them.
+# Offsets vary slowly, so this many points of a batch stand for all of it. A
+# kind of 0.3% of the rows still has `n_averaged` of them.
 most_anchors <- 3000L
 
 align_step <- list(
@@ -145,7 +145,8 @@ offsets_in_turn <- function(points, turns, run) {
       found <- batch_offsets(points[[b]], reference, without_progress(run))
       offsets[[b]] <- found
       if (is_last || !identical(found, "apart")) {
-        aligned <- cbind(aligned, points[[b]] + if (is.matrix(found)) found else 0)
+        moved <- if (is.matrix(found)) points[[b]] + found else points[[b]]
+        aligned <- cbind(aligned, moved)
         waiting <- setdiff(waiting, b)
       }
     }
@@ -168,7 +169,7 @@ relative_moves <- function(batches) {
 #' Rows, each moved by the mean offset of its batch's nearest anchors
 #'
 #' @param x A matrix.
-#' @param batch A factor. The levels that `batches` lacks are aligned to the fit.
+#' @param batch A factor. Levels that `batches` lacks are aligned to the fit.
 #' @param batches What the step learned, or `NULL`.
 #' @noRd
 align_new_rows <- function(x, batch, batches, job) {

@@ -5,16 +5,23 @@
 #' it did. Coordinates, pixels, spectra and components need nothing but `pcs`.
 #' Data is *wide* if over 30 of its columns vary.
 #'
-#' | Step | Is taken for |
-#' |---|---|
-#' | `drop` | Columns that are mostly missing, or constant unless the data is wide. Labels of the rows: text that mostly differs, whole numbers that tie far less than measurements would, or over 10 whole numbers or levels under a name such as `id`. A message names them. |
-#' | `impute` | Missing values. Those of new rows are replaced even if `x` had none, in wide data by the means. |
-#' | `counts` | Wide data of whole numbers from 0 up, at least 5% zeros, whose variance is typically no less than their mean, and whose other values average under a third of the largest. |
-#' | `scale` | Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. |
-#' | `log` | Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. |
-#' | `weights` | In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. |
-#' | `jitter` | Rounded columns whose step is longer than most rows are from their nearest, or all if none has over 10 values; unless the data is wide. |
-#' | `pcs` | Over 30 columns and rows, with the Euclidean metric: 30 are kept. |
+#' * `drop`: columns that are mostly missing, constant in narrow data, or labels
+#'   of the rows. Those are text that mostly differs, whole numbers that hardly
+#'   tie, and many-valued columns named like `id`. A message names them.
+#' * `impute`: missing values. Those of new rows are replaced even if `x` had
+#'   none, in wide data by the means.
+#' * `counts`: wide data of whole numbers from 0 up, often 0 and mostly small,
+#'   that vary at least as much as Poisson counts.
+#' * `scale`: tables with levels or flags, and columns whose spreads differ so
+#'   much, typically tenfold, that they must be in units of their own.
+#' * `log`: columns of 0 or more with a long tail that the log cures. Columns
+#'   that share a unit are all logged, or none.
+#' * `weights`: in a scaled table, levels and columns of up to 10 values. Each
+#'   weighs as much as the other columns predict it, so that it cannot cut every
+#'   group by itself.
+#' * `jitter`: rounded columns of narrow data, if their step is longer than most
+#'   rows are from their nearest, or if no column has over 10 values.
+#' * `pcs`: over 30 columns and rows, with the Euclidean metric. 30 are kept.
 #'
 #' The cosine and correlation metrics compare whole profiles, so only a table
 #' with levels is scaled for them, and nothing is taken for counts. The
@@ -61,20 +68,17 @@ choose_prep <- function(data, prep, job) {
   prep <- settle(prep, impute = any(columns$known < data$n))
   varying <- some_columns(columns, columns$sd > 0)
   has_levels <- any(is_nominal(schema)[columns$at])
-  is_open <- is_raw && length(varying$at) > 0 &&
-    (has_levels || !is_angular(job$settings))
+  is_open <- all(
+    is_raw, length(varying$at) > 0, has_levels || !is_angular(job$settings)
+  )
   prep <- settle(prep, counts = !is.null(schema$cells$assay) || all(
     is_open, !has_levels, !is_chosen(prep$log), !is_chosen(prep$jitter)
   ) && are_counts(varying))
   if (is_open && !isTRUE(prep$counts)) {
     prep <- choose_for_table(data, prep, varying, job)
   }
-  n_levels <- lengths(lapply(schema$table[columns$at], `[[`, "levels"))
-  n_levels <- pmin(n_levels, most_encoded_levels)
-  width <- length(columns$at) +
-    sum(n_levels[is_nominal(schema)[columns$at]] - 1)
   is_wide <- job$settings$metric == "euclidean" &&
-    min(data$n, width) > most_table_columns
+    min(data$n, encoded_width(columns$at, schema)) > most_table_columns
   check_prep(settle(
     prep,
     scale = FALSE, log = NULL, weights = NULL, jitter = NULL,
@@ -92,7 +96,7 @@ choose_for_table <- function(data, prep, columns, job) {
   is_level <- is_nominal(schema)[columns$at]
   is_flag <- columns$is_whole & columns$low == 0 & columns$high == 1
   is_narrow <- length(columns$at) <= most_table_columns
-  is_mixed <- any(is_level) || is_narrow && any(is_flag) && !all(is_flag)
+  is_mixed <- any(is_level, all(is_narrow, any(is_flag), !all(is_flag)))
   prep <- settle(prep, scale = is_mixed || !all(is_flag) &&
                    have_own_units(x, columns))
   numbers <- some_columns(columns, !is_level)
@@ -103,6 +107,16 @@ choose_for_table <- function(data, prep, columns, job) {
   if (!is_narrow && !prep$scale) {
     return(prep)
   }
+  choose_for_coarse(data, prep, columns, job)
+}
+
+#' Settle `weights` and `jitter`
+#' @noRd
+choose_for_coarse <- function(data, prep, columns, job) {
+  x <- data$read()
+  schema <- job$schema
+  is_level <- is_nominal(schema)[columns$at]
+  numbers <- some_columns(columns, !is_level)
   # The rows as the steps so far would leave them.
   try_steps <- function() {
     steps <- settle(prep, weights = NULL)
@@ -120,7 +134,7 @@ choose_for_table <- function(data, prep, columns, job) {
     if (is_named) names(weights) <- schema$columns
     if (is_named) weights[sort(coarse)] else weights
   })
-  settle(prep, jitter = if (is_narrow) {
+  settle(prep, jitter = if (length(columns$at) <= most_table_columns) {
     is_rounded <- vapply(numbers$at, function(j) {
       rounding_step(finite_column(x, j)) > 0
     }, logical(1))

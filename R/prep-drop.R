@@ -93,10 +93,11 @@ chance_of_few_ties <- function(runs) {
 #' @param found A list of columns, named by the reason.
 #' @noRd
 note_dropped <- function(found, schema) {
-  lists <- vapply(found, function(at) list_values(column_keys(at, schema)), "")
-  reasons <- paste0(lists, " (", names(found), ")", collapse = "; ")
+  found[] <- lapply(found, column_keys, schema)
   inform_fermat("dropped", c(
-    "Left out {length(unlist(found))} column{?s} of {.arg x}: {reasons}.",
+    "Left out {length(unlist(found))} column{?s} of {.arg x}:
+     {paste0(lapply(found, list_values), ' (', names(found), ')',
+             collapse = '; ')}.",
     i = "To choose, set {.arg drop} in {.code fermat_prep(auto = TRUE)}."
   ))
 }

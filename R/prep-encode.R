@@ -32,6 +32,14 @@ encode_step <- list(
   }
 )
 
+#' How many columns the input columns `at` become
+#' @noRd
+encoded_width <- function(at, schema) {
+  n_levels <- lengths(lapply(schema$table[at], `[[`, "levels"))
+  n_levels <- pmin(n_levels, most_encoded_levels)
+  length(at) + sum(n_levels[is_nominal(schema)[at]] - 1)
+}
+
 #' The share of the rows at each of the commonest levels, named by it
 #'
 #' @param codes The number of each row's level, or 0 where it is missing.

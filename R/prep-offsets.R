@@ -18,8 +18,8 @@ most_tested_points <- 1000L
 
 #' @param x,reference Matrices.
 #' @param run A result of `run_options()`.
-#' @return A matrix like `x`, or a string that says why there is none: `"agree"`,
-#'   `"few"` or `"apart"`.
+#' @return A matrix like `x`, or a string that says why there is none:
+#'   `"agree"`, `"few"` or `"apart"`.
 #' @noRd
 batch_offsets <- function(x, reference, run) {
   if (min(ncol(x), ncol(reference)) < n_averaged / 2) {

@@ -54,6 +54,7 @@ prepare_sample <- function(x, schema, settings, run, batch = NULL) {
   if (reads_tables(settings) || has_steps(done$prep)) {
     prep <- with_rounding(done$prep, done$data)
   }
+  prep$learned$reduction <- schema$cells$reduction
   points <- prepared_points(done$data, job)
   rm(done)
   metric$check_pairs(named_points(points, rownames(x), "x"))

@@ -47,6 +47,7 @@ step_names <- function(prep) {
   n_variable <- length(prep$learned$variable)
   moved <- prep$learned$batches$moved
   c(
+    sprintf("reduction \"%s\"", prep$learned$reduction),
     say(prep$drop, "drop"), say(prep$impute, "impute"),
     say(prep$counts, "counts", paste0(
       "correct for depth, log",

@@ -19,7 +19,7 @@ developed <- c(
 # The scores that `score(set)` gives for each set, and their means.
 show_scores <- function(title, score) {
   files <- list.files(file.path(Sys.getenv("FERMAT_DATA"), "batches"), "rds$")
-  names <- grep(Sys.getenv("FERMAT_SETS"), sub(".rds$", "", files), value = TRUE)
+  names <- sub("[.]rds$", "", files[grepl(Sys.getenv("FERMAT_SETS"), files)])
   if (length(names) == 0) {
     return(cat("Skipped batches: they are not in FERMAT_DATA.\n"))
   }
@@ -69,7 +69,9 @@ run_harmony <- function(x, batch) {
 
 by_harmony <- function(set) {
   x <- set$x
-  if (has_genes(set)) x <- Seurat::Embeddings(with_components(seurat_cells(set)))
+  if (has_genes(set)) {
+    x <- Seurat::Embeddings(with_components(seurat_cells(set)))
+  }
   `rownames<-`(run_harmony(x, set$batch), rownames(x))
 }
 
@@ -210,7 +212,8 @@ case_unique <- function() {
     everywhere <- vapply(types, function(type) best_f1(found, set$y == type), 0)
     alone <- vapply(types, function(type) {
       rest <- some_rows(set, is_kept | set$y != type)
-      best_f1(fermat_cluster(rest$x, batch = rest$batch)$cluster, rest$y == type)
+      found <- fermat_cluster(rest$x, batch = rest$batch)$cluster
+      best_f1(found, rest$y == type)
     }, numeric(1))
     c(
       `in all` = mean(everywhere), `in one` = mean(alone),
@@ -222,7 +225,9 @@ case_unique <- function() {
 case_false <- function() {
   show_scores("ARI of false batches with the plain result", function(set) {
     x <- thinned(some_rows(set, set$batch == levels(set$batch)[1]))$x
-    clusters <- function(...) withr::with_seed(1, fermat_cluster(x, ...)$cluster)
+    clusters <- function(...) {
+      withr::with_seed(1, fermat_cluster(x, ...)$cluster)
+    }
     plain <- clusters()
     vapply(c(two = 2, five = 5), function(count) {
       found <- clusters(batch = sample(count, nrow(x), TRUE))

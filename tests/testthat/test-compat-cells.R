@@ -61,6 +61,94 @@ test_that("components computed apart are refused, and projected ones taken", {
   expect_fermat_error(predict(fit, apart), "input", "computed apart")
   mapped <- suppressWarnings(with_pca(apart, "ref.pca", 1))
   expect_close(predict(fit, mapped), predict(fit))
+  expect_close(predict(fermat(mapped), mapped), predict(fit))
+  other_genes <- SeuratObject::Loadings(seurat[["pca"]])
+  others <- setdiff(rownames(seurat), rownames(other_genes))
+  rownames(other_genes) <- others[1:20]
+  apart[["pca"]] <- SeuratObject::CreateDimReducObject(
+    pcs, other_genes,
+    key = "PC_", assay = "RNA"
+  )
+  expect_fermat_error(predict(fit, apart), "input", "computed apart")
+})
+
+test_that("components without loadings are told apart by the genes", {
+  set.seed(1)
+  logs <- log1p(simulated_counts(240)$x)
+  reduced <- function(rows) {
+    SingleCellExperiment::SingleCellExperiment(
+      list(logcounts = t(logs[rows, ])),
+      reducedDims = list(PCA = prcomp(logs[rows, ], rank. = 10)$x)
+    )
+  }
+  all <- reduced(1:240)
+  fit <- fermat(all[, 1:120])
+  for (rows in list(121:240, seq(121, 240, 3))) {
+    expect_length(predict(fit, all[, rows]), 120 * length(rows))
+  }
+  expect_fermat_error(predict(fit, reduced(121:240)), "input", "computed apart")
+})
+
+with_reduction <- function(object, name, points) {
+  suppressWarnings(fermat_annotate(object, points, name))
+}
+
+test_that("`dims` picks components, and is named when new cells lack some", {
+  for (object in objects) {
+    fit <- fermat(object, dims = c(1, 3, 5))
+    expect_close(predict(fit, object), oracle(pcs[, c(1, 3, 5)]))
+    short <- with_reduction(object, "ref.pca", pcs[, 1:5])
+    short <- with_reduction(short, fit$schema$cells$reduction, pcs[, 1:5])
+    expect_close(predict(fit, short), predict(fit))
+    expect_fermat_error(predict(fermat(object), short), "input", "dims.*1:5")
+    expect_fermat_error(fermat(object, dims = 1:20), "argument", "has 19")
+  }
+})
+
+test_that("the reduction is named, and a corrected one is pointed out", {
+  expect_output(print(fermat(seurat)), "reduction \"pca\"")
+  expect_output(print(fermat_density(experiment)), "reduction \"PCA\"")
+  both <- with_reduction(seurat, "harmony", -pcs)
+  expect_message(fermat(both), "harmony", class = "fermat_message_reduction")
+  expect_silent(fermat(both, reduction = "pca"))
+})
+
+test_that("batches come from the metadata, and aligned rows go back", {
+  batch <- rep(c("a", "b"), 40)
+  shifted <- pcs + 5 * (batch == "b")
+  expected <- fermat_dist(shifted, batch = batch)
+  for (object in objects) {
+    object <- with_reduction(object, "shifted", shifted)
+    object$sample <- batch
+    fit <- fermat(object, reduction = "shifted", batch = "sample")
+    expect_identical(fermat_dist(fit), expected)
+    found <- predict(fit, object[, 3:9], batch = "sample")
+    expect_close(found, predict(fit)[3:9, ])
+    found <- fermat_annotate(object[, 80:1], fit)[, colnames(object)]
+    expect_close(fermat_dist(found, reduction = "fermat_aligned"), expected)
+    expect_fermat_error(predict(fit, object, batch = "no"), "argument")
+  }
+})
+
+test_that("a sketch gives way to its projection, or keeps the cells' numbers", {
+  skip_if_not_installed("SeuratObject", "5.0.0")
+  kept <- seq(2, 80, 2)
+  sketch <- seurat
+  sketch[["pca"]] <- NULL
+  sketch <- with_reduction(sketch, "pca", pcs[kept, ])
+  expect_message(fit <- fermat(sketch), "only 40 of the 80")
+  expect_close(fermat_pairs(fit, 2, 8), oracle(pcs[kept, ])[1, 4])
+  expect_fermat_error(fermat_pairs(fit, 2, 7), "argument", "lacks: 7")
+  full <- with_reduction(sketch, "pca.full", pcs)
+  expect_close(predict(fermat(full), full), oracle(pcs))
+  expect_close(predict(fermat(full), seurat), oracle(pcs))
+})
+
+test_that("a Neighbor restricts the graph, and a Graph is no data", {
+  nn <- fermat_knn(pcs[80:1, ], 8, alpha = 1)
+  found <- fermat_dist(seurat, neighbors = as_neighbors(nn, "Seurat"))
+  expect_close(found, fermat_dist(seurat, k = 8))
+  expect_fermat_error(fermat(as_neighbors(nn, "Seurat_snn")), "input", "graph")
 })
 
 test_that("a reduction that is absent or out of place is explained", {
@@ -190,12 +278,13 @@ test_that("a result that does not fit the object is refused", {
     expect_fermat_error(fermat_annotate(object, result), "argument", text)
   }
   refused(pcs, pcs, "must be a Seurat")
-  refused(seurat, fermat(pcs), "must be a learner's result")
+  refused(seurat, list(pcs), "must be a learner's result")
+  refused(seurat, fermat(dist(pcs)), "no coordinates")
   refused(seurat, hclust(dist(pcs)), "cutree")
   refused(seurat, 1:80, "`result` has no names")
   refused(seurat, c(a = 1), "none of the cells")
   refused(seurat, pcs[c(1, 1:80), ], "several named")
-  refused(seurat, pcs[-1, ], "needs every cell")
+  refused(experiment, pcs[-1, ], "needs every cell")
   refused(seurat[, 1:9], fermat_knn(pcs, 3), "cells that `object` lacks")
   refused(seurat, fermat_knn(pcs, 3, newdata = pcs), "new points")
   unnamed <- `colnames<-`(experiment, NULL)

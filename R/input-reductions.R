@@ -1,0 +1,156 @@
+# Which reduction of an object holds its cells, and whether that of new cells
+# means what the fit's does.
+
+#' @param x A Seurat or SingleCellExperiment object.
+#' @param reduction `NULL` or a string: the setting.
+#' @param arg String.
+#' @param prefixes Character: what may stand before the name, best first.
+#' @return Character: the names in `x` that may be meant, best first. One that
+#'   lacks cells gives way to its projection on all of them.
+#' @noRd
+find_reductions <- function(x, reduction, arg, prefixes = "") {
+  access <- cell_access(x)
+  have <- access$reductions(x)
+  wanted <- paste0(prefixes, reduction %||% "pca")
+  at <- c(match(wanted, have), match(tolower(wanted), tolower(have)))
+  if (all(is.na(at))) abort_no_reduction(x, reduction, arg)
+  vapply(unique(have[at[!is.na(at)]]), function(name) {
+    full <- paste0(name, ".full")
+    is_sketch <- full %in% have && nrow(access$coordinates(x, name)) < ncol(x)
+    if (is_sketch) full else name
+  }, character(1), USE.NAMES = FALSE)
+}
+
+abort_no_reduction <- function(x, reduction, arg) {
+  access <- cell_access(x)
+  have <- access$reductions(x)
+  if (length(have) == 0) {
+    abort_fermat("input", c(
+      "{.arg {arg}} has no reduction to take the cells' coordinates from.",
+      i = access$advice,
+      i = if (arg == "x" && is.null(reduction)) {
+        "Or start from its counts, with {.code prep = \"auto\"}."
+      }
+    ))
+  }
+  is_choice <- !is.null(reduction) && arg == "x"
+  abort_fermat(if (is_choice) "argument" else "input", c(
+    "{.arg {arg}} has no reduction {describe(reduction %||% 'pca')}, only
+     {list_values(have)}.",
+    i = if (arg == "x") "Choose one with {.arg reduction}.",
+    i = if (is.null(reduction)) access$advice
+  ))
+}
+
+#' Point out a corrected reduction that the default passes over
+#'
+#' @param name String: the one that is used.
+#' @noRd
+note_if_corrected <- function(x, name) {
+  have <- setdiff(cell_access(x)$reductions(x), name)
+  words <- "harmony|integrat|corrected|mnn|scvi|aligned"
+  others <- have[grepl(words, have, TRUE) & !grepl("umap|tsne", have, TRUE)]
+  if (length(others) > 0) {
+    inform_fermat("reduction", c(
+      "Using the reduction {describe(name)}, but {.arg x} also has
+       {list_values(others)}, which may be corrected for batches.",
+      i = "Choose with {.arg reduction}, or give {.arg batch}."
+    ))
+  }
+}
+
+#' Enough of a reduction's loadings to tell it from another, or `NULL`
+#' @noRd
+first_loadings <- function(x, reduction, size = 100) {
+  loadings <- cell_access(x)$loadings(x, reduction)
+  if (is.matrix(loadings) && length(loadings) > 0) {
+    features <- rownames(loadings) %||% seq_len(nrow(loadings))
+    list(
+      features = utils::head(features, size),
+      values = unname(utils::head(loadings, c(size, 2)))
+    )
+  }
+}
+
+#' Whether a reduction has the `loadings` of a fit, or `NA` if one lacks them
+#' @noRd
+has_loadings <- function(reduction, x, loadings) {
+  own <- first_loadings(x, reduction, .Machine$integer.max)
+  if (is.null(own) || is.null(loadings)) {
+    return(NA)
+  }
+  shared <- intersect(loadings$features, own$features)
+  values <- function(x) x$values[match(shared, x$features), ]
+  length(shared) > 0 &&
+    isTRUE(all.equal(values(loadings), values(own), tolerance = 1e-3))
+}
+
+#' How the leading components go with the most variable genes, or `NULL`
+#'
+#' Subsetting a SingleCellExperiment drops its loadings, and these covariances
+#' are nearly proportional to them.
+#' @noRd
+gene_profile <- function(x, reduction) {
+  cells <- spread(seq_len(ncol(x)), 1000)
+  values <- if (tolower(reduction) == "pca") cell_access(x)$logs(x, cells)
+  if (!are_keys(rownames(values)) || length(cells) < 30) {
+    return(NULL)
+  }
+  spread <- Matrix::rowMeans(values^2) - Matrix::rowMeans(values)^2
+  values <- values[utils::head(order(-spread), 1000), , drop = FALSE]
+  scores <- cell_access(x)$coordinates(x, reduction)[cells, , drop = FALSE]
+  scores <- scale(utils::head(scores, c(NA, 10)), scale = FALSE)
+  list(genes = rownames(values), values = unname(as.matrix(values %*% scores)))
+}
+
+#' Whether the genes of new cells predict their components as the fit's did
+#'
+#' Components that were computed apart have signs at random, and past the first
+#' few are unrelated.
+#'
+#' @param profile A result of `gene_profile()`.
+#' @return `NA` if there is too little to tell.
+#' @noRd
+has_profile <- function(reduction, x, profile) {
+  cells <- spread(seq_len(ncol(x)), 1000)
+  values <- if (!is.null(profile)) cell_access(x)$logs(x, cells)
+  at <- match(profile$genes, rownames(values))
+  if (length(cells) < 30 || !isTRUE(mean(!is.na(at)) > 0.5)) {
+    return(NA)
+  }
+  predicted <- as.matrix(Matrix::crossprod(
+    values[at[!is.na(at)], , drop = FALSE],
+    profile$values[!is.na(at), , drop = FALSE]
+  ))
+  scores <- cell_access(x)$coordinates(x, reduction)[cells, , drop = FALSE]
+  fits <- vapply(seq_len(min(ncol(scores), ncol(predicted))), function(j) {
+    suppressWarnings(stats::cor(predicted[, j], scores[, j]))
+  }, numeric(1))
+  min(fits) > -0.5 && stats::median(fits) > 0.2
+}
+
+#' The name of the reduction of new cells that lies in the space of a fit's
+#'
+#' @param cells `NULL`, or the schema's.
+#' @noRd
+matching_reduction <- function(x, cells, arg) {
+  wanted <- sub("[.]full$", "", cells$reduction %||% "pca")
+  if (any(cells$reduction %in% cell_access(x)$reductions(x))) {
+    wanted <- cells$reduction
+  }
+  names <- find_reductions(x, if (!is.null(cells)) wanted, arg, c("ref.", ""))
+  is_same <- vapply(names, has_loadings, logical(1), x, cells$loadings)
+  is_projected <- startsWith(names, "ref.") & !startsWith(wanted, "ref.")
+  name <- c(names[which(is_same)], names)[1]
+  is_same <- is_same[[name]]
+  if (is.na(is_same)) is_same <- has_profile(name, x, cells$profile)
+  if (isFALSE(is_same) && !is_projected[names == name]) {
+    abort_fermat("input", c(
+      "The reduction {describe(name)} of {.arg {arg}} was computed apart from
+       the fit's: its loadings differ, so its coordinates mean something else.",
+      i = "Reduce all the cells together, project the new ones as
+           {.fn Seurat::MapQuery} does, or fit on the counts."
+    ))
+  }
+  name
+}
