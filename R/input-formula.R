@@ -101,7 +101,7 @@ read_formula <- function(formula, data) {
   predictors$terms <- Map(function(term, value) {
     if (is.call(term)) stats::makepredictcall(value, term) else term
   }, terms, values)
-  x <- structure(term_frame(values, data, n), fermat_data = data)
+  x <- `attr<-`(term_frame(values, data, n), "fermat_data", data)
   list(x = x, y = y, predictors = predictors)
 }
 
@@ -132,7 +132,7 @@ formula_newdata <- function(predictors, newdata) {
   }
   check_unique_columns(newdata, predictors$columns, "newdata")
   values <- term_values(predictors, as.list(newdata)[predictors$columns])
-  structure(term_frame(values, newdata, nrow(newdata)), fermat_batch = batch)
+  `attr<-`(term_frame(values, newdata, nrow(newdata)), "fermat_batch", batch)
 }
 
 as_table <- function(data, arg) {
