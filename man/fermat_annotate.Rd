@@ -31,6 +31,7 @@ matched by name, so the object may have been reordered or subset since.
    \code{\link[=fermat_density]{fermat_density()}} \tab Column \code{fermat_density} \cr
    \code{\link[=fermat_trajectory]{fermat_trajectory()}} \tab Columns \code{fermat_pseudotime} and \code{fermat_branch} \cr
    \code{\link[=fermat_embed]{fermat_embed()}}, or a matrix \tab Reduction \code{fermat_map} \cr
+   A fit, such as a learner's \verb{$fit} \tab Reduction \code{fermat_aligned} \cr
    \code{\link[=fermat_mds]{fermat_mds()}} \tab Reduction \code{fermat_mds} \cr
    \code{\link[=fermat_knn]{fermat_knn()}}, in Seurat \tab \code{fermat.nn}, \code{fermat_nn} and \code{fermat_snn} \cr
    \code{\link[=fermat_knn]{fermat_knn()}}, otherwise \tab \code{colPair()} \code{fermat_nn}, with a \code{distance} \cr
@@ -45,7 +46,7 @@ should have \code{root = TRUE}, call \code{FindClusters(graph.name = "fermat_snn
 
 Cells that the result lacks get \code{NA} in a column, with a message, and the
 identities then stay as they are. A reduction needs every cell of the object,
-and neighbours need the very same cells.
+except in Seurat 5, and neighbours need the very same cells.
 }
 \examples{
 \dontshow{if (requireNamespace("SeuratObject", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

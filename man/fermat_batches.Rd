@@ -29,9 +29,9 @@ What differs between treatments is removed if they are given as batches.
 \code{predict(object, newdata, batch = )} aligns each new batch to the sample,
 which stays fixed and need not have had batches. A row's answer then depends
 on the others of its batch. A batch that has the name of one of the sample's
-is taken to be that one, and gets the offsets that were learned. Novelty marks
-the rows that find few partners in the sample: new kinds, and also kinds that
-are far commoner than they were.
+is taken to be that one, and gets the offsets that were learned. Novelty
+marks the rows that find few partners in the sample: new kinds, and also
+kinds that are far commoner than they were.
 
 Without \code{batch}, each row's answer depends on that row alone: it is taken to
 be from the batch that it is nearest to.

@@ -9,11 +9,12 @@ new points. The cells are the points, and their names carry through.
 \code{\link[=fermat_annotate]{fermat_annotate()}} puts a result back into the object.
 }
 \details{
-The coordinates are those of a reduction: the one named by \code{reduction}, or
-else \code{"pca"}, in any case of letters. The result is that of the reduction's
-matrix. \code{prep = "auto"} keeps the leading 30 of more principal components,
-and does nothing else to them. For another number, pass
-\code{prep = fermat_prep(pcs = 10)}.
+The coordinates are the \code{dims} of a reduction: the one named by \code{reduction},
+or else \code{"pca"}, in any case of letters. \code{print()} names it, and a message
+points out a batch-corrected one that was passed over. \code{prep = "auto"} keeps
+the leading 30 of more principal components. The reduction of a sketch gives
+way to its projection, such as \code{"pca.full"}. Without one, only the sketch's
+cells are used, and row numbers in arguments still count the object's.
 
 An object with no reduction goes in from its raw counts, which
 \code{prep = "auto"} prepares as \code{\link[=fermat_prep]{fermat_prep()}} describes. They are those of
@@ -23,10 +24,10 @@ that has reductions, pass \code{prep = fermat_prep(counts = TRUE, auto = TRUE)}.
 New cells then go in from their counts too.
 
 For a fit from a reduction, new cells must lie in its space: reduce all the
-cells together and split them, or project the new ones. The reduction
-\code{"ref.pca"}, which \code{Seurat::MapQuery()} makes, is preferred to \code{"pca"}, and
-likewise for other names. Components that were computed apart are refused, if
-both objects store their loadings.
+cells together and split them, or project the new ones. The reduction with
+the fit's loadings is taken, or else the \code{"ref.pca"} of \code{Seurat::MapQuery()}.
+Components that were computed apart are refused, where loadings or genes show
+it. A fit from counts needs none of this; see \link{fermat_batches}.
 }
 \examples{
 \dontshow{if (requireNamespace("SeuratObject", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -87,18 +87,26 @@ columns, and refuses every step.
 
 \code{prep = "auto"} makes each choice by the rule below, and \code{print()} shows what
 it did. Coordinates, pixels, spectra and components need nothing but \code{pcs}.
-Data is \emph{wide} if over 30 of its columns vary.\tabular{ll}{
-   Step \tab Is taken for \cr
-   \code{drop} \tab Columns that are mostly missing, or constant unless the data is wide. Labels of the rows: text that mostly differs, whole numbers that tie far less than measurements would, or over 10 whole numbers or levels under a name such as \code{id}. A message names them. \cr
-   \code{impute} \tab Missing values. Those of new rows are replaced even if \code{x} had none, in wide data by the means. \cr
-   \code{counts} \tab Wide data of whole numbers from 0 up, at least 5\% zeros, whose variance is typically no less than their mean, and whose other values average under a third of the largest. \cr
-   \code{scale} \tab Tables with levels or flags, and columns in units of their own: one standard deviation is over 10 times another, or 5 times if two columns do not overlap, or 100 times if all have both signs. In wide data that is neither sparse nor a spectrum, one is over 20 times the median. \cr
-   \code{log} \tab Columns of 0 or more, whose positive values have a skewness over 1.5 that the log halves. Unless they are scaled, all columns if most are so, or else none. \cr
-   \code{weights} \tab In a scaled table, levels and columns of up to 10 values. Each weighs as much as the other columns predict it, but a change of value is at least as long as the step to a third neighbour. So it cannot cut every group by itself. \cr
-   \code{jitter} \tab Rounded columns whose step is longer than most rows are from their nearest, or all if none has over 10 values; unless the data is wide. \cr
-   \code{pcs} \tab Over 30 columns and rows, with the Euclidean metric: 30 are kept. \cr
+Data is \emph{wide} if over 30 of its columns vary.
+\itemize{
+\item \code{drop}: columns that are mostly missing, constant in narrow data, or labels
+of the rows. Those are text that mostly differs, whole numbers that hardly
+tie, and many-valued columns named like \code{id}. A message names them.
+\item \code{impute}: missing values. Those of new rows are replaced even if \code{x} had
+none, in wide data by the means.
+\item \code{counts}: wide data of whole numbers from 0 up, often 0 and mostly small,
+that vary at least as much as Poisson counts.
+\item \code{scale}: tables with levels or flags, and columns whose spreads differ so
+much, typically tenfold, that they must be in units of their own.
+\item \code{log}: columns of 0 or more with a long tail that the log cures. Columns
+that share a unit are all logged, or none.
+\item \code{weights}: in a scaled table, levels and columns of up to 10 values. Each
+weighs as much as the other columns predict it, so that it cannot cut every
+group by itself.
+\item \code{jitter}: rounded columns of narrow data, if their step is longer than most
+rows are from their nearest, or if no column has over 10 values.
+\item \code{pcs}: over 30 columns and rows, with the Euclidean metric. 30 are kept.
 }
-
 
 The cosine and correlation metrics compare whole profiles, so only a table
 with levels is scaled for them, and nothing is taken for counts. The

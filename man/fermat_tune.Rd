@@ -61,7 +61,7 @@ that does not, or \code{NULL} to let the number of rows and the option
 
 \item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
 
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW or rnndescent, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
+\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
 
