@@ -57,10 +57,13 @@ given_table <- function(data, fit) {
   } else {
     x <- (if (is_cells(data)) cell_counts else as_input)(data, "data")
   }
-  rows <- in_order_of_rows(label_rows(seq_len(nrow(x)), rownames(x)), fit, "data")
+  rows <- label_rows(seq_len(nrow(x)), rownames(x))
+  rows <- in_order_of_rows(rows, fit, "data")
   if (is.unsorted(rows)) x <- x[rows, , drop = FALSE]
   columns <- survey_columns(x, run_options(progress = FALSE))
-  is_counts <- is.null(coding) && are_counts(some_columns(columns, columns$sd > 0))
+  is_counts <- is.null(coding) &&
+    are_counts(some_columns(columns, columns$sd > 0))
+  coding <- coding %||% vector("list", ncol(x))
   names <- user_names(list(columns = colnames(x), n_columns = ncol(x)))
-  new_table(x, columns$at, names, coding %||% vector("list", ncol(x)), is_counts)
+  new_table(x, columns$at, names, coding, is_counts)
 }

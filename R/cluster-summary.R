@@ -23,12 +23,15 @@
 #' @param ... Must be empty, but `plot()` takes named graphical parameters.
 #' @param x A summary.
 #' @param n_columns A whole number: how many columns to show for each cluster.
-#' @return A list of class `summary.fermat_cluster`, with two data frames:
-#'   * `clusters`: each cluster's `size`, and its `stability` if it has one.
+#' @return A list of class `summary.fermat_cluster`:
+#'   * `clusters`: a data frame of each cluster's `size` and `stability`.
 #'   * `columns`, which `tidy()` gives: for each `cluster` and `column`, the
 #'     `rank`, `level`, `mean`, `mean_rest` and `effect`. Counts also have the
 #'     shares of rows in which a gene is `detected`. With one cluster there is
 #'     no rest, and its figures are `NA`.
+#'   * `batches`, `moved`: if batches were aligned, a table of the rows by
+#'     cluster and batch, and how far each batch was moved, as a share of the
+#'     data's radius. Distrust a cluster that is all from one batch.
 #' @examples
 #' groups <- fermat_cluster(iris[1:4], 3)
 #' summary(groups)
@@ -47,9 +50,13 @@ summary.fermat_cluster <- function(object, data = NULL, ...) {
   )
   clusters$stability <- unname(result$stability)
   types <- vapply(table$coding, function(x) x$type %||% "numbers", "")
+  aligned <- batch_summary(result$fit)
+  batches <- if (!is.null(aligned)) {
+    table(cluster = factor(result$cluster, each), batch = aligned$batch)
+  }
   structure(list(
     clusters = clusters, columns = columns[names(columns) != "at"],
-    at = columns$at, types = types
+    batches = batches, moved = aligned$moved, at = columns$at, types = types
   ), class = "summary.fermat_cluster")
 }
 
@@ -68,19 +75,33 @@ print.summary.fermat_cluster <- function(x, ..., n_columns = 4) {
   header <- effect_lines(x, shown)
   lines <- split(header[-1], x$columns$cluster[shown])
   titles <- paste0(
-    "Cluster ", clusters$cluster, ": ", vapply(clusters$size, count_of, "", "row"),
+    "Cluster ", clusters$cluster, ": ",
+    vapply(clusters$size, count_of, "", "row"),
     " (", as_percent(clusters$size / sum(clusters$size)), ")",
     if (!is.null(clusters$stability)) {
       sprintf(", stability %.2f", clusters$stability)
     }
   )
+  if (!is.null(x$batches)) {
+    shares <- apply(proportions(x$batches, 1), 1, format_shares)
+    titles <- paste0(titles, "; from ", shares)
+  }
   writeLines(c(
     paste(count_of(nrow(clusters), "cluster"), "of",
           count_of(sum(clusters$size), "row")),
+    if (!is.null(x$moved)) {
+      paste("Batches moved, as a share of the radius:", format_shares(x$moved))
+    },
     if (length(shown) == 0) "No columns describe them. Pass some as `data`.",
     if (length(shown) > 0) header[1], unlist(Map(c, titles, lines))
   ))
   invisible(x)
+}
+
+# Named shares on one line, the largest first.
+format_shares <- function(shares) {
+  shares <- sort(shares, decreasing = TRUE)
+  format_head(paste(short_labels(names(shares)), as_percent(shares)), most = 4)
 }
 
 #' A line of headings, and one for each of some rows of a summary's `columns`

@@ -5,28 +5,14 @@
 #' enough. [fermat_select()] says which rows to label.
 #'
 #' @section Methods:
-#' `"auto"` learns `"propagate"` and `"nearest"`, and keeps the better. With few
-#' labels, cross-validation is mostly noise, so a model is scored by `leakage`:
-#' the share of each class's links to other classes, among all rows. Its
-#' held-out Brier score, `loss`, is added with a weight that grows from 0 at one
-#' label a class to 1 at eleven.
+#' `"propagate"` starts a random walk from each class's labels on the graph of
+#' Fermat neighbours, as in Poisson learning. Classes need not be equally large,
+#' nor labelled in proportion. `"nearest"` follows the one nearest label at
+#' alpha 8, which suits thin, curved classes. Both calibrate their probabilities
+#' on `held_out`. `"vote"` gives each class its share of the nearest labels.
 #'
-#' `"propagate"` links each distinct point to its `n_neighbors` nearest in the
-#' Fermat distance, and starts one random walk from each class's labels, as in
-#' Poisson learning. A short second walk lets large classes claim more. Classes
-#' need not be equally large, nor labelled in proportion. It takes alpha 2,
-#' which follows curved classes, or alpha 1 in up to 3 columns, where 2 would
-#' break the graph into strands.
-#'
-#' `"nearest"` follows the one nearest label, at alpha 8 unless you give
-#' another. It suits thin, curved classes. Both methods calibrate their
-#' probabilities on `held_out`, and give a new point a weighted mean over its
-#' nearest rows.
-#'
-#' `"vote"` gives each class its plain share of the weight among the nearest
-#' labelled rows, as [fermat_regression()] averages them, and chooses by the
-#' Brier score. If half of the classes or more have one label, it follows the
-#' nearest label at alpha 8.
+#' `"auto"` keeps the better of the first two. A few labels cannot tell which
+#' that is, so it also asks whose classes cut fewer links between neighbours.
 #'
 #' @section Odd rows and doubtful labels:
 #' `predict(type = "novelty")` is near 1 for a point that no class's walk
@@ -39,27 +25,17 @@
 #' rival. Check the highest first. Where classes overlap, right labels have
 #' doubt too. Both scores rank rows, and are no probabilities.
 #'
-#' @section Awkward labels:
-#' * A class with one label is predicted like any other, but cannot be held out.
-#' * An unused level keeps its column, with probability 0.
-#' * Equal rows are one point, and all their labels count.
-#' * Rows that no label reaches by propagation follow their nearest label, with
-#'   a message, and have a novelty of 1.
-#' * Of classes that tie, the first level wins.
-#'
-#' @inheritSection fermat_regression Formulas
-#' @inheritSection fermat_regression Large data
+#' @inheritSection fermat_regression Formulas and large data
 #' @inheritParams fermat_regression
 #' @param y A factor, or a character, logical or whole-number vector, with one
-#'   value a row, `NA` where it is unknown. After a formula, the data.
+#'   value a row, `NA` or blank where it is unknown. If it and the rows have
+#'   names, they are matched. After a formula, the data.
 #' @return A list of class `fermat_classifier`:
 #'   * `class`: a factor with the levels of `y`, unused ones included, and a
 #'     value for every row, labelled or not.
 #'   * `probabilities`: a matrix of rows by levels.
 #'   * `held_out`: a factor with the class of each labelled row, as predicted
-#'     without its label. The vote leaves out one label at a time, and the
-#'     others a fifth of the labelled points. It is `NA` for the only label of a
-#'     class. `print()` reports its accuracy.
+#'     without its label. It is `NA` for the only label of a class.
 #'   * `doubt`: a number from 0 to 1 for each row, or `NA` if it has no label.
 #'   * The choices and their scores, as in [fermat_regression()].
 #'

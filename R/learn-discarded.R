@@ -26,7 +26,9 @@ learn_discarded <- function(fit, data, run) {
   leverage <- min((fit$prep$pcs + 1) / fit$n, 1)
   middle <- min(usual[["middle"]] - log1p(-leverage), max(usual[["middle"]], 0))
   model$residual <- replace(usual, "middle", middle)
-  list(model = model, excess = excess_over(logs, usual))
+  excess <- excess_over(logs, usual)
+  if (!is.null(data)) excess <- within_batch(excess, batch_summary(fit)$batch)
+  list(model = model, excess = excess)
 }
 
 #' The excess of each of the user's new rows, or `-Inf` for all
@@ -44,6 +46,19 @@ discarded_of_new <- function(model, fit, newdata, run) {
     excess <- pmax(excess, unlist(map_blocks(data, function(x, covariates) {
       beyond_limits(x, model$limits)
     }), use.names = FALSE))
+  }
+  within_batch(excess, data$covariates$batch)
+}
+
+#' Each excess less its batch's median, as what a batch shares is no row's own.
+#' Fewer than ten rows say too little of their batch.
+#'
+#' @param batch `NULL`, or a factor.
+#' @noRd
+within_batch <- function(excess, batch) {
+  for (rows in split(seq_along(batch), batch %||% integer())) {
+    shared <- if (length(rows) >= 10) stats::median(excess[rows]) else 0
+    if (is.finite(shared)) excess[rows] <- excess[rows] - max(shared, 0)
   }
   excess
 }

@@ -5,69 +5,43 @@
 #' which rows to label.
 #'
 #' @section Methods:
-#' `"auto"` propagates, unless the vote at alpha 1 or 3 has a held-out error,
-#' `loss`, that is lower by a standard error. Giving `alpha` or `n_neighbors`
-#' fixes that one thing in every model.
-#'
-#' `"propagate"` links each distinct point to its `n_neighbors` nearest, at
-#' alpha 1 unless you give another, and makes each unlabelled point the weighted
-#' mean of those it is linked to. Links to labels weigh more the fewer labels
-#' there are, which keeps the result from flattening. A new point takes a
-#' weighted mean over its nearest rows. Rows linked to no label follow their
-#' nearest one, with a message.
-#'
-#' `"vote"` takes a weighted mean of `y` over the `n_neighbors` labelled points
-#' nearest in the rooted Fermat distance. The weights fall linearly with
-#' distance and reach 0 at the first neighbour left out. If more points tie for
-#' nearest than there are neighbours, which of them count can depend on the
-#' order of the rows. Leave-one-out cross-validation chooses alpha and
-#' `n_neighbors`.
+#' `"propagate"` makes each unlabelled point the weighted mean of its neighbours
+#' in the graph. `"vote"` takes a weighted mean of the nearest labels, and
+#' chooses their number and alpha by leaving one out. `"auto"` propagates,
+#' unless the vote's held-out error is lower by a standard error.
 #'
 #' No prediction leaves the range of the labels. Fitted values at labelled rows
 #' have seen their labels, so judge a model by `held_out`. That is itself a
 #' little hopeful when the same labels chose among the models.
 #'
-#' @section Formulas:
-#' `x` can be a formula such as `y ~ .`, `y ~ . - id` or `y ~ a + log(b)`,
-#' followed by the data. Rows whose response is `NA` are the unlabelled ones,
-#' and no row is dropped. `predict()` finds the columns of `newdata` by name and
-#' ignores the others. Interactions and offsets are refused. The result keeps
-#' the constants that the formula names and nothing else of its environment, so
-#' a function in it must be global or come from a package.
+#' @section Formulas and large data:
+#' `x` can be a formula such as `y ~ . - id` or `y ~ a + log(b)`, followed by
+#' the data. No row is dropped: those whose response is `NA` are unlabelled. A
+#' function in it must be global or come from a package.
 #'
-#' @section Large data:
-#' No method builds an n by n matrix. Above 50,000 distinct points, neighbours
-#' are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
-#' of a cell share a prediction. Each labelled point is a cell of its own. The
-#' vote chooses its alpha on cells above 3,000 points. `approximate = FALSE`
-#' uses all points throughout. No random numbers are drawn.
+#' Above 50,000 distinct points, neighbours are gathered into cells whose rows
+#' share a prediction, unless `approximate = FALSE`. No random numbers are
+#' drawn.
 #'
 #' @inheritParams fermat_cluster
 #' @inheritParams plot.fermat
 #' @param x The data, as for [fermat()]; a fit; or a formula.
-#' @param y A numeric vector with one value a row, `NA` where it is unknown.
-#'   After a formula, the data.
+#' @param y A numeric vector with one value a row, `NA` where it is unknown. If
+#'   it and the rows have names, they are matched. After a formula, the data.
 #' @param alpha A number, at least 1, or `"auto"` to choose one. A fit keeps its
 #'   own unless you write `"auto"`.
 #' @param method A string: `"auto"`, or one of the methods below.
-#' @param n_neighbors A whole number, or `NULL` to choose one. For the vote it
-#'   counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-#'   counts the links from each point, and is 5 to 15 by the size of the
-#'   classes.
+#' @param n_neighbors A whole number, or `NULL` to choose one: the links from
+#'   each point, or for the vote the labels in a mean.
 #' @param data `NULL`, or a data frame for the formula in `x`.
 #' @return A list of class `fermat_regression`:
 #'   * `fitted`: a number for every row, labelled or not.
-#'   * `held_out`: a number for each labelled row, in their order: its
-#'     prediction without its label. The vote leaves out one label at a time,
-#'     and propagation a tenth of the labelled points. `print()` reports its
-#'     root mean squared error (RMSE).
+#'   * `held_out`: for each labelled row, its prediction without its label.
 #'   * `method`, `alpha`, `n_neighbors`, `prep`, `search`, `k`, `approximate`:
 #'     what was used. Passed back as arguments, they give the same result.
 #'   * `on_cells`: whether the predictions are those of cells.
-#'   * `cv`: a data frame with the held-out `score` of each `n_neighbors` tried.
-#'     It is `NA` if there is only one label.
-#'   * `choices`: a data frame of the models that `"auto"` tried.
-#'   * `tuning`: the [fermat_tune()] result, if `"vote"` chose alpha.
+#'   * `choices`, `cv`, `tuning`: the scores of the models, numbers of
+#'     neighbours and alphas that were tried.
 #'   * `fit`: the fit at that alpha.
 #'
 #'   `predict()` gives a number for each new point, and `fitted()` for each row.

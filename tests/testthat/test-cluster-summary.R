@@ -109,3 +109,14 @@ test_that("every saved clustering has a summary", {
     }
   }
 })
+
+test_that("a summary shows each cluster's batches, and how far they moved", {
+  set.seed(4)
+  data <- gaussian_classes(c(80, 80), gap = 12)
+  batch <- rep_len(c("one", "one", "one", "two"), 160)
+  x <- data$x + outer(batch == "two", c(0, 0, 0, 0, 6))
+  described <- summary(clustered_as(x, as.integer(data$y), batch = batch))
+  expect_equal(c(described$batches), c(60, 60, 20, 20))
+  expect_gt(described$moved[["two"]], described$moved[["one"]])
+  expect_output(print(described), "radius: two.*from one 75.0%, two 25.0%")
+})

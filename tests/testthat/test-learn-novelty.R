@@ -153,3 +153,15 @@ test_that("doubt finds flipped labels, among many or few", {
   doubt <- fermat_classifier(x, c("b", rep("a", 8), rep(NA, 18), "c"))$doubt
   expect_identical(doubt[c(1:9, 28)] > 0.5, 1:10 == 1)
 })
+
+test_that("what a whole batch shares is not novel", {
+  set.seed(10)
+  data <- gaussian_classes(c(150, 150), columns = 40, gap = 12)
+  is_new <- rep_len(c(TRUE, FALSE), 300)
+  model <- fermat_classifier(cbind(data$x[!is_new, ], 0), data$y[!is_new])
+  new <- cbind(data$x[is_new, ], c(1e6, rep(200, 149)))
+  expect_gt(min(predict(model, new, type = "novelty")), 0.9)
+  novelty <- quietly(predict(model, new, batch = "late", type = "novelty"))
+  expect_gt(novelty[1], 0.9)
+  expect_lt(mean(novelty > 0.5), 0.1)
+})
