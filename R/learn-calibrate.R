@@ -11,6 +11,10 @@ learn_calibration <- function(held_out, response, sizes) {
   # After m labels, the rule of succession leaves 1 / (m + 2) to the unforeseen.
   floor <- (counts > 0) / sum(counts > 0) / (sum(counts) + 2)
   judged <- which(!is.na(held_out[, 1]))
+  if (length(judged) == 0) {
+    # The shares from single labels are too even, by about this much.
+    return(list(power = 2, floor = floor))
+  }
   shares <- held_out[judged, , drop = FALSE]
   class <- label_classes(response)[judged]
   # Labels stand for their class's rows, whatever proportion they were drawn in.

@@ -39,9 +39,11 @@ novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
   suppressMessages(classes = "fermat_message", {
     nearest <- nearest %||%
       weighted_neighbors(fit, model$n_neighbors, newdata, run)
-    hidden <- unmatched_of_new(fit, newdata, run) %||%
-      discarded_of_new(model$discarded, fit, newdata, run)
+    hidden <- discarded_of_new(model$discarded, fit, newdata, run)
+    unmatched <- unmatched_of_new(fit, newdata, run)
   })
+  # Another batch differs in what is discarded, so that must be twice as plain.
+  if (!is.null(unmatched)) hidden <- pmax(unmatched, hidden - 4)
   points <- array(fit$point_of_row[nearest$index], dim(nearest$index))
   sparse <- isolation(rowMeans(nearest$distance), points, model$radius)
   novelty <- as_novelty(pmax(excess_over(sparse, model$usual), hidden))

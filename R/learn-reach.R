@@ -20,12 +20,19 @@ predict_novelty <- function(object, newdata, run) {
   odd <- object[["novelty_model"]]
   if (is.null(newdata)) {
     reach <- label_rows(model$reach[model$node_of_row], fit$labels)
-    return(pmax(reach_novelty(reach), odd$rows %||% 0))
+    return(either_novelty(reach, odd$rows))
   }
   nearest <- weighted_neighbors(fit, degree, newdata, run)
   reach <- label_rows(reach_at_new(model, nearest), rownames(nearest$index))
   unlike <- if (!is.null(odd)) novelty_of_new(odd, fit, newdata, run, nearest)
-  pmax(reach_novelty(reach), unlike %||% 0)
+  either_novelty(reach, unlike)
+}
+
+#' A class without labels may have a low novelty that is still the highest. So
+#' that ordinary rows do not hide it, the odds of being `unlike` are squared.
+#' @noRd
+either_novelty <- function(reach, unlike) {
+  pmax(reach_novelty(reach), stats::plogis(2 * stats::qlogis(unlike %||% 0)))
 }
 
 # One half where the walks come half as often as one that has spread evenly.

@@ -46,8 +46,10 @@ test_that("class shares and novelty come from the two walks", {
   expect_lt(max(abs(scores / shares - 1)), 1e-4)
   expect_identical(as.integer(fitted(model)), max.col(shares, "first"))
   unreached <- 1 / (1 + 4 * apply(visits, 1, max)^2)
+  unlike <- model$novelty_model$rows
   expect_equal(
-    predict(model, type = "novelty"), pmax(unreached, model$novelty_model$rows),
+    predict(model, type = "novelty"),
+    pmax(unreached, unlike^2 / (unlike^2 + (1 - unlike)^2)),
     tolerance = 1e-6
   )
 })
