@@ -11,16 +11,12 @@
 labels_by_name <- function(y, x) {
   given <- if (is.matrix(y)) rownames(y) else names(y)
   rows <- row_names_of(x)
-  if (!is.atomic(y) || NCOL(y) != 1 || !any(rows %in% given)) {
+  is_named <- all(is.atomic(y), NCOL(y) == 1, any(rows %in% given))
+  if (!is_named || are_in_place(given, rows)) {
     return(y)
   }
-  is_in_place <- length(y) == length(rows) &&
-    all(rows == given | !rows %in% given, na.rm = TRUE)
-  if (is_in_place) {
-    return(y)
-  }
-  is_nested <- all(rows %in% given) || all(given %in% rows)
-  if (!is_nested || anyDuplicated(given) || anyDuplicated(rows)) {
+  is_nested <- any(all(rows %in% given), all(given %in% rows))
+  if (!is_nested || anyDuplicated(given) + anyDuplicated(rows) > 0) {
     abort_fermat("argument", c(
       "{.arg y} is named by rows of {.arg x} in another order, but some names
        are repeated or match no row.",
@@ -28,6 +24,11 @@ labels_by_name <- function(y, x) {
     ))
   }
   y[match(rows, given)]
+}
+
+are_in_place <- function(given, rows) {
+  length(given) == length(rows) &&
+    all(rows == given | !rows %in% given, na.rm = TRUE)
 }
 
 #' The names of the rows of the user's data, without reading it

@@ -1,6 +1,6 @@
-# The sparse solves that carry labels over the graph. Holding the labelled points
-# fixed and averaging elsewhere, as Laplace learning does, gives a constant with
-# spikes when labels are few. These do not.
+# The sparse solves that carry labels over the graph. Holding the labelled
+# points fixed and averaging elsewhere, as Laplace learning does, gives a
+# constant with spikes when labels are few. These do not.
 #
 # Each takes a stage's fit, its stage_links() and label_sites(), and gives
 # `$scores` with a row for each node, and the flags `$unreached` of the nodes
