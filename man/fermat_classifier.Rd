@@ -44,7 +44,8 @@ fermat_classifier(
 \item{x}{The data, as for \code{\link[=fermat]{fermat()}}; a fit; or a formula.}
 
 \item{y}{A factor, or a character, logical or whole-number vector, with one
-value a row, \code{NA} where it is unknown. After a formula, the data.}
+value a row, \code{NA} or blank where it is unknown. If it and the rows have
+names, they are matched. After a formula, the data.}
 
 \item{alpha}{A number, at least 1, or \code{"auto"} to choose one. A fit keeps its
 own unless you write \code{"auto"}.}
@@ -53,10 +54,8 @@ own unless you write \code{"auto"}.}
 
 \item{method}{A string: \code{"auto"}, or one of the methods below.}
 
-\item{n_neighbors}{A whole number, or \code{NULL} to choose one. For the vote it
-counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-counts the links from each point, and is 5 to 15 by the size of the
-classes.}
+\item{n_neighbors}{A whole number, or \code{NULL} to choose one: the links from
+each point, or for the vote the labels in a mean.}
 
 \item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
 that does not, or \code{NULL} to let the number of rows and the option
@@ -107,9 +106,7 @@ A list of class \code{fermat_classifier}:
 value for every row, labelled or not.
 \item \code{probabilities}: a matrix of rows by levels.
 \item \code{held_out}: a factor with the class of each labelled row, as predicted
-without its label. The vote leaves out one label at a time, and the
-others a fifth of the labelled points. It is \code{NA} for the only label of a
-class. \code{print()} reports its accuracy.
+without its label. It is \code{NA} for the only label of a class.
 \item \code{doubt}: a number from 0 to 1 for each row, or \code{NA} if it has no label.
 \item The choices and their scores, as in \code{\link[=fermat_regression]{fermat_regression()}}.
 }
@@ -124,28 +121,14 @@ enough. \code{\link[=fermat_select]{fermat_select()}} says which rows to label.
 }
 \section{Methods}{
 
-\code{"auto"} learns \code{"propagate"} and \code{"nearest"}, and keeps the better. With few
-labels, cross-validation is mostly noise, so a model is scored by \code{leakage}:
-the share of each class's links to other classes, among all rows. Its
-held-out Brier score, \code{loss}, is added with a weight that grows from 0 at one
-label a class to 1 at eleven.
+\code{"propagate"} starts a random walk from each class's labels on the graph of
+Fermat neighbours, as in Poisson learning. Classes need not be equally large,
+nor labelled in proportion. \code{"nearest"} follows the one nearest label at
+alpha 8, which suits thin, curved classes. Both calibrate their probabilities
+on \code{held_out}. \code{"vote"} gives each class its share of the nearest labels.
 
-\code{"propagate"} links each distinct point to its \code{n_neighbors} nearest in the
-Fermat distance, and starts one random walk from each class's labels, as in
-Poisson learning. A short second walk lets large classes claim more. Classes
-need not be equally large, nor labelled in proportion. It takes alpha 2,
-which follows curved classes, or alpha 1 in up to 3 columns, where 2 would
-break the graph into strands.
-
-\code{"nearest"} follows the one nearest label, at alpha 8 unless you give
-another. It suits thin, curved classes. Both methods calibrate their
-probabilities on \code{held_out}, and give a new point a weighted mean over its
-nearest rows.
-
-\code{"vote"} gives each class its plain share of the weight among the nearest
-labelled rows, as \code{\link[=fermat_regression]{fermat_regression()}} averages them, and chooses by the
-Brier score. If half of the classes or more have one label, it follows the
-nearest label at alpha 8.
+\code{"auto"} keeps the better of the first two. A few labels cannot tell which
+that is, so it also asks whose classes cut fewer links between neighbours.
 }
 
 \section{Odd rows and doubtful labels}{
@@ -161,35 +144,15 @@ rival. Check the highest first. Where classes overlap, right labels have
 doubt too. Both scores rank rows, and are no probabilities.
 }
 
-\section{Awkward labels}{
+\section{Formulas and large data}{
 
-\itemize{
-\item A class with one label is predicted like any other, but cannot be held out.
-\item An unused level keeps its column, with probability 0.
-\item Equal rows are one point, and all their labels count.
-\item Rows that no label reaches by propagation follow their nearest label, with
-a message, and have a novelty of 1.
-\item Of classes that tie, the first level wins.
-}
-}
+\code{x} can be a formula such as \code{y ~ . - id} or \code{y ~ a + log(b)}, followed by
+the data. No row is dropped: those whose response is \code{NA} are unlabelled. A
+function in it must be global or come from a package.
 
-\section{Formulas}{
-
-\code{x} can be a formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ a + log(b)},
-followed by the data. Rows whose response is \code{NA} are the unlabelled ones,
-and no row is dropped. \code{predict()} finds the columns of \code{newdata} by name and
-ignores the others. Interactions and offsets are refused. The result keeps
-the constants that the formula names and nothing else of its environment, so
-a function in it must be global or come from a package.
-}
-
-\section{Large data}{
-
-No method builds an n by n matrix. Above 50,000 distinct points, neighbours
-are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
-of a cell share a prediction. Each labelled point is a cell of its own. The
-vote chooses its alpha on cells above 3,000 points. \code{approximate = FALSE}
-uses all points throughout. No random numbers are drawn.
+Above 50,000 distinct points, neighbours are gathered into cells whose rows
+share a prediction, unless \code{approximate = FALSE}. No random numbers are
+drawn.
 }
 
 \examples{

@@ -106,12 +106,9 @@ surface that they lie on.
 \details{
 If \eqn{r} is the rooted Fermat distance to the \eqn{m}-th Fermat neighbour
 and \eqn{d} the intrinsic dimension, the density is proportional to
-\eqn{m^{1/\alpha} r^{-d}}. The constant makes the mean log density equal to
-minus the Kozachenko-Leonenko estimate of the entropy, from the fifth base
-neighbours of at most 20,000 points, with an allowance for the ties of
-rounded data. Balls count distinct points, and the estimate is then
-multiplied by the relative number of rows on those points, so equal rows
-raise the density but never make it infinite. No matrix is built at any size.
+\eqn{m^{1/\alpha} r^{-d}}, and is scaled to agree with the
+Kozachenko-Leonenko estimate of the entropy. Equal rows raise the density,
+but never make it infinite.
 
 On the Swiss roll the estimate is no better than the same one from Euclidean
 neighbours (\code{alpha = 1}), and an alpha above 2 makes it a little worse. Like

@@ -42,8 +42,8 @@ fermat_regression(
 \arguments{
 \item{x}{The data, as for \code{\link[=fermat]{fermat()}}; a fit; or a formula.}
 
-\item{y}{A numeric vector with one value a row, \code{NA} where it is unknown.
-After a formula, the data.}
+\item{y}{A numeric vector with one value a row, \code{NA} where it is unknown. If
+it and the rows have names, they are matched. After a formula, the data.}
 
 \item{alpha}{A number, at least 1, or \code{"auto"} to choose one. A fit keeps its
 own unless you write \code{"auto"}.}
@@ -52,10 +52,8 @@ own unless you write \code{"auto"}.}
 
 \item{method}{A string: \code{"auto"}, or one of the methods below.}
 
-\item{n_neighbors}{A whole number, or \code{NULL} to choose one. For the vote it
-counts labelled neighbours, and is chosen from 1 to 20. Otherwise it
-counts the links from each point, and is 5 to 15 by the size of the
-classes.}
+\item{n_neighbors}{A whole number, or \code{NULL} to choose one: the links from
+each point, or for the vote the labels in a mean.}
 
 \item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
 that does not, or \code{NULL} to let the number of rows and the option
@@ -100,17 +98,12 @@ names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{
 A list of class \code{fermat_regression}:
 \itemize{
 \item \code{fitted}: a number for every row, labelled or not.
-\item \code{held_out}: a number for each labelled row, in their order: its
-prediction without its label. The vote leaves out one label at a time,
-and propagation a tenth of the labelled points. \code{print()} reports its
-root mean squared error (RMSE).
+\item \code{held_out}: for each labelled row, its prediction without its label.
 \item \code{method}, \code{alpha}, \code{n_neighbors}, \code{prep}, \code{search}, \code{k}, \code{approximate}:
 what was used. Passed back as arguments, they give the same result.
 \item \code{on_cells}: whether the predictions are those of cells.
-\item \code{cv}: a data frame with the held-out \code{score} of each \code{n_neighbors} tried.
-It is \code{NA} if there is only one label.
-\item \code{choices}: a data frame of the models that \code{"auto"} tried.
-\item \code{tuning}: the \code{\link[=fermat_tune]{fermat_tune()}} result, if \code{"vote"} chose alpha.
+\item \code{choices}, \code{cv}, \code{tuning}: the scores of the models, numbers of
+neighbours and alphas that were tried.
 \item \code{fit}: the fit at that alpha.
 }
 
@@ -123,46 +116,25 @@ which rows to label.
 }
 \section{Methods}{
 
-\code{"auto"} propagates, unless the vote at alpha 1 or 3 has a held-out error,
-\code{loss}, that is lower by a standard error. Giving \code{alpha} or \code{n_neighbors}
-fixes that one thing in every model.
-
-\code{"propagate"} links each distinct point to its \code{n_neighbors} nearest, at
-alpha 1 unless you give another, and makes each unlabelled point the weighted
-mean of those it is linked to. Links to labels weigh more the fewer labels
-there are, which keeps the result from flattening. A new point takes a
-weighted mean over its nearest rows. Rows linked to no label follow their
-nearest one, with a message.
-
-\code{"vote"} takes a weighted mean of \code{y} over the \code{n_neighbors} labelled points
-nearest in the rooted Fermat distance. The weights fall linearly with
-distance and reach 0 at the first neighbour left out. If more points tie for
-nearest than there are neighbours, which of them count can depend on the
-order of the rows. Leave-one-out cross-validation chooses alpha and
-\code{n_neighbors}.
+\code{"propagate"} makes each unlabelled point the weighted mean of its neighbours
+in the graph. \code{"vote"} takes a weighted mean of the nearest labels, and
+chooses their number and alpha by leaving one out. \code{"auto"} propagates,
+unless the vote's held-out error is lower by a standard error.
 
 No prediction leaves the range of the labels. Fitted values at labelled rows
 have seen their labels, so judge a model by \code{held_out}. That is itself a
 little hopeful when the same labels chose among the models.
 }
 
-\section{Formulas}{
+\section{Formulas and large data}{
 
-\code{x} can be a formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ a + log(b)},
-followed by the data. Rows whose response is \code{NA} are the unlabelled ones,
-and no row is dropped. \code{predict()} finds the columns of \code{newdata} by name and
-ignores the others. Interactions and offsets are refused. The result keeps
-the constants that the formula names and nothing else of its environment, so
-a function in it must be global or come from a package.
-}
+\code{x} can be a formula such as \code{y ~ . - id} or \code{y ~ a + log(b)}, followed by
+the data. No row is dropped: those whose response is \code{NA} are unlabelled. A
+function in it must be global or come from a package.
 
-\section{Large data}{
-
-No method builds an n by n matrix. Above 50,000 distinct points, neighbours
-are gathered into 8,000 to 20,000 cells, which cover every row, and the rows
-of a cell share a prediction. Each labelled point is a cell of its own. The
-vote chooses its alpha on cells above 3,000 points. \code{approximate = FALSE}
-uses all points throughout. No random numbers are drawn.
+Above 50,000 distinct points, neighbours are gathered into cells whose rows
+share a prediction, unless \code{approximate = FALSE}. No random numbers are
+drawn.
 }
 
 \examples{

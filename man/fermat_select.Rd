@@ -30,8 +30,7 @@ fermat_select(
 \item{n_labels}{A whole number, at most that of the distinct points that have
 no label.}
 
-\item{y}{\code{NULL}, or the labels so far: a vector with one value a row, \code{NA}
-where it is unknown.}
+\item{y}{\code{NULL}, or the labels so far, as in \code{\link[=fermat_classifier]{fermat_classifier()}}.}
 
 \item{...}{Must be empty. Later arguments must be named.}
 
@@ -72,17 +71,11 @@ Lists the rows whose labels would teach \code{\link[=fermat_classifier]{fermat_c
 the first labels, and then with the labels so far.
 }
 \details{
-Each pick is the row that most shortens the sum of the rooted Fermat
-distances from all rows to their nearest label. Picks therefore sit in the
-middle of dense groups, and a small group gets one early if it lies apart.
-With classes in \code{y}, a row's distance counts for more where propagated labels
-disagree or hardly reach it. With a numeric response only the distances
-count. Whole numbers are taken as classes if some of them repeat and there
-are at most 50 different ones.
-
-Above 3,000 distinct unlabelled points, the picks are centres of that many
-cells, which cover every row. Picks after the first 1,000 are the rows
-furthest from those before. No random numbers are used.
+Each pick most shortens the Fermat distances from all rows to their nearest
+label. Picks therefore sit in the middle of dense groups, and a small group
+gets one early if it lies apart. With classes in \code{y}, rows whose class is
+unclear count for more. Whole numbers are classes if some repeat and at most
+50 differ. No random numbers are used.
 
 Picks are no random sample. The first are typical of their class, and later
 ones are hard cases, so the held-out accuracy on them can be well above or

@@ -29,13 +29,16 @@ counts.}
 \item{n_columns}{A whole number: how many columns to show for each cluster.}
 }
 \value{
-A list of class \code{summary.fermat_cluster}, with two data frames:
+A list of class \code{summary.fermat_cluster}:
 \itemize{
-\item \code{clusters}: each cluster's \code{size}, and its \code{stability} if it has one.
+\item \code{clusters}: a data frame of each cluster's \code{size} and \code{stability}.
 \item \code{columns}, which \code{tidy()} gives: for each \code{cluster} and \code{column}, the
 \code{rank}, \code{level}, \code{mean}, \code{mean_rest} and \code{effect}. Counts also have the
 shares of rows in which a gene is \code{detected}. With one cluster there is
 no rest, and its figures are \code{NA}.
+\item \code{batches}, \code{moved}: if batches were aligned, a table of the rows by
+cluster and batch, and how far each batch was moved, as a share of the
+data's radius. Distrust a cluster that is all from one batch.
 }
 }
 \description{
