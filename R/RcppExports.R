@@ -93,6 +93,10 @@ cpp_coarsen <- function(weights, size, run) {
     .Call(`_fermat_cpp_coarsen`, weights, size, run)
 }
 
+cpp_polish <- function(weights, cluster, family, run) {
+    .Call(`_fermat_cpp_polish`, weights, cluster, family, run)
+}
+
 cpp_layout <- function(weights, start, options, run) {
     .Call(`_fermat_cpp_layout`, weights, start, options, run)
 }
@@ -215,6 +219,14 @@ cpp_edge_components <- function(n, graph) {
 
 cpp_peaks <- function(graph, downhill, mass, run) {
     .Call(`_fermat_cpp_peaks`, graph, downhill, mass, run)
+}
+
+cpp_valley_groups <- function(terrain, run) {
+    .Call(`_fermat_cpp_valley_groups`, terrain, run)
+}
+
+cpp_valley_tree <- function(terrain, group, links, run) {
+    .Call(`_fermat_cpp_valley_tree`, terrain, group, links, run)
 }
 
 cpp_cache <- function(object) {

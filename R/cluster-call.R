@@ -64,55 +64,101 @@
 #' fermat_cluster(roll$x, 4)
 #' @export
 fermat_cluster <- with_settings(function(
-    x, n_clusters = NULL, alpha = "auto", ...,
-    method = if (length(n_clusters) == 1) "kmedoids" else "auto",
+    x, n_clusters = NULL, alpha = "auto", ..., method = "auto", within = NULL,
     weights = NULL, approximate = NULL,
-    prep = if (isTRUE(method %in% partition_methods)) "none" else "auto",
-    search = if (isTRUE(method %in% partition_methods)) "exact" else "auto",
+    prep = if (identical(method, "auto")) "auto" else "none",
+    search = if (identical(method, "auto")) "auto" else "exact",
     settings, threads = NULL, progress = NULL) {
   check_dots(...)
-  counts <- check_counts(n_clusters)
-  check_method(method, weights, c("auto", names(cluster_methods)))
+  check_supplied(x, "x")
+  allowed <- check_counts(n_clusters)
+  check_method(method, weights, names(cluster_methods))
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
-  task <- list(
-    n_clusters = counts, method = method, weights = weights,
-    approximate = approximate
-  )
-  route <- if (method %in% partition_methods) partition else cluster_by_tree
-  result <- route(x, alpha, settings, task, run)
-  fit <- result$fit
-  fields <- number_by_first_row(Filter(Negate(is.null), result$fields))
-  fields$cluster <- label_rows(fields$cluster, fit$labels)
-  new_learner(
-    "fermat_cluster", with_choices(fields, fit), fit, result$approximate
-  )
+  if (inherits(x, "fermat_cluster")) {
+    check_tree_alone(settings, method, approximate)
+    result <- open_clustering(x, "x")
+    if (is.null(within)) {
+      return(cut_again(result, allowed, run))
+    }
+    return(split_within(result, allowed, within, run))
+  }
+  if (!is.null(within)) {
+    abort_fermat("argument", "{.arg within} needs a clustering as {.arg x}.")
+  }
+  if (method != "auto") {
+    return(partition(x, settings, run, list(
+      n_clusters = allowed, method = method, weights = weights,
+      approximate = approximate
+    )))
+  }
+  fit <- tree_fit(x, settings, allowed, approximate, run)
+  data <- rows_as_read(x, settings, fit)
+  cluster_by_valleys(fit, data, allowed, approximate, run)
 })
 
 partition_methods <- c("kmedoids", "spectral", "mds")
 
 cluster_methods <- c(
-  kmedoids = "K-medoids clustering", spectral = "spectral clustering",
-  mds = "MDS and k-means clustering", ward = "Ward clustering",
-  dense_ward = "density-weighted Ward clustering",
-  merged_ward = "Ward clustering with merged pieces",
-  single = "single-linkage clustering", layout = "Ward clustering in a layout"
+  auto = "clustering", kmedoids = "K-medoids clustering",
+  spectral = "spectral clustering", mds = "MDS and k-means clustering"
 )
 
-#' A clustering by one of `partition_methods`, as `cluster_by_tree()` gives it
+# Large enough for paths to keep out of valleys, and small enough for lengths to
+# count as well as gaps.
+tree_alpha <- 3
+
+#' The fit that a tree is grown on
+#'
+#' @param x,approximate The user's values.
+#' @param allowed A result of `check_counts()`.
 #' @noRd
-partition <- function(x, alpha, settings, task, run) {
+tree_fit <- function(x, settings, allowed, approximate, run) {
+  is_open <- is_alpha_open(x, settings)
+  draft <- learner_draft(x, settings, run, approximate, tree_alpha)
+  check_enough_points(draft, allowed)
+  # The pieces of a graph whose `k` the user did not set are no news.
+  fit <- suppressMessages(
+    connected_fit(draft, run),
+    if (was_given(settings, "k")) character() else "fermat_message_connected"
+  )
+  if (is_open) with_alpha(fit, tree_alpha, run) else fit
+}
+
+#' The user's rows before any preparation, or `NULL` for a fit or a `dist`
+#' @noRd
+rows_as_read <- function(x, settings, fit) {
+  if (!inherits(x, c("fermat", "dist"))) {
+    quietly(read_sample(unlabeled_data(x, settings$data)$x, fit$settings)$x)
+  }
+}
+
+#' @param data A result of `rows_as_read()`.
+#' @noRd
+cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
+  graph <- cluster_graph(fit, run)
+  tree <- valley_tree(graph, allowed, approximate, run)
+  new_clustering(
+    c(cut_fields(tree, graph, allowed, run), list(method = "auto", tree = tree)),
+    graph, data, learn_novelty(graph, data, run)
+  )
+}
+
+#' A clustering by one of `partition_methods`
+#'
+#' @param task As in `find_clusters()`, with any result of `check_counts()`.
+#' @noRd
+partition <- function(x, settings, run, task) {
   input <- learner_input(x, settings, run, task$approximate, function(draft) {
     check_enough_points(draft, task$n_clusters)
   })
   fit <- input$fit
-  count <- if (length(task$n_clusters) != 1) {
-    automatic <- list(method = "auto", n_clusters = task$n_clusters)
-    asked <- structure(list(alpha = "auto"), given = c(alpha = TRUE))
-    open <- open_models(fit, "auto", asked, automatic, run)
-    choose_count(open, task$n_clusters, run)
+  if (length(task$n_clusters) != 1) {
+    graph <- cluster_graph(with_alpha(fit, tree_alpha, run), run)
+    tree <- valley_tree(graph, NULL, NULL, run)
+    allowed <- task$n_clusters[task$n_clusters <= fit$n_points]
+    task$n_clusters <- nearest_count(allowed, tree)
   }
-  task$n_clusters <- count$n_clusters %||% task$n_clusters
   task$weights <- task$weights %||% if (input$tune) "auto" else "equal"
   search <- NULL
   if (input$tune || task$weights == "auto") {
@@ -121,14 +167,40 @@ partition <- function(x, alpha, settings, task, run) {
     fit <- with_alpha(fit, search$tuning$alpha, run)
     task$weights <- search$tuning$weights
   }
-  result <- search$model %||% find_clusters(fit, task, run)
-  check_none_empty(result$medoids)
-  fields <- c(result[names(result) != "approximate"], list(
-    stability = partition_stability(fit, result$cluster, task, run),
-    method = task$method, tuning = search$tuning, counts = count$counts
-  ))
-  list(fields = fields, fit = fit, approximate = result$approximate)
+  found <- search$model %||% find_clusters(fit, task, run)
+  check_none_empty(found$medoids)
+  graph <- cluster_graph(fit, run)
+  data <- rows_as_read(x, settings, fit)
+  new_clustering(c(found, list(
+    stability = partition_stability(fit, found$cluster, task, run),
+    levels = level_matrix(list(found$cluster)),
+    evidence = data.frame(
+      n_clusters = task$n_clusters, evidence = NA_real_, fall = NA_real_
+    ),
+    method = task$method, tuning = search$tuning
+  )), graph, data, learn_novelty(graph, data, run))
 }
+
+#' @param fields A list with at least `cluster`, `medoids`, `stability`,
+#'   `levels` and `method`, and either a `tree` or the flag `approximate`.
+#' @param graph A result of `cluster_graph()`.
+#' @param data A result of `rows_as_read()`.
+#' @param novelty A result of `learn_novelty()`.
+#' @noRd
+new_clustering <- function(fields, graph, data, novelty) {
+  fit <- graph$fit
+  on_cells <- fields$approximate %||% is_on_leaves(fields$tree, fit)
+  fields$approximate <- NULL
+  fields <- with_choices(number_by_first_row(fields), fit)
+  fields$cluster <- label_rows(fields$cluster, fit$labels)
+  fields$levels <- label_rows(fields$levels, fit$labels)
+  new_learner("fermat_cluster", Filter(Negate(is.null), c(fields, list(
+    strength = row_strength(graph, fields$cluster), novelty = novelty$rows,
+    novelty_model = novelty, data = data
+  ))), fit, on_cells)
+}
+
+is_on_leaves <- function(tree, fit) length(tree$order) < fit$n_points
 
 # `task` is a list of `n_clusters`, `method`, `weights` and `approximate`.
 find_clusters <- function(fit, task, run) {

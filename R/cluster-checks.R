@@ -10,6 +10,10 @@ check_counts <- function(n_clusters) {
   if (!is.numeric(n_clusters) || length(n_clusters) < 2) {
     return(check_whole(n_clusters))
   }
+  if (length(n_clusters) > 10000) {
+    abort_fermat("argument", "{.arg n_clusters} may offer at most 10,000
+      numbers, not {format_count(length(n_clusters))}.")
+  }
   sort(unique(vapply(n_clusters, check_whole, integer(1), arg = "n_clusters")))
 }
 
@@ -47,5 +51,21 @@ check_none_empty <- function(medoids) {
        {length(medoids)} clusters that {.arg n_clusters} asks for.",
       i = "Ask for fewer, or use {.code method = \"kmedoids\"}."
     ))
+  }
+}
+
+#' Refuse what would have shaped the tree of a clustering that is given as `x`
+#'
+#' @param settings The list that `with_settings()` makes.
+#' @param method,approximate Checked values.
+#' @noRd
+check_tree_alone <- function(settings, method, approximate) {
+  given <- c(
+    attr(settings, "given"),
+    method = method != "auto", approximate = !is.null(approximate)
+  )
+  if (any(given)) {
+    abort_fermat("argument", "{.arg {names(which(given))[1]}} cannot be given
+      with a clustering, whose tree is grown already.")
   }
 }

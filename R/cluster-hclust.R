@@ -31,41 +31,31 @@
 #' plot(tree, labels = FALSE)
 #' table(cutree(tree, 4), roll$cluster)
 #' @export
-fermat_hclust <- with_settings(function(x, alpha = "auto", ..., method = NULL,
-                                        approximate = NULL,
-                                        prep = "auto", search = "auto",
-                                        settings,
-                                        threads = NULL, progress = NULL) {
+fermat_hclust <- with_settings(function(
+    x, alpha = "auto", ..., method = "auto", approximate = NULL, prep = "auto",
+    search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(x, "x")
+  method <- check_choice(method, c("auto", "ward", "single"))
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
   if (inherits(x, "fermat_cluster")) {
-    check_tree_alone(c(which(attr(settings, "given")), method = method, approximate = approximate))
+    check_tree_alone(settings, method, approximate)
     return(as_fermat_hclust(held_tree(x), match.call()))
   }
-  is_open <- is_alpha_open(x, settings)
-  method <- method %||% if (is_open) "auto" else "ward"
-  check_choice(method, c("auto", tree_methods))
-  task <- list(method = method, approximate = approximate)
-  open <- open_models(x, alpha, settings, task, run)
-  model <- open$models[[1]]
-  if (length(open$models) > 1) {
-    n_clusters <- choose_count(open, NULL, run)$n_clusters
-    model <- best_tree_model(open, n_clusters, run)$model
+  fit <- tree_fit(x, settings, NULL, approximate, run)
+  tree <- if (method == "auto") {
+    valley_tree(cluster_graph(fit, run), NULL, approximate, run)
+  } else {
+    linkage_tree(fit, linkage_of(method), approximate, run)
   }
   as_fermat_hclust(list(
-    tree = row_tree(model), method = model$method, fit = whole_fit(model, run),
-    approximate = is_sampled(model)
+    tree = tree, method = method, fit = fit,
+    approximate = is_on_leaves(tree, fit) || fit$search != "exact"
   ), match.call())
 })
 
-check_tree_alone <- function(given) {
-  if (length(given) > 0) {
-    abort_fermat("argument", "{.arg {names(given)[1]}} cannot be given with a
-      clustering, whose tree is grown already.")
-  }
-}
+linkage_of <- function(method) if (method == "single") "single" else "ward.D2"
 
 held_tree <- function(x) {
   result <- open_clustering(x, "x")
@@ -78,22 +68,24 @@ held_tree <- function(x) {
   result
 }
 
-#' What a result keeps of a model's tree: `merge`, `height` and `order` as in an
-#' `hclust` of the leaves, and the `leaf` of each of the user's rows
-#' @noRd
-row_tree <- function(model) {
-  c(
-    model$tree$hclust[c("merge", "height", "order")],
-    list(leaf = model$tree$leaf[model$view$nearest])
-  )
-}
-
 is_intact_tree <- function(tree, n) {
   n_leaves <- length(tree$order)
   length(tree$leaf) == n && are_indices(tree$leaf, n_leaves) &&
     has_finite_rows(tree$height, n_leaves - 1) &&
     has_finite_rows(tree$merge, n_leaves - 1) &&
-    all(abs(tree$merge) <= n_leaves)
+    all(abs(tree$merge) <= n_leaves) &&
+    (is.null(tree$valleys) || is_intact_valley_tree(tree, n))
+}
+
+is_intact_valley_tree <- function(tree, n) {
+  n_leaves <- length(tree$order)
+  joined <- c(-seq_len(n_leaves), seq_len(n_leaves - 2))
+  all(
+    setequal(tree$merge, joined), tree$merge < row(tree$merge),
+    are_indices(tree$center, n), length(tree$center) == 2 * n_leaves - 1,
+    are_indices(c(tree$n_usual, tree$n_finest), n_leaves),
+    are_indices(c(tree$valleys$from, tree$valleys$to), n_leaves)
+  )
 }
 
 #' @param result A list of `tree`, `method`, `fit` and `approximate`.
@@ -113,7 +105,7 @@ as_fermat_hclust <- function(result, call) {
 #'
 #' The rows of a leaf join in pairs, round after round, so the tree is shallow.
 #'
-#' @param tree A result of `row_tree()`.
+#' @param tree A result of `valley_tree()` or `linkage_tree()`.
 #' @noRd
 expand_leaves <- function(tree) {
   node <- -order(tree$leaf)
@@ -153,7 +145,8 @@ leaf_order <- function(merge) {
 
 #' @export
 print.fermat_hclust <- function(x, ...) {
-  title <- paste("Tree of Fermat", cluster_methods[[x$tree_method]])
+  titles <- c(cluster_methods, saved_methods)
+  title <- paste("Tree of Fermat", titles[[x$tree_method]])
   print_learner(x, title, c(
     method = x$tree_method, search = x$fit$search,
     `top heights` = format_head(rev(x$height), 6)

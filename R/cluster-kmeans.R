@@ -1,9 +1,8 @@
 # K-means on an embedding, for the spectral and MDS clusterings.
 
-# Lloyd's iterations on a sample, from centres that FasterPAM picks under the
+# Lloyd's iterations, from centres that FasterPAM picks under the
 # squared distance: random starts rarely place dozens of centres well.
 kmeans_centers <- function(points, n_clusters, run) {
-  points <- points[draw(seq_len(nrow(points)), 20000), , drop = FALSE]
   unit <- max(abs(points), .Machine$double.xmin)
   points <- points / unit
   seeds <- points[draw(seq_len(nrow(points)), max(1000, n_clusters)), ,

@@ -1,4 +1,4 @@
-# K-medoids on the rooted distance: on the whole `dist`, or on samples of it.
+# K-medoids on the rooted distance: on the whole `dist`, or on cells of the rows.
 
 kmedoids_exact_rows <- 10000
 
@@ -12,7 +12,7 @@ kmedoids_weights <- c(robust_weights, "equal")
 cluster_kmedoids <- function(fit, task, run) {
   approximate <- task$approximate %||%
     (fit$n > kmedoids_exact_rows || !fits_in_memory(8 * choose(fit$n, 2)))
-  find_medoids <- if (approximate) sampled_medoids else exact_medoids
+  find_medoids <- if (approximate) cell_medoids else exact_medoids
   Map(function(medoids, weights) {
     medoids <- sort(medoids)
     nearest <- nearest_rows(fit, 1L, run, among = medoids)
@@ -80,10 +80,10 @@ exact_medoids <- function(fit, task, run) {
   call_core(cpp_kmedoids(rooted_dist(fit, run), weights, starts, run))
 }
 
-# Swaps among sampled candidates, priced on sampled clients but with distances
-# through the whole graph. While the sample is a good part of the data, a second
-# round offers the clients nearest to each medoid, which it may have missed.
-sampled_medoids <- function(fit, task, run) {
+# Swaps among the centres of large cells, priced on those of small ones with
+# distances through the whole graph. While the small cells hold few rows, a
+# second round offers those nearest to each medoid.
+cell_medoids <- function(fit, task, run) {
   n_clusters <- task$n_clusters
   # Each candidate costs a search of the graph.
   n_candidates <- max(min(1000, 2.56e8 %/% fit$n), 256, 10 * n_clusters)
@@ -93,10 +93,11 @@ sampled_medoids <- function(fit, task, run) {
     n_candidates <- max(min(n_candidates, floor(sqrt(room) / 2)), n_clusters)
     n_clients <- room %/% (n_candidates + n_clusters) - n_clusters
   }
-  clients <- draw_rows(fit, max(n_clients, n_clusters), n_clusters)
-  weights <- row_weights(fit, clients, task, run)
-  points <- clients[!duplicated(fit$point_of_row[clients])]
-  candidates <- draw(points, n_candidates)
+  cells <- coarsen(plain_graph(fit, run), max(n_clients, n_clusters, 2), run)
+  clients <- first_rows(fit)[cells$center]
+  weights <- row_weights(fit, clients, task, run) * cells$mass
+  larger <- coarsen(cells, max(n_candidates, 2), run)
+  candidates <- first_rows(fit)[larger$center]
   costs <- rooted_cross(fit, clients, candidates, run)
   starts <- random_starts(seq_along(candidates), n_clusters, task$n_starts)
   found <- call_core(cpp_kmedoids(costs, weights, starts, run))
@@ -106,9 +107,9 @@ sampled_medoids <- function(fit, task, run) {
 
   n_nearest <- n_candidates / n_clusters
   Map(function(best, weighting) {
-    to_medoids <- costs[match(points, clients), best, drop = FALSE]
+    to_medoids <- costs[, best, drop = FALSE]
     nearest <- utils::head(apply(to_medoids, 2, order), n_nearest)
-    offered <- union(candidates[best], points[nearest])
+    offered <- union(candidates[best], clients[nearest])
     offered[call_core(cpp_kmedoids(
       rooted_cross(fit, clients, offered, run),
       weights[, weighting, drop = FALSE], matrix(seq_len(n_clusters)), run

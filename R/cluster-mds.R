@@ -6,9 +6,12 @@ cluster_mds <- function(fit, n_clusters, approximate, run) {
   variance <- colSums((scaling$points / scaling$map$unit)^2)
   axes <- seq_len(eigengap_dimension(variance, n_clusters - 1))
   points <- scaling$points[, axes, drop = FALSE]
-  centers <- kmeans_centers(
-    points[distinct_rows(fit), , drop = FALSE], n_clusters, run
-  )
+  rows <- if (fit$n_points > 20000) {
+    row_cells(fit, max(20000, n_clusters), run)$rows
+  } else {
+    distinct_rows(fit)
+  }
+  centers <- kmeans_centers(points[rows, , drop = FALSE], n_clusters, run)
   cluster <- nearest_center(points, centers)
   list(
     cluster = cluster, medoids = central_rows(points, cluster, n_clusters),

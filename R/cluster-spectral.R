@@ -3,13 +3,13 @@
 
 spectral_exact_rows <- 20000
 
-# Equal rows count once. The approximate route clusters a sample, and every
-# other row joins the sampled row nearest to it in the whole graph.
+# Equal rows count once. The approximate route clusters the centres of cells,
+# and every other row joins the one nearest to it in the whole graph.
 cluster_spectral <- function(fit, n_clusters, approximate, run) {
   approximate <- is_approximate(approximate, fit, spectral_exact_rows)
   rows <- distinct_rows(fit)
   if (approximate) {
-    rows <- sort(draw(rows, max(5000, 20 * n_clusters)))
+    rows <- row_cells(fit, max(5000, 20 * n_clusters), run)$rows
   }
   neighbors <- nearest_rows(
     sample_fit(fit, rows, run), neighbor_count(length(rows), n_clusters), run

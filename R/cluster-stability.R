@@ -1,4 +1,5 @@
-# How well each cluster comes back when the rows are resampled.
+# How well each cluster of a method without a tree comes back when the rows are
+# resampled.
 
 n_resamples <- 8
 
@@ -36,29 +37,6 @@ best_jaccard <- function(original, other) {
   as.vector(tapply(shared$x / either, shared$i, max))
 }
 
-#' Distances and the tree are found again in each resample. A layout is kept.
-#'
-#' @param model A result of `tree_model()`.
-#' @param cluster A result of `model_clusters()`.
-#' @param run A result of `run_options()`.
-#' @noRd
-tree_stability <- function(model, cluster, run) {
-  task <- list(n_clusters = max(cluster))
-  cluster_stability(cluster, 800, function(rows) {
-    model$grown_on <- lapply(model$grown_on, sample_fit, rows, run)
-    # A point may have lost all its neighbours.
-    loops <- Matrix::Diagonal(length(rows), 1e-9)
-    model$links <- model$links[rows, rows] + loops
-    model$tree <- grow_tree(
-      model$grown_on, linkage_of(model$method), model$view$mass[rows],
-      model$weight[rows], task, run
-    )
-    model_clusters(model, task$n_clusters, run)
-  })
-}
-
-#' The same for K-medoids, spectral and MDS clusterings
-#'
 #' @param task As in `find_clusters()`.
 #' @noRd
 partition_stability <- function(fit, cluster, task, run) {

@@ -24,17 +24,17 @@ tune_clustering <- function(fit, alphas, task, run) {
     task$n_starts <- length(task$weights) * min(max(3000 %/% sample$n, 2), 8)
   }
   trials <- lapply(alphas, function(alpha) {
-    try_in_reach(with_fixed_seed(
+    try_alpha(with_fixed_seed(
       candidate_clusterings(with_alpha(sample, alpha, run), task, judge, run)
     ))
   })
-  fading <- unlist(lapply(within_reach(trials), `[[`, "fading"))
-  criterion <- if (min(fading) < clean_cut) "both" else "plain"
+  fading <- unlist(lapply(trials, `[[`, "fading"))
+  criterion <- if (min(fading, Inf) < clean_cut) "both" else "plain"
   if (judge$is_coarse && is.null(judge$gap)) criterion <- "compact"
   choose_alpha(fit, sample, alphas, criteria[[criterion]], lapply(
     trials, function(trial) {
-      if (inherits(trial, "error")) {
-        return(list(score = NA_real_))
+      if (!is.null(trial$error)) {
+        return(trial)
       }
       scores <- trial[[criterion]]
       model <- trial$models[[which.min(scores)]]
@@ -47,6 +47,10 @@ tune_clustering <- function(fit, alphas, task, run) {
 
 # Below this cut on the fading links, a partition follows gaps.
 clean_cut <- 0.005
+# The most that the clusters at a wide gap score. A group of three has few links
+# of its own, yet should beat any cut through a cluster, and lose to a cleaner
+# gap between large ones.
+gap_score <- 1e-4
 criteria <- c(
   plain = "normalised cut", both = "normalised cut across gaps",
   compact = "base distance to the medoids"
@@ -82,16 +86,12 @@ clustering_sample <- function(fit, task, run) {
 clustering_judge <- function(fit, n_clusters, run) {
   neighbors <- reference_neighbors(fit, run)
   mass <- point_masses(fit)
-  at_infinity <- with_alpha(fit, Inf, run)
-  tree <- grow_tree(
-    list(points_as_rows(at_infinity)), "single", mass, mass,
-    list(n_clusters = n_clusters, approximate = fit$n_points > tree_cells), run
-  )
+  tree <- linkage_tree(with_alpha(fit, Inf, run), "single", NULL, run)
   list(
     plain = link_matrix(neighbors$index, 1, mass),
     fading = fading_links(neighbors, mass),
     spacing = point_spacing(neighbors, mass, mass), rows = first_rows(fit),
-    gap = gap_clusters(tree, n_clusters),
+    gap = gap_clusters(tree, n_clusters)[first_rows(fit)],
     is_coarse = is_coarse(fit, neighbors, run)
   )
 }
@@ -105,7 +105,7 @@ is_coarse <- function(fit, neighbors, run) {
   distance <- neighbors$distance
   ties <- distance[, -1] <= distance[, -ncol(distance)] * (1 + 1e-9)
   fit$n_points < 0.85 * fit$n && isTRUE(mean(ties) > 0.25) &&
-    !lies_in_three(centered_sample(fit$space, run))
+    !lies_in_three(valley_axes(fit, run)$points)
 }
 
 #' One clustering, or one for each of K-medoids' weightings, which share a

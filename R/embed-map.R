@@ -2,7 +2,7 @@
 #'
 #' Lays out the rows in two or three dimensions so that each stays near its
 #' nearest neighbours in the Fermat distance: one call from any input to a
-#' picture. The layout is UMAP's, by uwot, or t-SNE's, by Rtsne.
+#' picture. The layout has UMAP's forces, or is t-SNE's, by Rtsne.
 #'
 #' Fermat neighbours follow the data where Euclidean ones cut across to another
 #' curve or sheet. So the map gains where the data lies on thin curves or
@@ -30,7 +30,7 @@
 #'   `NULL` is 15 for UMAP and 45 for t-SNE, whose perplexity is a third of it.
 #' @param min_dist A number from 0 to 1: how far apart UMAP draws close points.
 #' @param n_epochs A whole number of rounds of the layout. `NULL` is 500 for
-#'   UMAP, or 200 above 10,000 points, and 1,000 for t-SNE.
+#'   UMAP, or 200 from 10,000 points on, and 1,000 for t-SNE.
 #' @param k The restriction of the graph; see [fermat()]. If it is left out it
 #'   is `n_neighbors`, which gives the neighbours of the exact distance.
 #' @return A list of class `fermat_embed`:
@@ -77,7 +77,8 @@ fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
   )
   # Links between the pieces of a graph with this `k` change no neighbour.
   fit <- suppressMessages(
-    connected_fit(draft, run), if (chooses_k) "fermat_message_connected"
+    connected_fit(draft, run),
+    if (chooses_k) "fermat_message_connected" else character()
   )
   points <- lay_out_points(fit, layout, run)[fit$point_of_row, , drop = FALSE]
   fields <- list(
@@ -128,20 +129,31 @@ holds_fit <- function(x) {
 #' @return A matrix with a row for each distinct point.
 #' @noRd
 lay_out_points <- function(fit, layout, run) {
-  n_dims <- layout$n_dims
-  nearest <- nearest_rows(points_as_rows(fit), layout$n_neighbors, run)
-  start <- if (is.null(fit$graph)) {
-    spectral_start(nearest$index, n_dims)
-  } else {
-    unrolled_start(fit, n_dims, run)
-  }
+  graph <- neighbor_graph(fit, layout$n_neighbors, run)
   if (layout$method == "tsne") {
-    return(tsne_layout(nearest, n_dims, run, layout$n_epochs, start))
+    return(tsne_layout(graph, layout$n_dims, layout$n_epochs %||% 1000L, run))
   }
-  neighbor_layout(
-    nearest, n_dims, run, layout$min_dist, layout$n_epochs, start,
-    repulsion = 2
-  )
+  epochs <- layout$n_epochs %||% if (fit$n_points < 10000) 500L else 200L
+  forces <- layout_forces(layout$min_dist, repulsion = 2.5, epochs)
+  graph_layout(graph, layout$n_dims, forces, run)
+}
+
+#' t-SNE from the start of `graph_layout()`, with a perplexity of a third of the
+#' neighbours
+#' @noRd
+tsne_layout <- function(graph, n_dims, n_epochs, run) {
+  cells <- coarsen(graph, layout_cells, run)
+  start <- unrolled_cells(cells, n_dims, run)[cells$cell, , drop = FALSE]
+  # The weights do not depend on a row's scale, but the search for them does.
+  reach <- pmax(graph$distance[, ncol(graph$index)], .Machine$double.xmin)
+  # Rtsne exaggerates at first only if told to, when it is given a start.
+  Rtsne::Rtsne_neighbors(
+    unname(graph$index), unname(graph$distance / reach),
+    dims = n_dims, perplexity = ncol(graph$index) / 3, max_iter = n_epochs,
+    Y_init = 7e-4 * start + stats::rnorm(length(start), sd = 1e-6),
+    eta = max(200, nrow(start) / 12), stop_lying_iter = n_epochs %/% 4,
+    mom_switch_iter = n_epochs %/% 4, num_threads = run$threads, verbose = FALSE
+  )$Y
 }
 
 #' @rdname fermat_embed

@@ -35,6 +35,14 @@ weighted_nodes <- function(links, mass) {
   list(weights = weights, degree = Matrix::colSums(weights), mass = mass)
 }
 
+#' The roots of the weights, for walks and forces. The weights themselves fall
+#' so fast that a node would follow only its nearest few.
+#' @noRd
+softened <- function(weights) {
+  weights@x <- sqrt(weights@x)
+  weights
+}
+
 point_masses <- function(fit) tabulate(fit$point_of_row, fit$n_points)
 
 #' The weight of the links between each two groups of nodes

@@ -57,3 +57,19 @@ cell_fit <- function(cells, run) {
   settings <- changed_settings(fit, k = fit$k, search = fit$search)
   sample_fit(with_parts(points, settings = settings), cells$center, run)
 }
+
+#' Cells for a step that needs no links
+#'
+#' @param fit A connected fit.
+#' @param size Number.
+#' @return A list of the sorted `rows` at the centres of the cells, and the cell
+#'   `of_row`.
+#' @noRd
+row_cells <- function(fit, size, run) {
+  cells <- coarsen(plain_graph(fit, run), size, run)
+  rows <- first_rows(fit)[cells$center]
+  list(
+    rows = sort(rows),
+    of_row = match(rows, sort(rows))[cells$cell[fit$point_of_row]]
+  )
+}

@@ -65,12 +65,17 @@ weighted_neighbors <- function(fit, n_neighbors, newdata, run) {
   count <- min(n_neighbors, fit$n_points)
   among <- if (fit$n_points < fit$n) first_rows(fit)
   nearest <- nearest_rows(fit, count, run, among, newdata)
-  # The Gaussian that weighs the graph's links.
-  reach <- nearest$distance[, count]
-  weights <- exp(-4 * (nearest$distance / replace(reach, reach == 0, 1))^2)
   # A formula's terms may round differently when they are replayed.
-  is_row <- nearest$distance[, 1] <= 1e-12 * reach
-  c(nearest, list(weights = weights / rowSums(weights), is_row = is_row))
+  is_row <- nearest$distance[, 1] <= 1e-12 * nearest$distance[, count]
+  c(nearest, list(weights = neighbor_weights(nearest$distance), is_row = is_row))
+}
+
+#' The Gaussian that weighs the graph's links, scaled to sum to 1 in each row
+#' @noRd
+neighbor_weights <- function(distance) {
+  reach <- distance[, ncol(distance)]
+  weights <- exp(-4 * (distance / replace(reach, reach == 0, 1))^2)
+  weights / rowSums(weights)
 }
 
 #' The mean of the nodes' `values`, a matrix, over each point's neighbours

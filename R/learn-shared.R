@@ -1,7 +1,7 @@
 # What all learners share: their input, their choice of route, and their result.
 
 # Raise this when a saved result of the present layout would be misread.
-learner_format <- 2L
+learner_format <- 3L
 
 #' Whether a learner is to choose alpha. A fit keeps its own unless the user
 #' asked for `"auto"`.
@@ -129,15 +129,6 @@ is_approximate <- function(approximate, fit, limit) {
 # The first row of each distinct point, in the order of the rows. Random draws
 # use it, so that they do not depend on how a fit orders its points.
 distinct_rows <- function(fit) sort(first_rows(fit))
-
-# About `size` random rows, sorted, with at least `n_distinct` distinct points.
-draw_rows <- function(fit, size, n_distinct) {
-  rows <- draw(seq_len(fit$n), size)
-  if (length(unique(fit$point_of_row[rows])) < n_distinct) {
-    rows <- union(rows, draw(distinct_rows(fit), n_distinct))
-  }
-  sort(rows)
-}
 
 # A connected fit on sorted `rows`. Gaps that only the sample has are not the
 # user's concern, so they are closed without a message.

@@ -1,7 +1,8 @@
 #' Choose alpha
 #'
 #' Scores each of `alphas` for a clustering, a regression or a classification,
-#' and picks the lowest score. It is what `alpha = "auto"` does in the learners.
+#' and picks the lowest score. It is what `alpha = "auto"` does with the
+#' methods `"kmedoids"`, `"spectral"`, `"mds"` and `"vote"`.
 #'
 #' With `n_clusters`, the data are clustered at each alpha, and each partition
 #' gets its normalised cut on one fixed graph, which joins every point to its 10
@@ -81,6 +82,7 @@ fermat_tune <- with_settings(function(x, ...,
   }
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
+  if (!is.null(y)) y <- labels_by_name(y, x)
   as_response <- if (is.numeric(y)) numeric_response else class_response
   response <- NULL
   settings$alpha <- "auto"

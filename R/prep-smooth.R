@@ -31,31 +31,6 @@ learn_smoothing <- function(before, prep, run) {
   list(anchors = anchors, members = members, result = Matrix::t(means))
 }
 
-#' Whether `with_smoothing()` applies to a fit or draft
-#' @noRd
-can_smooth <- function(fit) fit$metric == "euclidean" && fit$prep$smooth == 0
-
-#' The draft that a preparation with this `smooth` as well would have given
-#'
-#' @param fit A fit or draft for which `can_smooth()` holds.
-#' @param smooth Integer, at least 2.
-#' @param run A result of `run_options()`.
-#' @noRd
-with_smoothing <- function(fit, smooth, run) {
-  prep <- fit$prep
-  prep$smooth <- as.integer(smooth)
-  prep$learned$is_sparse <- prep$learned$is_sparse %||%
-    (fit$space$kind == "sparse")
-  settings <- changed_settings(fit, prep = check_prep(prep, "prep"))
-  found <- learn_smoothing(fit, prep, run)
-  prep$learned[c("anchors", "members")] <- found[c("anchors", "members")]
-  points <- as_points(rows_by_column(found$result))
-  do.call(with_parts, c(
-    list(fit, settings = settings, prep = prep, graph = NULL),
-    merge_points(points, "euclidean", settings, run)
-  ))
-}
-
 #' @param by_column A matrix or `dgCMatrix` of new points, scaled and projected.
 #' @noRd
 smooth_new_points <- function(by_column, prep, run, arg) {

@@ -47,3 +47,9 @@ format_bytes <- function(bytes) {
   size <- structure(bytes, class = "object_size")
   format(size, units = "auto", standard = "SI")
 }
+
+#' The side of the largest square matrix that may be held, up to `limit`
+#' @noRd
+affordable_side <- function(limit) {
+  floor(min(limit, sqrt(min(max_bytes(), vector_room(8 * limit^2)) / 8)))
+}

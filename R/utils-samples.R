@@ -22,3 +22,13 @@ spread <- function(items, size) {
 spread_points <- function(n, size) {
   as.integer(round(seq(1, n, length.out = min(n, size))))
 }
+
+#' Run `code` on the same random numbers each time, and leave the user's alone
+#' @noRd
+with_fixed_seed <- function(code) {
+  withr::with_seed(
+    1, code,
+    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion",
+    .rng_sample_kind = "Rejection"
+  )
+}

@@ -296,6 +296,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_polish
+Rcpp::IntegerVector cpp_polish(const Rcpp::S4& weights, const Rcpp::IntegerVector& cluster, const Rcpp::IntegerVector& family, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_polish(SEXP weightsSEXP, SEXP clusterSEXP, SEXP familySEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type cluster(clusterSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_polish(weights, cluster, family, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_layout
 Rcpp::NumericMatrix cpp_layout(const Rcpp::S4& weights, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_layout(SEXP weightsSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP runSEXP) {
@@ -715,6 +728,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_valley_groups
+Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_valley_groups(SEXP terrainSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terrain(terrainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_valley_groups(terrain, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_valley_tree
+Rcpp::List cpp_valley_tree(const Rcpp::List& terrain, const Rcpp::IntegerVector& group, const Rcpp::NumericMatrix& links, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_valley_tree(SEXP terrainSEXP, SEXP groupSEXP, SEXP linksSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terrain(terrainSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type links(linksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_valley_tree(terrain, group, links, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_cache
 Rcpp::RObject cpp_cache(const Rcpp::RObject& object);
 RcppExport SEXP _fermat_cpp_cache(SEXP objectSEXP) {
@@ -770,6 +807,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_kmedoids", (DL_FUNC) &_fermat_cpp_kmedoids, 4},
     {"_fermat_cpp_link_neighbors", (DL_FUNC) &_fermat_cpp_link_neighbors, 3},
     {"_fermat_cpp_coarsen", (DL_FUNC) &_fermat_cpp_coarsen, 3},
+    {"_fermat_cpp_polish", (DL_FUNC) &_fermat_cpp_polish, 4},
     {"_fermat_cpp_layout", (DL_FUNC) &_fermat_cpp_layout, 4},
     {"_fermat_cpp_nearest_to_rows", (DL_FUNC) &_fermat_cpp_nearest_to_rows, 7},
     {"_fermat_cpp_nearest_to_ends", (DL_FUNC) &_fermat_cpp_nearest_to_ends, 9},
@@ -801,6 +839,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_sum_from_leaves", (DL_FUNC) &_fermat_cpp_sum_from_leaves, 2},
     {"_fermat_cpp_edge_components", (DL_FUNC) &_fermat_cpp_edge_components, 2},
     {"_fermat_cpp_peaks", (DL_FUNC) &_fermat_cpp_peaks, 4},
+    {"_fermat_cpp_valley_groups", (DL_FUNC) &_fermat_cpp_valley_groups, 2},
+    {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 4},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
     {"_fermat_cpp_kernel_name", (DL_FUNC) &_fermat_cpp_kernel_name, 1},
     {"_fermat_cpp_worker_count", (DL_FUNC) &_fermat_cpp_worker_count, 1},

@@ -8,6 +8,7 @@
 
 #include "fermat/links/coarsen.h"
 #include "fermat/links/layout.h"
+#include "fermat/links/polish.h"
 #include "r_convert.h"
 #include "r_executor.h"
 
@@ -58,6 +59,17 @@ Rcpp::List cpp_coarsen(const Rcpp::S4& weights, int size,
       Rcpp::Named("center") = wrap_vertices(
           fermat::central_nodes(links, coarse.partition, executor)),
       Rcpp::Named("links") = wrap_links(coarse.links));
+}
+
+// `cluster` has one for each node, and `family` one for each cluster.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_polish(const Rcpp::S4& weights,
+                               const Rcpp::IntegerVector& cluster,
+                               const Rcpp::IntegerVector& family,
+                               const Rcpp::List& run) {
+  RExecutor executor(run);
+  return wrap_vertices(fermat::polish(as_links(weights), as_vertices(cluster),
+                                      as_vertices(family), executor));
 }
 
 // `start` and the result have a column for each node. `options` has the fields

@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "fermat/core/mix.h"
 #include "fermat/links/links.h"
 
 namespace fermat {
@@ -90,13 +91,6 @@ class Layout {
   // UMAP's bound on one force, and its floor on the square of a distance.
   static constexpr float kMostForce = 4;
   static constexpr float kLeastSquare = 1e-3F;
-
-  // The finalizer of SplitMix64 (Steele, Lea and Flood 2014).
-  static std::uint64_t mix(std::uint64_t x) {
-    x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ (x >> 27U)) * 0x94d049bb133111ebU;
-    return x ^ (x >> 31U);
-  }
 
   // Within 6%, as the bits of a float are nearly linear in its logarithm.
   static Quad rough_power(Quad x, float power) {

@@ -1,0 +1,139 @@
+# `fermat_cluster(result)`: the same tree cut again, or some clusters split.
+
+#' @param result An opened clustering.
+#' @param allowed A result of `check_counts()`.
+#' @param run A result of `run_options()`.
+#' @noRd
+cut_again <- function(result, allowed, run) {
+  tree <- result$tree
+  if (is.null(tree$valleys)) {
+    abort_fermat("argument", c(
+      "{.arg x} is a clustering by {.val {result$method}}, which cannot be cut
+       again.",
+      i = "Use {.code fermat_cluster(x$fit)}."
+    ))
+  }
+  fit <- result$fit
+  check_enough_points(fit, allowed)
+  graph <- cluster_graph(fit, run)
+  if (isTRUE(2 * allowed[1] > length(tree$order)) && is_on_leaves(tree, fit)) {
+    tree <- valley_tree(graph, allowed, NULL, run)
+  }
+  new_clustering(
+    c(cut_fields(tree, graph, allowed, run), list(method = "auto", tree = tree)),
+    graph, result$data, result$novelty_model
+  )
+}
+
+#' Cluster the rows of each of some clusters on their own
+#'
+#' The first piece of a cluster keeps its number. `$splits` has what `predict()`
+#' needs: the clusters and `medoids` from `before`, and for each of the `parts` its
+#' `clustering` and the `numbers` of its pieces.
+#'
+#' @param within The user's value.
+#' @inheritParams cut_again
+#' @noRd
+split_within <- function(result, allowed, within, run) {
+  if (is.null(result$levels)) {
+    abort_fermat("argument", c(
+      "{.arg x} was saved before clusters could be split.",
+      i = "Cluster the data again."
+    ))
+  }
+  within <- check_within(within, result$n_clusters)
+  splits <- result$splits %||%
+    list(before = result$cluster, medoids = result$medoids)
+  is_coarser <- result$evidence$n_clusters <= result$n_clusters
+  valleys <- NULL
+  for (id in within) {
+    rows <- which(result$cluster == id)
+    part <- cluster_rows(result, rows, allowed, id, run)
+    if (is.null(part)) next
+    numbers <- c(id, length(result$medoids) + seq_len(part$n_clusters - 1))
+    result$cluster[rows] <- numbers[part$cluster]
+    result$strength[rows] <- result$strength[rows] * part$strength
+    result$medoids[numbers] <- rows[part$medoids]
+    result$stability[numbers] <- pmin(result$stability[id], part$stability)
+    valleys <- rbind(valleys, own_evidence(part))
+    part$data <- NULL
+    splits$parts <- c(splits$parts, list(list(
+      clustering = part, numbers = numbers
+    )))
+  }
+  if (is.null(valleys)) {
+    return(result)
+  }
+  valleys <- rbind(valleys, own_evidence(result))
+  result$n_clusters <- length(result$medoids)
+  result$levels <- cbind(result$levels[, is_coarser, drop = FALSE], result$cluster)
+  colnames(result$levels)[ncol(result$levels)] <- result$n_clusters
+  result$evidence <- rbind(result$evidence[is_coarser, ], data.frame(
+    n_clusters = result$n_clusters, lapply(valleys[-1], min, na.rm = TRUE)
+  ))
+  result$splits <- splits
+  result
+}
+
+own_evidence <- function(result) {
+  result$evidence[result$evidence$n_clusters == result$n_clusters, ]
+}
+
+#' A clustering of one cluster's rows, or `NULL` if they stay together
+#'
+#' @param id Integer: the cluster, for messages.
+#' @noRd
+cluster_rows <- function(result, rows, allowed, id, run) {
+  fit <- result$fit
+  n_points <- length(unique(fit$point_of_row[rows]))
+  if (isTRUE(allowed[1] > n_points)) {
+    abort_fermat("argument", "{.arg n_clusters} is {allowed[1]}, but cluster
+      {id} has only {n_points} distinct point{?s}.")
+  }
+  part <- if (n_points > 1) {
+    suppressMessages(classes = "fermat_message", {
+      own <- connected_fit(draft_of_rows(fit, result$data, rows, run), run)
+      data <- result$data[rows, , drop = FALSE]
+      cluster_by_valleys(own, data, allowed, NULL, run)
+    })
+  }
+  if (isTRUE(part$n_clusters > 1)) {
+    return(part)
+  }
+  inform_fermat("whole", c(
+    "Cluster {id} stays whole: no valley of density parts its rows.",
+    i = "Give {.arg n_clusters} to cut it all the same."
+  ))
+  NULL
+}
+
+#' A draft of some rows, with the preparation learned anew if `data` is held
+#' @noRd
+draft_of_rows <- function(fit, data, rows, run) {
+  settings <- changed_settings(fit, disconnected = "connect")
+  if (is.null(data)) {
+    return(subset_draft(with_parts(fit, settings = settings), rows, run))
+  }
+  # The schema no longer says what a column that was left out held.
+  prep <- asked_prep(settings)
+  if (length(fit$prep$drop) > 0) prep$drop <- fit$prep$drop
+  if (is.numeric(prep$pcs)) prep$pcs <- min(prep$pcs, length(rows))
+  prep$counts <- fit$prep$counts
+  settings$prep <- prep
+  batch <- batch_summary(fit)$batch[rows, drop = TRUE]
+  new_draft(c(
+    list(settings = settings, schema = fit$schema, labels = fit$labels[rows]),
+    prepare_sample(data[rows, , drop = FALSE], fit$schema, settings, run, batch)
+  ))
+}
+
+check_within <- function(within, n_clusters) {
+  if (is.factor(within)) within <- match(within, seq_len(n_clusters))
+  if (length(within) == 0 || !is.numeric(within) ||
+        !all(within %in% seq_len(n_clusters))) {
+    abort_fermat(
+      "argument", "{.arg within} must be clusters from 1 to {n_clusters}."
+    )
+  }
+  sort(unique(as.integer(within)))
+}

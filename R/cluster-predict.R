@@ -1,0 +1,124 @@
+#' @rdname fermat_cluster
+#' @param object A result of this function.
+#' @param newdata New points, as in [fermat_cross()], or `NULL` for the rows.
+#' @param type A string: `"cluster"`; `"prob"`, for a matrix of each cluster's
+#'   share of a point's neighbours; or `"novelty"`.
+#' @export
+predict.fermat_cluster <- function(object, newdata = NULL, ...,
+                                   type = "cluster", batch = NULL,
+                                   threads = NULL, progress = NULL) {
+  check_dots(...)
+  type <- check_choice(type, c("cluster", "prob", "novelty"))
+  newdata <- with_batch(newdata, batch)
+  object <- open_clustering(object, "object")
+  run <- run_options(threads, progress)
+  if (type == "cluster" && is.null(newdata)) {
+    return(object$cluster)
+  }
+  fit <- object$fit
+  model <- object$novelty_model
+  if (type == "cluster" && is.null(model)) {
+    return(nearest_cluster(object, newdata, run))
+  }
+  model <- model %||% learn_novelty(cluster_graph(fit, run), NULL, run)
+  if (is.null(newdata)) {
+    return(if (type == "novelty") model$rows else row_shares(object, run))
+  }
+  nearest <- weighted_neighbors(fit, model$n_neighbors, newdata, run)
+  novelty <- novelty_of_new(model, fit, newdata, run, nearest)
+  if (type == "novelty") {
+    return(novelty)
+  }
+  note_novel(novelty, model, "cluster")
+  found <- place_in_clusters(object, newdata, run, nearest)
+  label_rows(
+    if (type == "prob") dense_shares(found$shares) else found$cluster,
+    rownames(nearest$index)
+  )
+}
+
+#' @importFrom stats fitted
+#' @export
+fitted.fermat_cluster <- function(object, ...) {
+  predict.fermat_cluster(object, NULL, ...)
+}
+
+#' The cluster of the nearest medoid for K-medoids, and else of the nearest row
+#' @noRd
+nearest_cluster <- function(object, newdata, run) {
+  if (object$method == "kmedoids") {
+    medoids <- object$splits$medoids %||% object$medoids
+    return(nearest_of(object$fit, medoids, run, newdata))
+  }
+  nearest <- nearest_row_to_new(object$fit, newdata, run)
+  cluster <- object$splits$before %||% object$cluster
+  label_rows(cluster[nearest], names(nearest))
+}
+
+#' The `cluster` of each new point, and its sparse `shares`
+#'
+#' @param nearest `NULL`, or the points' `weighted_neighbors()`.
+#' @noRd
+place_in_clusters <- function(object, newdata, run, nearest = NULL) {
+  nearest <- nearest %||% weighted_neighbors(
+    object$fit, object$novelty_model$n_neighbors, newdata, run
+  )
+  before <- unname(object$splits$before %||% object$cluster)
+  shares <- cluster_shares(nearest, before)
+  if (object$method == "auto") {
+    entries <- Matrix::mat2triplet(shares)
+    rising <- order(entries$x)
+    cluster <- replace(integer(), entries$i[rising], entries$j[rising])
+    cluster[nearest$is_row] <- before[nearest$index[nearest$is_row, 1]]
+  } else {
+    cluster <- quietly(nearest_cluster(object, newdata, run))
+  }
+  for (part in object$splits$parts) {
+    inner <- quietly(place_in_clusters(part$clustering, newdata, run))
+    shares <- split_shares(shares, part$numbers[1], inner$shares)
+    is_in <- cluster == part$numbers[1]
+    cluster[is_in] <- part$numbers[inner$cluster[is_in]]
+  }
+  list(cluster = unname(cluster), shares = shares)
+}
+
+#' The shares of the rows themselves. One that was split has its strength in its
+#' piece, and the rest of its cluster's share as that clustering divides it.
+#' @noRd
+row_shares <- function(object, run) {
+  fit <- object$fit
+  cluster <- unname(object$splits$before %||% object$cluster)
+  nearest <- own_neighbors(cluster_graph(fit, run), fit$point_of_row)
+  shares <- dense_shares(cluster_shares(nearest, cluster))
+  for (part in object$splits$parts) {
+    id <- part$numbers[1]
+    is_in <- cluster == id
+    pieces <- part$clustering$cluster
+    inner <- matrix(
+      proportions(tabulate(pieces)), fit$n, max(pieces),
+      byrow = TRUE
+    )
+    inner[is_in, ] <- row_shares(part$clustering, run)
+    shares <- split_shares(shares, id, inner)
+    cluster[is_in] <- part$numbers[pieces]
+  }
+  label_rows(dense_shares(shares), fit$labels)
+}
+
+#' Divide the shares of cluster `id` among its pieces, the others of which are
+#' added as the last columns
+#' @noRd
+split_shares <- function(shares, id, pieces) {
+  pieces <- shares[, id] * pieces
+  shares[, id] <- pieces[, 1]
+  cbind(shares, pieces[, -1, drop = FALSE])
+}
+
+dense_shares <- function(shares) {
+  check_size(
+    8 * prod(dim(shares)), "The shares", "Predict fewer rows at a time."
+  )
+  `colnames<-`(as.matrix(shares), seq_len(ncol(shares)))
+}
+
+quietly <- function(code) suppressMessages(code, "fermat_message")

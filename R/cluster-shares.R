@@ -1,0 +1,37 @@
+# How firmly a point belongs to each cluster: the cluster's share of the point's
+# neighbours, weighed as the graph's links are. A row is its own neighbour.
+
+#' @param nearest A list of the matrices `index`, of rows, and `weights`.
+#' @param cluster An integer for each row.
+#' @return A sparse matrix with a row for each point and a column for each
+#'   cluster.
+#' @noRd
+cluster_shares <- function(nearest, cluster) {
+  index <- nearest$index
+  Matrix::sparseMatrix(
+    c(row(index)), unname(cluster)[c(index)],
+    x = c(nearest$weights), dims = c(nrow(index), max(cluster))
+  )
+}
+
+#' The lists that `weighted_neighbors()` would give to some of a graph's points
+#' @noRd
+own_neighbors <- function(graph, points) {
+  kept <- seq_len(ncol(graph$index) - 1)
+  index <- cbind(points, graph$index[points, kept, drop = FALSE])
+  index[] <- first_rows(graph$fit)[c(index)]
+  distance <- cbind(0, graph$distance[points, kept, drop = FALSE])
+  list(index = index, weights = neighbor_weights(distance))
+}
+
+#' Each row's share in its own cluster
+#' @noRd
+row_strength <- function(graph, cluster) {
+  cluster <- unname(cluster)
+  strength <- by_row_blocks(graph$fit$n_points, function(points) {
+    nearest <- own_neighbors(graph, points)
+    theirs <- values_at(cluster, nearest$index)
+    pmin(rowSums(nearest$weights * (theirs == theirs[, 1])), 1)
+  }, combine = c, size = 1e5)
+  label_rows(strength[graph$fit$point_of_row], graph$fit$labels)
+}

@@ -1,0 +1,110 @@
+# What the search for valleys reads (`src/valley_terrain.h`). Points are
+# gathered in nodes, for paths, and nodes in leaves, for Ward's method.
+
+least_nodes <- 20000
+
+#' @param graph A result of `neighbor_graph()`.
+#' @param n_leaves Number: how many leaves to make, if there are as many points.
+#' @param run A result of `run_options()`.
+#' @return A list. Besides what C++ reads, it has the point at each
+#'   `leaf_center`.
+#' @noRd
+terrain_of <- function(graph, n_leaves, run) {
+  fit <- graph$fit
+  nodes <- coarsen(graph, max(least_nodes, 2 * n_leaves), run)
+  leaves <- coarsen(nodes, n_leaves, run)
+  # A fit numbers its points in their own order, and `cell_fit()` keeps to it.
+  center <- sort(nodes$center)
+  node <- match(nodes$center, center)[nodes$cell]
+  nodes$center <- center
+  node_fit <- cell_fit(nodes, run)
+  near <- base_lists_of(node_fit, run)
+  leaf_nodes <- match(leaves$center, center)
+  distances <- rooted_cross(node_fit, leaf_nodes, leaf_nodes, run)
+
+  mass <- c(rowsum(graph$mass, node))
+  repeats <- if (length(center) == fit$n_points) mass else rep(1, length(mass))
+  spacing <- point_spacing(near, repeats, repeats)
+  axes <- valley_axes(fit, run)
+  # A repeated row stands for the space halfway to the next.
+  point_blur <- near$distance[node, 1] / 2 * (graph$mass > 1)
+  list(
+    points = axes$points, column_blur = axes$rounding / 2, mass = graph$mass,
+    point_blur = point_blur, node = node, center = center,
+    leaf = leaves$cell[center], leaf_center = leaves$center,
+    steps = steps_between(node_fit, near, run), spacing = spacing,
+    reach = near$distance[, min(3, ncol(near$distance))],
+    is_flat = is_flat(axes$points[, center, drop = FALSE], near),
+    distances = distances / max(distances, .Machine$double.xmin),
+    unit = max(distances),
+    weight = c(rowsum(mass * density_weights(spacing), leaves$cell[center]))
+  )
+}
+
+#' Each point's base neighbours, at distances in the space's own scale
+#' @noRd
+base_lists_of <- function(fit, run) {
+  near <- reference_neighbors(fit, run)
+  near$distance <- unscale(near$distance, fit$space$log2_scale)
+  near
+}
+
+#' The edges of a connected graph, and those to each point's base neighbours
+#'
+#' The first cross every gap, and the second show the whole of a border.
+#' @noRd
+steps_between <- function(fit, near, run) {
+  edges <- fit$graph %||% with_alpha(fit, Inf, run)$graph
+  list(
+    from = c(edges$from, row(near$index)), to = c(edges$to, near$index),
+    length = c(edges$length, near$distance)
+  )
+}
+
+#' Few coordinates for each point: its own, or else those of a classical scaling
+#' of the base distance
+#'
+#' @return A list of `points`, a matrix with a column for each in the space's
+#'   scale, and the step of each coordinate's `rounding`.
+#' @noRd
+valley_axes <- function(fit, run) {
+  space <- fit$space
+  n_axes <- most_table_columns
+  if (space$kind == "dense" && has_coordinates(space) &&
+        space$n_columns <= 2 * n_axes) {
+    rounding <- fit$prep$learned$rounding %||% numeric(space$n_columns)
+    return(list(
+      points = space$values, rounding = unscale(rounding, space$log2_scale)
+    ))
+  }
+  pivots <- spread(seq_len(space$n_points), 4 * n_axes)
+  lengths <- lengths_to(space, pivots, run)
+  n_axes <- min(n_axes, length(pivots) - 1)
+  scaling <- classical_scaling(
+    stats::as.dist(lengths[pivots, ]), length(pivots), n_axes
+  )
+  points <- place_points(scaling$map, lengths)
+  points <- points[, seq_len(max(sum(scaling$eig > 0), 1)), drop = FALSE]
+  list(points = t(points), rounding = numeric(ncol(points)))
+}
+
+#' Whether points lie in three dimensions, as a whole and around each point
+#'
+#' @param points A matrix with a column for each.
+#' @param near A result of `base_lists_of()`.
+#' @noRd
+is_flat <- function(points, near) {
+  k <- ncol(near$distance)
+  half <- ceiling(k / 2)
+  growth <- log(near$distance[, k] / near$distance[, half])
+  # In d dimensions a ball with twice the points is 2^(1 / d) times as wide.
+  is_thin <- !isTRUE(mean(growth[is.finite(growth)]) < log(k / half) / 4)
+  nrow(points) <= 3 || is_thin && lies_in_three(points)
+}
+
+#' Whether three dimensions hold 99% of the variance of some columns
+#' @noRd
+lies_in_three <- function(points) {
+  variances <- svd(points - rowMeans(points), 0, 0)$d^2
+  sum(utils::head(variances, 3)) >= 0.99 * sum(variances)
+}

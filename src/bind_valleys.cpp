@@ -1,0 +1,244 @@
+// Clusters by Ward's method on leaves, which may not join across a valley of
+// density. `terrain` is a result of terrain_of().
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "r_executor.h"
+#include "valley_terrain.h"
+
+namespace {
+
+using fermat::Contact;
+using fermat::Valley;
+using fermat::Ward;
+
+// A valley is deep if the density surely falls to half.
+constexpr double kDeep = M_LN2;
+// Two groups cling if they have this share of the links that chance would give
+// them, which is modularity at that resolution.
+constexpr double kClinging = 0.5;
+
+class Clustering {
+ public:
+  Clustering(const Rcpp::List& terrain, const Rcpp::List& run)
+      : executor_(run),
+        terrain_(terrain, executor_),
+        ward_(REAL(terrain["distances"]),
+              Rcpp::as<std::vector<double>>(terrain["weight"]),
+              terrain_.leaf_masses(), terrain_.contacts()) {}
+
+  // A list of the two leaves at each contact that was noted, and its valley.
+  struct Notes {
+    std::vector<int> from;
+    std::vector<int> to;
+    std::vector<double> evidence;
+    std::vector<double> depth;
+  };
+
+  const Ward& ward() const { return ward_; }
+  const Notes& notes() const { return notes_; }
+
+  // The leaves that have the same `group`. Those of a large group join as if it
+  // had no more rows than a test reads, so that size alone earns it no cut.
+  void join_within(std::vector<int> group) {
+    std::vector<double> mass(group.size());
+    for (const int leaf : ward_.groups()) mass[group[leaf]] += ward_.mass(leaf);
+    const auto priority = [&](int a, int b) {
+      Ward::Priority usual = strays_first(a, b);
+      usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0);
+      return usual;
+    };
+    const auto may_join = [&](int a, int b) {
+      const bool has_stray = smaller_mass(a, b) < Terrain::kLeastRows;
+      if (group[a] != group[b] && !has_stray) return false;
+      if (ward_.mass(b) > ward_.mass(a)) group[a] = group[b];
+      if (16 * smaller_mass(a, b) > mass[group[a]]) valley_between(a, b);
+      note(ward_.contacts()[a].at(b));
+      return true;
+    };
+    ward_.run({true, priority, may_join}, executor_);
+  }
+
+  void join_without_valleys() {
+    const auto priority = [&](int a, int b) { return strays_first(a, b); };
+    const auto may_join = [&](int a, int b) {
+      if (valley_between(a, b).is_real()) return false;
+      note(ward_.contacts()[a].at(b));
+      return true;
+    };
+    ward_.run({true, priority, may_join}, executor_);
+    for (const int a : ward_.groups()) {
+      for (const auto& [b, contact] : ward_.contacts()[a]) {
+        if (a < b) note(contact);
+      }
+    }
+  }
+
+  // Groups that cling across a shallow valley, down to two. `links` has the
+  // weight between each two leaves.
+  void join_clinging(const Rcpp::NumericMatrix& links) {
+    const Rcpp::NumericVector volume = Rcpp::colSums(links);
+    const double total = Rcpp::sum(volume);
+    const auto volume_of = [&](int group) {
+      double sum = 0;
+      for (const int leaf : ward_.leaves(group)) sum += volume[leaf];
+      return sum;
+    };
+    const auto may_join = [&](int a, int b) {
+      if (ward_.groups().size() <= 2) return false;
+      double between = 0;
+      for (const int i : ward_.leaves(a)) {
+        for (const int j : ward_.leaves(b)) between += links(i, j);
+      }
+      return between * total >= kClinging * volume_of(a) * volume_of(b) &&
+             valley_between(a, b).depth < kDeep;
+    };
+    ward_.run({true, by_cost(), may_join}, executor_);
+  }
+
+  void join_all() {
+    ward_.run({false, by_cost(), [](int, int) { return true; }}, executor_);
+  }
+
+  // Ward's method joins two long groups side by side before either is large
+  // enough to show the valley. So each group is cut across its axes, for as
+  // long as that finds one. Gives the group of each leaf.
+  std::vector<int> cut_groups() {
+    std::vector<Terrain::Leaves> open;
+    for (const int group : ward_.groups()) open.push_back(ward_.leaves(group));
+    std::vector<int> group_of(terrain_.leaf_masses().size());
+    int n_groups = 0;
+    while (!open.empty()) {
+      const Terrain::Leaves group = std::move(open.back());
+      open.pop_back();
+      if (const std::optional<Terrain::Halves> cut = best_cut(group)) {
+        open.insert(open.end(), {cut->first, cut->second});
+      } else {
+        for (const int leaf : group) group_of[leaf] = n_groups;
+        ++n_groups;
+      }
+    }
+    return group_of;
+  }
+
+ private:
+  double smaller_mass(int a, int b) const {
+    return std::min(ward_.mass(a), ward_.mass(b));
+  }
+
+  // So that no outlier is left to take a cluster.
+  Ward::Priority strays_first(int a, int b) const {
+    return {smaller_mass(a, b) < Terrain::kLeastRows ? 0 : 1, ward_.cost(a, b)};
+  }
+
+  std::function<Ward::Priority(int, int)> by_cost() const {
+    return [this](int a, int b) { return Ward::Priority(0, ward_.cost(a, b)); };
+  }
+
+  Valley valley_between(int a, int b) {
+    const Contact& contact = ward_.contacts()[a].at(b);
+    if (!contact.valley) {
+      ward_.set_valley(
+          a, b,
+          terrain_.valley(ward_.leaves(a), ward_.leaves(b), contact.step));
+    }
+    return *contact.valley;
+  }
+
+  void note(const Contact& contact) {
+    const Valley valley = contact.valley.value_or(Valley());
+    notes_.from.push_back(terrain_.leaf_of(contact.step.from) + 1);
+    notes_.to.push_back(terrain_.leaf_of(contact.step.to) + 1);
+    notes_.evidence.push_back(valley.evidence);
+    notes_.depth.push_back(valley.depth);
+  }
+
+  std::optional<Terrain::Halves> best_cut(const Terrain::Leaves& group) {
+    std::optional<Terrain::Halves> best;
+    double most = Valley::kReal;
+    for (const Terrain::Halves& cut : terrain_.cuts_across_axes(group)) {
+      executor_.poll();
+      const fermat::Edge step = densest_step(cut);
+      if (step.value == fermat::kInfinity) continue;
+      const Valley valley = terrain_.valley(cut.first, cut.second, step);
+      if (valley.evidence > most) {
+        most = valley.evidence;
+        best = cut;
+      }
+    }
+    return best;
+  }
+
+  fermat::Edge densest_step(const Terrain::Halves& cut) const {
+    std::vector<bool> is_second(terrain_.leaf_masses().size());
+    for (const int leaf : cut.second) is_second[leaf] = true;
+    fermat::Edge step{0, 0, fermat::kInfinity};
+    for (const int leaf : cut.first) {
+      for (const auto& [other, contact] : terrain_.contacts()[leaf]) {
+        if (is_second[other] && contact.step.value < step.value) {
+          step = contact.step;
+        }
+      }
+    }
+    return step;
+  }
+
+  RExecutor executor_;
+  Terrain terrain_;
+  Ward ward_;
+  Notes notes_;
+};
+
+}  // namespace
+
+// A first draft of the group of each leaf.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain,
+                                      const Rcpp::List& run) {
+  Clustering clustering(terrain, run);
+  clustering.join_without_valleys();
+  return wrap_vertices(clustering.cut_groups());
+}
+
+// The tree that first joins each `group` of leaves, and the numbers of groups
+// that are parted by real valleys and that do not cling.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_valley_tree(const Rcpp::List& terrain,
+                           const Rcpp::IntegerVector& group,
+                           const Rcpp::NumericMatrix& links,
+                           const Rcpp::List& run) {
+  Clustering clustering(terrain, run);
+  const Ward& ward = clustering.ward();
+  clustering.join_within(as_vertices(group));
+  clustering.join_without_valleys();
+  const int n_finest = static_cast<int>(ward.groups().size());
+  clustering.join_clinging(links);
+  const int n_usual = static_cast<int>(ward.groups().size());
+  clustering.join_all();
+
+  const int n_joins = static_cast<int>(ward.joins().size());
+  Rcpp::IntegerMatrix merge(n_joins, 2);
+  Rcpp::NumericVector height(n_joins);
+  int n_strays = 0;
+  for (int j = 0; j < n_joins; ++j) {
+    if (ward.joins()[j].smaller_mass < Terrain::kLeastRows) n_strays = j + 1;
+    merge(j, 0) = ward.joins()[j].first;
+    merge(j, 1) = ward.joins()[j].second;
+    height[j] = std::sqrt(std::max(ward.joins()[j].cost, 0.0));
+  }
+  const Clustering::Notes& notes = clustering.notes();
+  return Rcpp::List::create(
+      Rcpp::Named("merge") = merge, Rcpp::Named("height") = height,
+      Rcpp::Named("n_strays") = n_strays, Rcpp::Named("n_finest") = n_finest,
+      Rcpp::Named("n_usual") = n_usual,
+      Rcpp::Named("valleys") = Rcpp::List::create(
+          Rcpp::Named("from") = notes.from, Rcpp::Named("to") = notes.to,
+          Rcpp::Named("evidence") = notes.evidence,
+          Rcpp::Named("depth") = notes.depth));
+}
