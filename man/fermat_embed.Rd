@@ -57,7 +57,7 @@ points, and at most 3 for t-SNE.}
 \item{min_dist}{A number from 0 to 1: how far apart UMAP draws close points.}
 
 \item{n_epochs}{A whole number of rounds of the layout. \code{NULL} is 500 for
-UMAP, or 200 above 10,000 points, and 1,000 for t-SNE.}
+UMAP, or 200 from 10,000 points on, and 1,000 for t-SNE.}
 
 \item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
@@ -106,7 +106,7 @@ A list of class \code{fermat_embed}:
 \description{
 Lays out the rows in two or three dimensions so that each stays near its
 nearest neighbours in the Fermat distance: one call from any input to a
-picture. The layout is UMAP's, by uwot, or t-SNE's, by Rtsne.
+picture. The layout has UMAP's forces, or is t-SNE's, by Rtsne.
 }
 \details{
 Fermat neighbours follow the data where Euclidean ones cut across to another

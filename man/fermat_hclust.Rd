@@ -8,7 +8,7 @@ fermat_hclust(
   x,
   alpha = "auto",
   ...,
-  method = NULL,
+  method = "auto",
   approximate = NULL,
   prep = "auto",
   search = "auto",

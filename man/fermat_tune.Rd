@@ -89,7 +89,8 @@ A list of class \code{fermat_tune}:
 }
 \description{
 Scores each of \code{alphas} for a clustering, a regression or a classification,
-and picks the lowest score. It is what \code{alpha = "auto"} does in the learners.
+and picks the lowest score. It is what \code{alpha = "auto"} does with the
+methods \code{"kmedoids"}, \code{"spectral"}, \code{"mds"} and \code{"vote"}.
 }
 \details{
 With \code{n_clusters}, the data are clustered at each alpha, and each partition
