@@ -73,11 +73,15 @@ result_columns <- function(result, newdata) {
       matrix_columns(shares)
     )
     names(columns) <- make.unique(paste0("pred_", names(columns)))
+    if (is.null(newdata)) columns$doubt <- result[["doubt"]]
     return(columns)
   }
   values <- predict(result, newdata)
   if (inherits(result, "fermat_cluster")) {
-    list(cluster = factor(values, seq_along(result$medoids)))
+    c(
+      list(cluster = factor(values, seq_along(result$medoids))),
+      fit_of_rows(result, values, newdata)
+    )
   } else if (inherits(result, "fermat_trajectory")) {
     labels <- if (.row_names_info(values) > 0) rownames(values)
     values$branch <- factor(values$branch, result$branches$branch)
@@ -89,6 +93,21 @@ result_columns <- function(result, newdata) {
   } else {
     list(fitted = values)
   }
+}
+
+#' The `strength` and `novelty` of rows, if a clustering is new enough to know
+#'
+#' @param cluster Integer: what `predict()` gave, with any messages.
+#' @noRd
+fit_of_rows <- function(result, cluster, newdata) {
+  if (is.null(newdata) || is.null(result[["strength"]])) {
+    return(result[intersect(c("strength", "novelty"), names(result))])
+  }
+  shares <- quietly(predict(result, newdata, type = "prob"))
+  list(
+    strength = shares[cbind(seq_along(cluster), cluster)],
+    novelty = predict(result, newdata, type = "novelty")
+  )
 }
 
 #' A matrix as a named list of its columns, each with its row names

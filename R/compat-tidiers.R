@@ -5,8 +5,8 @@
 #'
 #' | Result | A row of `tidy()` is | `augment()` adds |
 #' |---|---|---|
-#' | [fermat_cluster()] | a cluster | `.cluster` |
-#' | [fermat_classifier()] | a class | `.pred_class`, `.pred_` and each level |
+#' | [fermat_cluster()] | a cluster | `.cluster`, `.strength`, `.novelty` |
+#' | [fermat_classifier()] | a class | `.pred_class`, `.pred_*`, `.doubt` |
 #' | [fermat_regression()] | a labelled row | `.fitted` |
 #' | [fermat_density()] | a row | `.density` |
 #' | [fermat_mds()] | an axis | `.MDS1`, `.MDS2` and so on |
@@ -17,12 +17,12 @@
 #'
 #' @param x The result of a learner.
 #' @param data `NULL`, or a data frame or matrix with the rows that `x` learned
-#'   from, in their order. A result does not keep the columns of its data.
+#'   from, in their order.
 #' @param newdata,new_data `NULL`, or new points, as for `predict()`. The second
 #'   is the name that tidymodels uses.
 #' @param ... Must be empty.
 #' @return A tibble. Row names become the column `.rownames`.
-#' @seealso [fermat_autoplot], [step_fermat()]
+#' @seealso [summary.fermat_cluster()], [fermat_autoplot], [step_fermat()]
 #' @examples
 #' groups <- fermat_cluster(iris[1:4], 3)
 #' tidy(groups)
@@ -96,7 +96,8 @@ tidy.fermat_cluster <- tidier(function(x) {
   each <- seq_along(x$medoids)
   list(
     cluster = factor(each), size = tabulate(x$cluster, length(each)),
-    medoid = x$medoids, stability = x$stability
+    medoid = x$medoids, stability = x$stability,
+    strength = if (!is.null(x$strength)) c(tapply(x$strength, x$cluster, mean))
   )
 })
 
@@ -146,7 +147,7 @@ tidy.fermat_trajectory <- tidier(function(x) as.list(x$branches))
 #' @export
 glance.fermat_cluster <- glancer(function(x) {
   list(
-    method = x$method, n_clusters = x$n_clusters,
+    method = x$method, n_clusters = x$n_clusters, n_levels = ncol(x$levels),
     stability = if (!is.null(x$stability)) mean(x$stability)
   )
 })

@@ -1,6 +1,5 @@
 # The evidence of novelty in a new batch: rows that find few mutual neighbours
-# in the sample. It takes the place of what the preparation discards, which
-# holds the batch's own effect.
+# in the sample.
 
 #' The excess of each new row, as in learn-novelty.R
 #'
