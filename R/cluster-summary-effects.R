@@ -12,8 +12,8 @@ column_effects <- function(table, cluster, n_clusters) {
     seq_along(cluster), cluster,
     x = 1, dims = c(length(cluster), n_clusters)
   )
-  hlevel_matrix <- vapply(table$coding, function(x) !is.null(x$levels), NA)
-  numbers <- which(!hlevel_matrix)
+  has_levels <- vapply(table$coding, function(x) !is.null(x$levels), NA)
+  numbers <- which(!has_levels)
   sizes <- stored_counts(table$x)[table$at[numbers]]
   blocks <- split(numbers, cumsum(sizes) %/% block_values)
   found <- c(
@@ -22,7 +22,7 @@ column_effects <- function(table, cluster, n_clusters) {
       if (!is.null(table$depth)) x@x <- x@x / table$depth[x@i + 1L]
       effect_rows(number_effects(x, members), rep(j, each = n_clusters))
     }),
-    lapply(which(hlevel_matrix), function(j) {
+    lapply(which(has_levels), function(j) {
       levels <- table$coding[[j]]$levels
       effect_rows(level_effects(table$x[, table$at[j]], levels, members), j)
     })

@@ -74,12 +74,9 @@ odd_rows_and_labels <- function(model, response, x, run) {
   degree <- model$n_neighbors
   if (model$method == "vote") degree <- usual_degree(fit, response)
   graph <- model[["graph"]] %||% neighbor_graph(fit, degree, run)
-  data <- if (!inherits(x, c("fermat", "dist"))) {
-    suppressMessages(read_sample(x, fit$settings)$x, "fermat_message")
-  }
   list(
     doubt = label_doubt(graph, response, model$held_out),
-    novelty_model = learn_novelty(graph, data, run)
+    novelty_model = learn_novelty(graph, rows_as_read(x, NULL, fit), run)
   )
 }
 

@@ -53,7 +53,8 @@ test_that("augment() keeps the data, and agrees with predict()", {
     expect_equal(as.list(own[names(iris)]), as.list(iris))
     expect_equal(own[-(1:5)], augment(result))
     added <- augment(result, newdata = new)
-    expect_named(added, c(".rownames", names(new), names(own)[-(1:5)]))
+    columns <- setdiff(names(own)[-(1:5)], ".doubt")
+    expect_named(added, c(".rownames", names(new), columns))
     expect_equal(augment(result, new_data = new), added)
     expect_equal(nrow(augment(result, newdata = new[0, ])), 0)
     expect_equal(nrow(augment(result, newdata = new[1, ])), 1)
@@ -66,6 +67,20 @@ test_that("augment() keeps the data, and agrees with predict()", {
   expect_equal(augment(learners[[5]])$.MDS2, learners[[5]]$points[, 2])
 })
 
+test_that("augment() says how well each row fits", {
+  groups <- learners[[1]]
+  expect_equal(augment(groups)$.strength, groups$strength)
+  expect_equal(
+    tidy(groups)$strength[2], mean(groups$strength[groups$cluster == 2])
+  )
+  expect_identical(glance(groups)$n_levels, ncol(groups$levels))
+  expect_equal(augment(learners[[2]])$.doubt, learners[[2]]$doubt)
+  new <- flowers[c(1, 1), ] + c(0.01, 100)
+  expect_length(capture_messages(added <- augment(groups, newdata = new)), 1)
+  expect_identical(added$.novelty > 0.5, c(FALSE, TRUE))
+  expect_equal(added$.strength[1], 1)
+})
+
 test_that("augment() refuses data that are not the rows it learned from", {
   groups <- fermat_cluster(USArrests, 2, 3)
   expect_equal(augment(groups, USArrests)$.rownames, rownames(USArrests))
@@ -75,12 +90,18 @@ test_that("augment() refuses data that are not the rows it learned from", {
   expect_error(augment(groups, USArrests, USArrests), "not both")
 })
 
-test_that("results of format 1 are tidied", {
-  results <- readRDS(test_path("fixtures", "learners-1.rds"))$results
-  expect_gt(length(results), 4)
-  for (result in results) {
-    expect_gt(nrow(tidy(result)), 0)
-    expect_equal(nrow(augment(result)), glance(result)$nobs)
+test_that("results of every format are tidied and drawn", {
+  for (file in Sys.glob(test_path("fixtures", "learners-*.rds"))) {
+    saved <- readRDS(file)
+    expect_gt(length(saved$results), 4)
+    for (result in saved$results) {
+      expect_gt(nrow(tidy(result)), 0)
+      expect_equal(nrow(augment(result)), glance(result)$nobs)
+      expect_equal(nrow(quietly(augment(result, newdata = saved$newdata))), 5)
+      if (requireNamespace("ggplot2", quietly = TRUE)) {
+        expect_equal(nrow(ggplot2::autoplot(result)$data), result$fit$n)
+      }
+    }
   }
 })
 
