@@ -17,7 +17,7 @@
 \item{x}{The result of a learner.}
 
 \item{data}{\code{NULL}, or a data frame or matrix with the rows that \code{x} learned
-from, in their order. A result does not keep the columns of its data.}
+from, in their order.}
 
 \item{newdata, new_data}{\code{NULL}, or new points, as for \code{predict()}. The second
 is the name that tidymodels uses.}
@@ -34,8 +34,8 @@ whole, and \code{augment()} the data with the result's columns added.
 \details{
 \tabular{lll}{
    Result \tab A row of \code{tidy()} is \tab \code{augment()} adds \cr
-   \code{\link[=fermat_cluster]{fermat_cluster()}} \tab a cluster \tab \code{.cluster} \cr
-   \code{\link[=fermat_classifier]{fermat_classifier()}} \tab a class \tab \code{.pred_class}, \code{.pred_} and each level \cr
+   \code{\link[=fermat_cluster]{fermat_cluster()}} \tab a cluster \tab \code{.cluster}, \code{.strength}, \code{.novelty} \cr
+   \code{\link[=fermat_classifier]{fermat_classifier()}} \tab a class \tab \code{.pred_class}, \verb{.pred_*}, \code{.doubt} \cr
    \code{\link[=fermat_regression]{fermat_regression()}} \tab a labelled row \tab \code{.fitted} \cr
    \code{\link[=fermat_density]{fermat_density()}} \tab a row \tab \code{.density} \cr
    \code{\link[=fermat_mds]{fermat_mds()}} \tab an axis \tab \code{.MDS1}, \code{.MDS2} and so on \cr
@@ -53,5 +53,5 @@ glance(groups)
 head(augment(groups, iris))
 }
 \seealso{
-\link{fermat_autoplot}, \code{\link[=step_fermat]{step_fermat()}}
+\code{\link[=summary.fermat_cluster]{summary.fermat_cluster()}}, \link{fermat_autoplot}, \code{\link[=step_fermat]{step_fermat()}}
 }
