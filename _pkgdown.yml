@@ -45,6 +45,7 @@ reference:
   - title: Other packages
     contents:
       - fermat_cells
+      - fermat_disk
       - fermat_annotate
       - as_neighbors
       - fermat_tidiers

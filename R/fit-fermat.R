@@ -56,9 +56,10 @@
 #' then needs the coordinates in full.
 #'
 #' @param x The data: a numeric matrix or vector, a data frame, a sparse
-#'   `Matrix` or a `dist`, with a row for each point. A `dist` need not obey the
-#'   triangle inequality. Or a one-sided formula that picks the columns of
-#'   `data`, or a fit from [fermat()], whose settings then hold.
+#'   `Matrix`, a [DelayedMatrix][fermat_disk] or a `dist`, with a row for each
+#'   point. A `dist` need not obey the triangle inequality. Or a one-sided
+#'   formula that picks the columns of `data`,
+#'   or a fit from [fermat()], whose settings then hold.
 #' @eval settings_help()
 #' @param ... Must be empty. Later arguments must be named.
 #' @param threads A whole number, or `NULL` for the default in [fermat-package].

@@ -8,6 +8,7 @@
 sample_batch <- function(x, settings) {
   if (!is.null(settings$batch)) {
     check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
+    check_readable(x, "x")
     batch_values(settings$batch, x, "x")
   }
 }
@@ -43,6 +44,7 @@ with_batch <- function(newdata, batch) {
   if (!typeof(newdata) %in% c("list", "S4") && !rlang::is_atomic(newdata)) {
     abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
   }
+  check_readable(newdata, "newdata")
   # Where a string is not likely to be meant as a column, it names one batch.
   has_columns <- is_cells(newdata) || is.data.frame(newdata)
   if (has_columns || isTRUE(batch %in% colnames(newdata))) {

@@ -73,7 +73,7 @@ starts_from_counts <- function(x, settings) {
 
 #' An object's counts, with a row for each cell
 #' @noRd
-cell_counts <- function(x, arg) {
+cell_counts <- function(x, arg, ...) {
   counts <- cell_access(x)$counts(x)
   if (NROW(counts) == 0 || NCOL(counts) != ncol(x)) {
     abort_fermat("input", c(
@@ -81,7 +81,7 @@ cell_counts <- function(x, arg) {
       i = cell_access(x)$advice
     ))
   }
-  as_input(Matrix::t(counts), arg)
+  as_input(if (is_on_disk(counts)) t(counts) else Matrix::t(counts), arg, ...)
 }
 
 #' The schema's `cells`: the `assay`; or the `reduction`'s name, some of its
@@ -130,7 +130,7 @@ describe_reduction <- function(x, settings, arg) {
 new_cells <- function(x, fit, arg) {
   cells <- fit$schema$cells
   if (isTRUE(fit$prep$counts) && is.null(cells$reduction)) {
-    return(cell_counts(x, arg))
+    return(cell_counts(x, arg, may_stay = TRUE))
   }
   dims <- fit$settings[["dims"]] %||%
     if (!is.null(cells)) seq_len(fit$schema$n_columns)

@@ -9,7 +9,7 @@
 #' @noRd
 as_new_points <- function(fit, newdata, run, arg = caller_arg(newdata)) {
   force(arg)
-  data <- read_like_sample(newdata, fit, arg)
+  data <- read_like_sample(newdata, fit, arg, run)
   points <- if (fit$metric == "precomputed") {
     new_lengths(fit, data$read(), arg)
   } else {

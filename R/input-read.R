@@ -108,7 +108,7 @@ new_sparse <- function(i, p, x, dim, dimnames = list(NULL, NULL)) {
 #' @export
 as_input.Seurat <- function(x, arg, ..., settings = NULL) {
   if (starts_from_counts(x, settings)) {
-    return(cell_counts(x, arg))
+    return(cell_counts(x, arg, ...))
   }
   name <- find_reductions(x, settings$reduction, arg)[1]
   cell_coordinates(x, name, settings$dims, arg)

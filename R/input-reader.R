@@ -5,6 +5,7 @@
 #               matrix or `dgCMatrix`
 #   covariates  a list of vectors that have a value for each row
 #   absent      for new rows, the columns that they lack, which read as 0
+# input-disk.R has the reader of rows that stay on disk.
 
 # A block holds about this many stored values: 32 MB of doubles.
 block_values <- 2^22
@@ -43,8 +44,26 @@ row_block <- function(x, rows) {
 #' @noRd
 with_values <- function(data, x) {
   fields <- as_reader(x, data$covariates)
-  replace(data, names(fields), fields)
+  c(fields, list(absent = data$absent))
 }
+
+is_lazy <- function(data) !is.null(data$source)
+
+#' The lazy reader of what `f` makes of each block, which it gets as a reader
+#' @noRd
+with_pending <- function(data, f) {
+  force(f)
+  fields <- data$then(function(x, rows) {
+    block <- as_reader(x, lapply(data$covariates, `[`, rows))
+    f(c(block, list(absent = data$absent)))
+  })
+  fields$covariates <- data$covariates
+  c(fields, list(absent = data$absent))
+}
+
+#' The first row, which shows the number of columns and whether they are sparse
+#' @noRd
+first_row <- function(data) data$read(1L)
 
 #' A list with the result of `f` for each block
 #'
@@ -52,7 +71,15 @@ with_values <- function(data, x) {
 #' @param f Function of a block and of the covariates of its rows.
 #' @noRd
 map_blocks <- function(data, f) {
-  lapply(data$blocks, function(rows) {
-    f(data$read(rows), lapply(data$covariates, `[`, rows))
-  })
+  fold_blocks(data, function(x, covariates) list(f(x, covariates)), c)
+}
+
+#' The results of `f` for each block, joined in order by `combine`
+#' @noRd
+fold_blocks <- function(data, f, combine) {
+  on_rows <- function(x, rows) f(x, lapply(data$covariates, `[`, rows))
+  if (is_lazy(data)) {
+    return(data$fold(on_rows, combine))
+  }
+  Reduce(combine, lapply(data$blocks, \(rows) on_rows(data$read(rows), rows)))
 }

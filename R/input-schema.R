@@ -9,8 +9,8 @@
 #'
 #' @param x The user's value.
 #' @param settings Checked settings.
-#' @return A list: `x`, a result of `as_input()`; its number of rows `n`; their
-#'   `labels`; and the `schema`.
+#' @return A list: `x`, a result of `as_input()`, or else what stays `on_disk`;
+#'   its number of rows `n`; their `labels`; and the `schema`.
 #' @noRd
 read_sample <- function(x, settings) {
   check_not_similarity(x, "x")
@@ -19,13 +19,14 @@ read_sample <- function(x, settings) {
   units <- column_units(if (has_typed_columns(x)) as_frame(x))
   table <- read_table(x, settings)
   x <- table$x %||% x
-  x <- as_input(x, "x", settings = settings)
+  may_stay <- !is.null(asked_prep(settings)$pcs)
+  x <- as_input(x, "x", settings = settings, may_stay = may_stay)
   if (inherits(x, "dist")) {
     return(describe_sample(x, attr(x, "Size"), attr(x, "Labels"), 0L, NULL))
   }
   if (nrow(x) == 0) abort_fermat("input", "{.arg x} has no rows.")
   if (ncol(x) == 0) abort_fermat("input", "{.arg x} has no columns.")
-  if (is.null(table)) note_if_distance_matrix(x)
+  if (is.null(table) && !is_on_disk(x)) note_if_distance_matrix(x)
   note_if_barcodes(colnames(x))
   describe_sample(
     x, nrow(x), rownames(x), ncol(x), colnames(x),
@@ -38,7 +39,8 @@ read_sample <- function(x, settings) {
 #' @noRd
 describe_sample <- function(x, n, labels, n_columns, columns, ...) {
   list(
-    x = x, n = as.integer(n),
+    x = if (!is_on_disk(x)) x, on_disk = if (is_on_disk(x)) x,
+    n = as.integer(n),
     labels = if (length(labels) > 0) as.character(labels),
     schema = c(
       list(n_columns = n_columns, columns = unname(columns)),
@@ -56,10 +58,12 @@ has_typed_columns <- function(x) {
 #' @param newdata The user's value.
 #' @param fit A fit.
 #' @param arg String.
+#' @param run A result of `run_options()`.
 #' @return A reader with the sample's columns, or with a column for each row of
 #'   a sample that was a `dist`. It may have no rows.
 #' @noRd
-read_like_sample <- function(newdata, fit, arg) {
+read_like_sample <- function(newdata, fit, arg,
+                             run = run_options(progress = FALSE)) {
   is_table <- fit$metric == "precomputed"
   schema <- fit$schema
   width <- if (is_table) fit$n else schema$n_columns
@@ -78,7 +82,8 @@ read_like_sample <- function(newdata, fit, arg) {
     coding <- rep(list(list(type = "numbers")), length(used))
   }
   x <- if (is.null(coding)) {
-    as_input(x, arg, settings = fit$settings)
+    may_stay <- !is.null(fit$prep$pcs)
+    as_input(x, arg, settings = fit$settings, may_stay = may_stay)
   } else {
     mixed_frame(x, arg, fit$settings)
   }
@@ -88,7 +93,12 @@ read_like_sample <- function(newdata, fit, arg) {
     code <- if (is.null(schema$coding)) code_table else code_frame
     x <- code(x, coding, arg)
   }
-  data <- as_reader(spread_columns(x, used, width, names))
+  widen <- function(x, ...) spread_columns(x, used, width, names)
+  data <- if (is_on_disk(x)) {
+    disk_reader(x, arg, run, widen)
+  } else {
+    as_reader(widen(x))
+  }
   data$covariates$batch <- as_batch(batch, data$n, data$covariates$label, arg)
   c(data, list(absent = setdiff(seq_len(width), used)))
 }
@@ -99,6 +109,7 @@ read_like_sample <- function(newdata, fit, arg) {
 #' @noRd
 as_new_rows <- function(newdata, fit, width, arg) {
   check_not_similarity(newdata, arg)
+  check_readable(newdata, arg)
   if (inherits(newdata, "dist")) {
     abort_fermat("input", "{.arg {arg}} must have a row for each new point, and
       cannot be a {.cls dist}.")

@@ -81,7 +81,7 @@ log_residuals <- function(fit, data, run) {
   job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
   for (step in prep_steps()) {
     if (identical(step, scale_step)) break
-    if (step$is_on(prep)) data <- with_values(data, step$apply(data, prep, job))
+    if (step$is_on(prep)) data <- apply_step(step, data, prep, job)
   }
   weights <- column_weights(prep) / total_deviation(prep)
   axes <- t(prep$learned$rotation)

@@ -63,6 +63,7 @@ most_anchors <- 3000L
 
 align_step <- list(
   is_on = function(prep) TRUE,
+  gathers = TRUE,
   learn = function(data, prep, job) {
     batch <- data$covariates$batch
     if (nlevels(batch) > 1) learn_batches(rows_to_align(data, job), batch, job)
@@ -153,10 +154,6 @@ offsets_in_turn <- function(points, turns, run) {
   }
   run$report("Aligning", length(turns), length(turns))
   offsets
-}
-
-without_progress <- function(run) {
-  replace(run, c("progress", "report"), list(FALSE, function(...) NULL))
 }
 
 relative_moves <- function(batches) {

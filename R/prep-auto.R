@@ -56,9 +56,9 @@ choose_prep <- function(data, prep, job) {
   if (!any(vapply(prep, identical, logical(1), "auto"))) {
     return(prep)
   }
-  x <- data$read()
+  x <- data$source %||% data$read()
   schema <- job$schema
-  columns <- survey_columns(x, job$run)
+  columns <- survey_rows(data, job$run)
   is_raw <- is.null(schema$cells)
   keys <- function(at) if (length(at) > 0) column_keys(at, schema)
   prep <- settle(prep, drop = if (is_raw) {
@@ -91,7 +91,7 @@ choose_prep <- function(data, prep, job) {
 #' @param columns The survey of the columns that are kept and vary.
 #' @noRd
 choose_for_table <- function(data, prep, columns, job) {
-  x <- data$read()
+  x <- data$source %||% data$read()
   schema <- job$schema
   is_level <- is_nominal(schema)[columns$at]
   is_flag <- columns$is_whole & columns$low == 0 & columns$high == 1
@@ -104,7 +104,7 @@ choose_for_table <- function(data, prep, columns, job) {
     long_tailed_columns(x, numbers, together = !prep$scale)
   }
   prep <- settle(prep, log = if (length(at) > 0) column_keys(at, schema))
-  if (!is_narrow && !prep$scale) {
+  if (!is_narrow && !(prep$scale && identical(prep$weights, "auto"))) {
     return(prep)
   }
   choose_for_coarse(data, prep, columns, job)

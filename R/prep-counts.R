@@ -8,24 +8,28 @@ counts_step <- list(
   learn = function(data, prep, job) {
     check_counts_suit(prep, job$schema)
     depth <- row_depths(data, job$arg)
+    # The blocks of data on disk need not repeat what that has said.
+    is_first("x empty", job$run)
     # A larger total would make too much of the step from no count to one.
     usual <- if (any(depth > 0)) stats::median(depth[depth > 0]) else 1
     data$covariates$depth <- depth / usual
-    sums <- Reduce(`+`, map_blocks(data, function(x, covariates) {
+    sums <- fold_blocks(data, function(x, covariates) {
       x <- sparse_input(x)
       totals <- Matrix::colSums(x)
       x <- log_counts(x, covariates$depth)
       logs <- Matrix::colSums(x)
       x@x <- x@x^2
       unname(cbind(totals, logs, Matrix::colSums(x)))
-    }))
+    }, `+`)
     spread <- signif(sums[, 3] - sums[, 2]^2 / data$n, 9)
     variable <- sort(utils::head(order(-spread), most_variable_columns))
-    x <- sparse_input(data$read()[, variable, drop = FALSE])
     list(
       depth = usual, totals = sums[, 1], variable = variable,
       log_means = sums[variable, 2] / data$n,
-      result = log_counts(x, data$covariates$depth)
+      result = if (!is_lazy(data)) {
+        x <- sparse_input(data$read()[, variable, drop = FALSE])
+        log_counts(x, data$covariates$depth)
+      }
     )
   },
   apply = function(data, prep, job) {
@@ -59,7 +63,8 @@ log_counts <- function(x, depth) {
 row_depths <- function(data, arg) {
   depth <- unlist(use.names = FALSE, map_blocks(data, function(x, covariates) {
     if (cpp_survey(stored_values(x))$has_negative) {
-      abort_at_cell(data$read(), function(v) v < 0, "0 or more in counts", arg)
+      if (!is_lazy(data)) x <- data$read()
+      abort_at_cell(x, function(v) v < 0, "0 or more in counts", arg)
     }
     Matrix::rowSums(sparse_input(x))
   }))

@@ -1,10 +1,29 @@
-# The step `drop`, and which columns are no measurements.
+# The steps that leave columns out, and which columns are no measurements.
 
 drop_step <- list(
   is_on = function(prep) length(prep$drop) > 0,
   learn = function(data, prep, job) list(kept = kept_columns(prep, job$schema)),
   apply = function(data, prep, job) {
     data$read()[, prep$learned$kept, drop = FALSE]
+  }
+)
+
+# Components give empty columns no weight, but would pay for them. So where most
+# of a sparse matrix's are, the others are kept as the `variable` ones.
+empty_step <- list(
+  is_on = function(prep) !is.null(prep$pcs) && !isTRUE(prep$counts),
+  learn = function(data, prep, job) {
+    if (is_sparse(first_row(data)) && length(c(prep$log, prep$jitter)) == 0) {
+      columns <- survey_rows(data, job$run)
+      filled <- which(columns$zeros < data$n)
+      is_worth <- length(filled) >= prep$pcs &&
+        2 * length(filled) < length(columns$at)
+      if (is_worth) list(variable = filled)
+    }
+  },
+  apply = function(data, prep, job) {
+    at <- prep$learned$variable
+    if (is.null(at)) data$read() else data$read()[, at, drop = FALSE]
   }
 )
 
@@ -60,8 +79,10 @@ are_identifiers <- function(x, columns, schema) {
     columns$zeros <= 1
   is_id <- columns$is_whole & columns$known >= 10 &
     (is_level | is_named | may_count)
-  for (j in which(is_id)) {
-    runs <- rle(sort(finite_column(x, j)))
+  at <- which(is_id)
+  candidates <- take_columns(x, at)
+  for (j in at) {
+    runs <- rle(sort(finite_column(candidates, match(j, at))))
     n_values <- length(runs$values)
     is_id[j] <- is_named[j] && n_values > most_coarse_values ||
       if (is_level[j]) {

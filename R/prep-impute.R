@@ -4,16 +4,16 @@
 impute_step <- list(
   is_on = function(prep) TRUE,
   learn = function(data, prep, job) {
-    x <- data$read()
+    sources <- column_sources(prep$learned, job$schema)
+    width <- length(sources)
     is_open <- identical(asked_prep(job$settings)$impute, "auto")
-    if (!prep$impute && is_open && ncol(x) > most_table_columns) {
+    if (!prep$impute && is_open && width > most_table_columns) {
       # Only new rows can need them, and medians would take a sort of each.
-      return(list(means = survey_columns(x, job$run)$center))
+      return(list(means = survey_rows(data, job$run)$center))
     }
     if (prep$impute || is_open) {
-      sources <- column_sources(prep$learned, job$schema)
       is_level <- is_nominal(job$schema)[sources]
-      list(medians = replace(column_medians(x), is_level, 0))
+      list(medians = replace(column_medians(data$read()), is_level, 0))
     }
   },
   apply = function(data, prep, job) {

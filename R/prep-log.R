@@ -37,13 +37,17 @@ log_knee <- function(values) {
 #' @param together Flag: they share a unit, so it is all of them or none.
 #' @noRd
 long_tailed_columns <- function(x, columns, together) {
-  has_tail <- function(j) has_long_tail(finite_column(x, j))
+  have_tails <- function(at) {
+    x <- take_columns(x, at)
+    vapply(seq_along(at), \(j) has_long_tail(finite_column(x, j)), logical(1))
+  }
   if (!together) {
-    return(Filter(has_tail, columns$at[columns$low >= 0]))
+    at <- columns$at[columns$low >= 0]
+    return(at[have_tails(at)])
   }
   if (all(columns$low >= 0)) {
     tried <- columns$at[spread_points(length(columns$at), 100)]
-    if (mean(vapply(tried, has_tail, logical(1))) > 0.5) columns$at
+    if (mean(have_tails(tried)) > 0.5) columns$at
   }
 }
 

@@ -1,19 +1,27 @@
 # The step `pcs`.
 
+# The scatter matrix of this many columns takes 200 MB.
+most_scattered_columns <- 5000
+
 pca_step <- list(
   is_on = function(prep) !is.null(prep$pcs),
+  gathers = TRUE,
   learn = function(data, prep, job) {
-    shape <- dim(data$read())
+    shape <- c(data$n, length(prep$learned$sd))
     if (prep$pcs > min(shape)) {
       abort_fermat("argument", "{.arg prep} asks for {.code pcs = {prep$pcs}},
         but {.arg x} has only {shape[1]} row{?s} and {shape[2]} column{?s}.")
     }
+    if (is_lazy(data) && shape[2] <= most_scattered_columns) {
+      return(principal_axes(scatter_of_blocks, data, data$n, prep, job$run))
+    }
     points <- as_points(rows_by_column(data$read()))
-    axes <- principal_axes(points, prep, job$run)
+    axes <- principal_axes(scatter_operator, points, data$n, prep, job$run)
     prep$learned$rotation <- axes$rotation
     c(axes, list(result = project_points(points, prep, job)))
   },
   apply = function(data, prep, job) {
+    if (is_lazy(data)) job$run <- without_progress(job$run)
     do.call(rbind, map_blocks(data, function(x, covariates) {
       project_points(as_points(rows_by_column(x)), prep, job)
     }))
@@ -30,13 +38,14 @@ project_points <- function(points, prep, job) {
 #'
 #' No centred copy is made, so a sparse matrix stays sparse.
 #'
-#' @param points A set of dense or sparse points.
+#' @param scatter A function like `scatter_operator()`.
+#' @param rows,n What it reads, and the number of rows in that.
 #' @param prep A preparation that has learned the columns' moments.
 #' @param run A result of `run_options()`.
 #' @return A list: `rotation` and `sdev`, as in `prcomp()`.
 #' @noRd
-principal_axes <- function(points, prep, run) {
-  n_columns <- points$n_columns
+principal_axes <- function(scatter, rows, n, prep, run) {
+  n_columns <- length(prep$learned$sd)
   check_size(
     8 * n_columns * (3 * prep$pcs + 30), "The principal axes",
     "Use fewer {.arg pcs}, or drop columns."
@@ -44,9 +53,9 @@ principal_axes <- function(points, prep, run) {
   learned <- prep$learned
   weights <- column_weights(prep) * (learned$sd > 0)
   unit <- max(weights * learned$sd, .Machine$double.xmin)
-  multiply <- scatter_operator(points, learned$center, weights / unit, run)
+  multiply <- scatter(rows, learned$center, weights / unit, run)
   found <- top_eigen(multiply, n_columns, prep$pcs, 1e-11)
-  variances <- pmax(found$values, 0) / max(1, points$n_points - 1)
+  variances <- pmax(found$values, 0) / max(1, n - 1)
   list(rotation = fix_signs(found$vectors), sdev = sqrt(variances) * unit)
 }
 
@@ -64,4 +73,20 @@ scatter_operator <- function(points, center, weights, run) {
   function(v) {
     weights * call_core(cpp_scatter_product(points, center, weights * v, run))
   }
+}
+
+#' The same for a reader, in one pass
+#' @noRd
+scatter_of_blocks <- function(data, center, weights, run) {
+  run <- without_progress(run)
+  scatter <- fold_blocks(data, function(x, covariates) {
+    points <- as_points(rows_by_column(x))
+    if (is_sparse(x)) {
+      columns <- as_points(x)
+      call_core(cpp_sparse_scatter(points, columns, center, weights, run))
+    } else {
+      call_core(cpp_scatter_matrix(points, center, weights, run))
+    }
+  }, `+`)
+  function(v) drop(scatter %*% v)
 }

@@ -13,8 +13,8 @@
 #' @noRd
 prep_steps <- function() {
   list(
-    drop_step, impute_step, counts_step, jitter_step, log_step, encode_step,
-    storage_step, scale_step, pca_step, align_step, smooth_step
+    drop_step, impute_step, counts_step, empty_step, jitter_step, log_step,
+    encode_step, storage_step, scale_step, pca_step, align_step, smooth_step
   )
 }
 
@@ -26,9 +26,25 @@ run_steps <- function(data, prep, job, is_sample) {
     if (!step$is_on(prep)) next
     found <- if (is_sample) step$learn(data, prep, job)
     prep$learned <- c(prep$learned, found[names(found) != "result"])
-    data <- with_values(data, found$result %||% step$apply(data, prep, job))
+    data <- if (is.null(found$result)) {
+      apply_step(step, data, prep, job)
+    } else {
+      with_values(data, found$result)
+    }
   }
   list(prep = prep, data = data)
+}
+
+#' The reader of what a step makes of some rows. Rows on disk stay there until
+#' a step `gathers` them.
+#' @noRd
+apply_step <- function(step, data, prep, job) {
+  if (!is_lazy(data) || isTRUE(step$gathers)) {
+    return(with_values(data, step$apply(data, prep, job)))
+  }
+  force(prep)
+  job$run <- without_progress(job$run)
+  with_pending(data, function(block) step$apply(block, prep, job))
 }
 
 #' The parts `prep`, `space` and `point_of_row` of a fit
@@ -47,7 +63,7 @@ prepare_sample <- function(x, schema, settings, run, batch = NULL) {
   }
   metric <- base_metrics[[settings$metric]]
   job <- list(settings = settings, schema = schema, run = run, arg = "x")
-  data <- as_reader(x)
+  data <- if (is_on_disk(x)) disk_reader(x, "x", run) else as_reader(x)
   data$covariates$batch <- batch
   prep <- choose_prep(data, asked_prep(settings), job)
   done <- run_steps(data, prep, job, is_sample = TRUE)

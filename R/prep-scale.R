@@ -6,7 +6,7 @@ scale_step <- list(
     prep$scale || !is.null(prep$pcs) || length(prep$weights) > 0
   },
   learn = function(data, prep, job) {
-    learned <- survey_columns(data$read(), job$run)[c("center", "sd")]
+    learned <- survey_rows(data, job$run)[c("center", "sd")]
     sources <- column_sources(prep$learned, job$schema)
     if (!is.null(prep$learned$shares)) {
       learned$is_level <- is_nominal(job$schema)[sources]
@@ -82,7 +82,7 @@ have_own_units <- function(x, columns) {
 }
 
 are_components <- function(x, columns) {
-  values <- scale(as.matrix(x[, columns$at]), columns$center, columns$sd)
+  values <- scale(as.matrix(take_columns(x, columns$at)), columns$center, columns$sd)
   products <- crossprod(values) / (nrow(x) - 1)
   isTRUE(all(abs(products[upper.tri(products)]) < 1e-4))
 }

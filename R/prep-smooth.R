@@ -4,6 +4,7 @@
 
 smooth_step <- list(
   is_on = function(prep) prep$smooth > 0,
+  gathers = TRUE,
   learn = function(data, prep, job) {
     points <- as_points(rows_by_column(data$read()))
     before <- merge_points(points, "euclidean", job$settings, job$run)

@@ -7,7 +7,7 @@ most_dense_columns <- 16
 storage_step <- list(
   is_on = function(prep) TRUE,
   learn = function(data, prep, job) {
-    list(is_sparse = stays_sparse(data$read(), prep, job$settings$metric))
+    list(is_sparse = stays_sparse(data, prep, job$settings$metric))
   },
   apply = function(data, prep, job) {
     x <- data$read()
@@ -15,7 +15,8 @@ storage_step <- list(
   }
 )
 
-stays_sparse <- function(x, prep, metric) {
+stays_sparse <- function(data, prep, metric) {
+  x <- first_row(data)
   if (!is_sparse(x) || ncol(x) <= most_dense_columns) {
     return(FALSE)
   }
@@ -23,7 +24,8 @@ stays_sparse <- function(x, prep, metric) {
     !is.null(base_metrics[[metric]]$encode)
   if (needs_centre) {
     check_size(
-      8 * prod(dim(x)), "The centred matrix", "Set {.arg pcs} in {.arg prep}."
+      8 * data$n * ncol(x), "The centred matrix",
+      "Set {.arg pcs} in {.arg prep}."
     )
   }
   !needs_centre

@@ -20,6 +20,47 @@ survey_columns <- function(x, run) {
   c(list(at = seq_len(ncol(x))), columns)
 }
 
+#' `survey_columns()` of a reader, which reads a disk at most once
+#' @noRd
+survey_rows <- function(data, run) {
+  if (!is_lazy(data)) {
+    return(survey_columns(data$read(), run))
+  }
+  run <- without_progress(run)
+  data$surveyed$columns <- data$surveyed$columns %||%
+    fold_blocks(data, function(x, ...) survey_columns(x, run), join_surveys)
+  data$surveyed$columns
+}
+
+#' The survey of the rows of two
+#' @noRd
+join_surveys <- function(a, b) {
+  both <- a
+  for (count in c("known", "zeros", "infinite")) {
+    both[[count]] <- a[[count]] + b[[count]]
+  }
+  limit <- function(field, of) {
+    known <- function(x) replace(x[[field]], x$known == 0, NA)
+    replace(of(known(a), known(b), na.rm = TRUE), both$known == 0, 0)
+  }
+  both$low <- limit("low", pmin)
+  both$high <- limit("high", pmax)
+  both$is_whole <- a$is_whole & b$is_whole
+  share <- b$known / pmax(both$known, 1)
+  both$center <- a$center + (b$center - a$center) * share
+  # In this unit the squares stay in range.
+  unit <- pmax(-both$low, both$high, .Machine$double.xmin)
+  squares <- function(x) (x$sd / unit)^2 * pmax(x$known - 1, 0)
+  between <- (b$center / unit - a$center / unit)^2 * a$known * share
+  variance <- (squares(a) + squares(b) + between) / pmax(both$known - 1, 1)
+  both$sd <- sqrt(variance) * unit
+  both
+}
+
+#' The columns `at` in memory, wherever `x` is
+#' @noRd
+take_columns <- function(x, at) as_input(x[, at, drop = FALSE], "x")
+
 #' The part of a survey that is about the columns `which`
 #' @noRd
 some_columns <- function(columns, which) lapply(columns, `[`, which)

@@ -83,3 +83,9 @@ progress_reporter <- function(frame) {
     }
   }
 }
+
+#' Run options for the inner loops of a stage that reports its own progress
+#' @noRd
+without_progress <- function(run) {
+  replace(run, c("progress", "report"), list(FALSE, function(...) NULL))
+}

@@ -29,9 +29,10 @@ fermat_knn(
 }
 \arguments{
 \item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix} or a \code{dist}, with a row for each point. A \code{dist} need not obey the
-triangle inequality. Or a one-sided formula that picks the columns of
-\code{data}, or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
+point. A \code{dist} need not obey the triangle inequality. Or a one-sided
+formula that picks the columns of \code{data},
+or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
 
 \item{n_neighbors}{A whole number, less than the number of rows, or at most
 that with \code{newdata}.}

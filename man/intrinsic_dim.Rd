@@ -21,9 +21,10 @@ intrinsic_dim(
 }
 \arguments{
 \item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix} or a \code{dist}, with a row for each point. A \code{dist} need not obey the
-triangle inequality. Or a one-sided formula that picks the columns of
-\code{data}, or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
+point. A \code{dist} need not obey the triangle inequality. Or a one-sided
+formula that picks the columns of \code{data},
+or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
 
 \item{...}{Must be empty. Later arguments must be named.}
 

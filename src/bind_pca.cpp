@@ -131,6 +131,47 @@ Rcpp::NumericVector cpp_scatter_matrix(const Rcpp::List& points,
   return result;
 }
 
+// The same for sparse points, which `by_column` holds transposed.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& points,
+                                       const Rcpp::List& by_column,
+                                       const Rcpp::NumericVector& center,
+                                       const Rcpp::NumericVector& weights,
+                                       const Rcpp::List& run) {
+  RExecutor executor(run);
+  const Points data(points);
+  const fermat::SparseRows columns = as_sparse_rows(by_column);
+  const Eigen::Index p = data.columns;
+  const VectorView weight(weights.begin(), p);
+  const Vector origin = VectorView(center.begin(), p).cwiseProduct(weight);
+  Vector total = Vector::Zero(p);
+  for (Eigen::Index j = 0; j < p; ++j) {
+    const fermat::SparseRow column = columns[j];
+    for (std::size_t i = 0; i < column.column.size(); ++i) {
+      total[j] += column.value[i] * weight[j];
+    }
+  }
+  Rcpp::NumericVector result = allocate<REALSXP>(p * p);
+  result.attr("dim") = Rcpp::IntegerVector::create(p, p);
+  Eigen::Map<Eigen::MatrixXd> sum(result.begin(), p, p);
+  // Each task has its own column, which stays in the cache.
+  executor.for_each(nullptr, p, [&](Eigen::Index j, int) {
+    auto out = sum.col(j);
+    out.setZero();
+    const fermat::SparseRow column = columns[j];
+    for (std::size_t i = 0; i < column.column.size(); ++i) {
+      const fermat::SparseRow row = data.sparse[column.column[i]];
+      const double factor = column.value[i] * weight[j];
+      for (std::size_t c = 0; c < row.column.size(); ++c) {
+        out[row.column[c]] += factor * row.value[c];
+      }
+    }
+    out = out.cwiseProduct(weight) - origin[j] * total +
+          (data.size * origin[j] - total[j]) * origin;
+  });
+  return result;
+}
+
 // axes (x - center) for each point x. Each goes through the same buffers, so
 // its bits do not depend on its place in the batch.
 // [[Rcpp::export(rng = false)]]

@@ -149,3 +149,15 @@ test_that("a row lands on itself when its projection rounds differently", {
   fit <- fermat(x, prep = fermat_prep(pcs = 3, smooth = 4))
   expect_identical(diag(predict(fit, x * (1 + 2^-52))), numeric(40))
 })
+
+test_that("empty columns change no component, and are not stored", {
+  set.seed(9)
+  filled <- uneven_columns(40, 20)
+  x <- Matrix::Matrix(0, 40, 5000, sparse = TRUE)
+  x[, 250 * 1:20] <- filled
+  fit <- prepared(x, fermat_prep(pcs = 4))
+  expect_close(fermat_dist(fit), prepared_dist(filled, fermat_prep(pcs = 4)))
+  expect_identical(dim(fit$prep$learned$rotation), c(20L, 4L))
+  x[, 1] <- 1
+  expect_identical(predict(fit, x), predict(fit))
+})

@@ -1,0 +1,108 @@
+skip_if_not_installed("HDF5Array")
+
+on_disk <- function(x, sparse = FALSE, frame = parent.frame()) {
+  file <- withr::local_tempfile(fileext = ".h5", .local_envir = frame)
+  HDF5Array::writeHDF5Array(
+    x, file, "x",
+    with.dimnames = TRUE, as.sparse = sparse
+  )
+}
+
+local_block_rows <- function(rows, x, frame = parent.frame()) {
+  size <- DelayedArray::getAutoBlockSize()
+  set_size <- function(x) suppressMessages(DelayedArray::setAutoBlockSize(x))
+  withr::defer(set_size(size), frame)
+  set_size(8 * rows * ncol(x))
+}
+
+expect_same_fit <- function(found, expected) {
+  expect_identical(check_prep(found$prep, ""), check_prep(expected$prep, ""))
+  expect_equal(fermat_dist(found), fermat_dist(expected), tolerance = 1e-7)
+}
+
+test_that("counts on disk give what they give in memory, in any blocks", {
+  set.seed(1)
+  x <- simulated_counts()$x + 0
+  batch <- rep(1:2, each = 45)
+  x[batch == 2, 1:30] <- 4 * x[batch == 2, 1:30]
+  expected <- prepared(x, batch = batch)
+  forms <- list(on_disk(x), t(on_disk(t(x), sparse = TRUE)))
+  for (j in 1:2) {
+    local_block_rows(c(89, 25)[j], x)
+    fit <- prepared(forms[[j]], batch = batch)
+    expect_same_fit(fit, expected)
+    quietly(expect_message(
+      found <- predict(fit, forms[[j]][, 120:11]), "lacks 10",
+      class = "fermat_message_absent"
+    ))
+    expect_equal(found, quietly(predict(expected, x[, 120:11])))
+  }
+})
+
+test_that("other data does too, whatever its preparation", {
+  set.seed(2)
+  x <- uneven_columns(60, 35)
+  local_block_rows(31, x)
+  cases <- list(
+    list(x, "auto"), list(x, fermat_prep(scale = TRUE, pcs = 3, drop = 2)),
+    list(x, "none"), list(x[, 1:3], "auto"), list(exp(x / 4), "auto"),
+    list(replace(x, c(1:31, 99), NA), "auto"), list(x > 0, "auto")
+  )
+  for (case in cases) {
+    found <- prepared(DelayedArray::DelayedArray(case[[1]]), case[[2]])
+    expect_same_fit(found, prepared(case[[1]], case[[2]]))
+  }
+  sparse <- DelayedArray::DelayedArray(Matrix::Matrix(x, sparse = TRUE))
+  prep <- cases[[2]][[2]]
+  expect_same_fit(prepared(sparse, prep), prepared(x, prep))
+})
+
+test_that("counts on disk are never all in memory, and outlive their file", {
+  set.seed(3)
+  set <- simulated_counts()
+  x <- on_disk(set$x)
+  local_block_rows(30, x)
+  # All of them in doubles would be over the limit.
+  withr::with_options(list(fermat.max_bytes = 12 * length(x)), {
+    expect_fermat_error(fermat(x), "size")
+    expect_identical(prepared(x)$n, 90L)
+  })
+  model <- fermat_classifier(x, replace(set$group, 31:90, NA))
+  expect_identical(as.integer(predict(model, x)), set$group)
+  path <- DelayedArray::path(x)
+  writeBin(readBin(path, "raw", file.size(path) / 2), path)
+  expect_fermat_error(prepared(x), "input", "Cannot read")
+  unlink(path)
+  expect_fermat_error(predict(model, x), "input", "Cannot read")
+  saved <- unserialize(serialize(model, NULL))
+  expect_identical(as.integer(predict(saved, set$x)), set$group)
+})
+
+test_that("workers, and the counts of an object, change nothing", {
+  skip_if_not_installed("SingleCellExperiment")
+  skip_if_not_installed("BiocParallel")
+  skip_on_os("windows")
+  set.seed(4)
+  x <- simulated_counts()$x
+  cells <- SingleCellExperiment::SingleCellExperiment(
+    list(counts = on_disk(t(x)))
+  )
+  local_block_rows(45, x)
+  DelayedArray::setAutoBPPARAM(BiocParallel::MulticoreParam(2))
+  withr::defer(DelayedArray::setAutoBPPARAM())
+  fit <- prepared(cells)
+  expect_same_fit(fit, prepared(x))
+  expect_equal(predict(fit, cells[, 1:9]), predict(fit)[1:9, ])
+})
+
+test_that("a bad value on disk is placed, and a wrong array refused", {
+  x <- matrix(as.double(1:4000), 100)
+  local_block_rows(50, x)
+  x[53, 7] <- Inf
+  error <- rlang::catch_cnd(prepared(on_disk(x)), "fermat_error_input")
+  expect_match(conditionMessage(error), "rows 51 to 100.*row 3, column 7")
+  for (x in list(array(0, c(2, 2, 2)), matrix("a"))) {
+    x <- DelayedArray::DelayedArray(x)
+    expect_fermat_error(fermat(x), "input", "numbers")
+  }
+})
