@@ -83,7 +83,7 @@ blank_if_na <- function(names) replace(names, is.na(names), "")
 #' @return Integer: the position in `have` of each of `names`.
 #' @noRd
 column_positions <- function(have, names, arg) {
-  if (!are_keys(names) && are_in_place(have, names)) {
+  if (!are_keys(names) && are_columns_in_place(have, names)) {
     return(seq_along(have))
   }
   absent <- setdiff(names, have)
@@ -116,7 +116,7 @@ column_positions <- function(have, names, arg) {
 #' Names may differ, as between `cbind(x, 1)` and `cbind(z, 1)`, or after
 #' `data.frame()` has made them unique.
 #' @noRd
-are_in_place <- function(have, names) {
+are_columns_in_place <- function(have, names) {
   if (length(have) != length(names)) {
     return(FALSE)
   }

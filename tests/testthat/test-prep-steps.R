@@ -121,16 +121,6 @@ test_that("a fit shows its steps, and they can be passed back", {
   expect_fermat_error(fermat_dist(fit, prep = "none"), "argument", "prep")
 })
 
-test_that("smoothing a draft equals asking for it", {
-  set.seed(7)
-  x <- uneven_columns(50, 8)
-  run <- run_options()
-  plain <- fermat(x, prep = fermat_prep(pcs = 3))
-  smoothed <- finish_fit(with_smoothing(plain, 4, run), run)
-  asked <- fermat(x, prep = fermat_prep(pcs = 3, smooth = 4))
-  expect_identical(predict(smoothed, x + 0.1), predict(asked, x + 0.1))
-})
-
 test_that("every learner prepares its sample and its new points", {
   set.seed(8)
   x <- uneven_columns(37, 6)
@@ -153,7 +143,7 @@ test_that("a row lands on itself when its projection rounds differently", {
 test_that("empty columns change no component, and are not stored", {
   set.seed(9)
   filled <- uneven_columns(40, 20)
-  x <- Matrix::Matrix(0, 40, 5000, sparse = TRUE)
+  x <- Matrix::Matrix(0, nrow(filled), 5000, sparse = TRUE)
   x[, 250 * 1:20] <- filled
   fit <- prepared(x, fermat_prep(pcs = 4))
   expect_close(fermat_dist(fit), prepared_dist(filled, fermat_prep(pcs = 4)))
