@@ -19,7 +19,8 @@ score_planted <- function(x, odd) {
   points <- peers$components(x)
   scores <- cbind(
     novelty,
-    LOF = dbscan::lof(points, 16), `LOF of 200` = dbscan::lof(points, 201),
+    LOF = dbscan::lof(points, 16),
+    `LOF of 200` = dbscan::lof(points, min(201, nrow(points))),
     `15th neighbour` = dbscan::kNNdist(points, 15)
   )
   apply(scores, 2, common$area_under_curve, is_odd)
