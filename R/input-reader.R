@@ -61,6 +61,12 @@ with_pending <- function(data, f) {
   c(fields, list(absent = data$absent))
 }
 
+#' Any increasing `rows` of a reader
+#' @noRd
+some_rows <- function(data, rows) {
+  if (is_lazy(data)) data$read(rows) else data$read()[rows, , drop = FALSE]
+}
+
 #' The first row, which shows the number of columns and whether they are sparse
 #' @noRd
 first_row <- function(data) data$read(1L)

@@ -78,11 +78,7 @@ total_deviation <- function(prep) {
 #' @noRd
 log_residuals <- function(fit, data, run) {
   prep <- fit$prep
-  job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
-  for (step in prep_steps()) {
-    if (identical(step, scale_step)) break
-    if (step$is_on(prep)) data <- apply_step(step, data, prep, job)
-  }
+  data <- before_scaling(fit, data, run)
   weights <- column_weights(prep) / total_deviation(prep)
   axes <- t(prep$learned$rotation)
   lengths <- unlist(map_blocks(data, function(x, covariates) {

@@ -1,5 +1,6 @@
 # The evidence of novelty in a new batch: rows that find few mutual neighbours
-# in the sample.
+# in the sample. It takes the place of what the preparation discards, which
+# holds the batch's own effect.
 
 #' The excess of each new row, as in learn-novelty.R
 #'
@@ -11,26 +12,90 @@
 #' @return `NULL` if they came without `batch`.
 #' @noRd
 unmatched_of_new <- function(fit, newdata, run) {
-  batch <- attr(newdata, "fermat_batch")
-  if (is.null(batch)) {
+  if (is.null(attr(newdata, "fermat_batch"))) {
     return(NULL)
   }
-  new <- as_new_points(fit, newdata, run)
+  new <- as_new_points(fit, newdata, run)$points
+  data <- read_like_sample(newdata, fit, "newdata", run)
+  batches <- split(seq_len(data$n), data$covariates$batch)
+  anchors <- lapply(batches, function(rows) {
+    distinct <- call_core(cpp_distinct(select_points(new, rows), run))
+    rows[spread(distinct$first_row, most_anchors)]
+  })
+  unseen <- unseen_scores(fit, data, anchors, run)
   values <- function(points) as.matrix(points_by_column(points))
   sample <- values(some_points(fit$space, 2 * most_anchors))
-  density <- rep(Inf, new$n)
-  batch <- as_batch(batch, new$n, new$labels, "newdata")
-  for (rows in split(seq_len(new$n), batch)) {
-    points <- select_points(new$points, rows)
-    distinct <- call_core(cpp_distinct(points, run))$first_row
-    anchors <- values(select_points(points, spread(distinct, most_anchors)))
-    if (ncol(anchors) < n_averaged) next
-    count <- tabulate(mutual_pairs(anchors, sample, run)$from, ncol(anchors))
-    around <- function(x, at) {
-      column_means(x, nearest_columns(anchors, at, n_averaged, run), run)
+  density <- rep(Inf, data$n)
+  for (b in which(lengths(anchors) >= n_averaged)) {
+    extended <- function(rows) {
+      rbind(values(select_points(new, rows)), unseen[, rows, drop = FALSE])
     }
-    density[rows] <- around(around(rbind(count), anchors), values(points)) /
-      mean(count)
+    own <- extended(anchors[[b]])
+    nearest <- nearest_columns(own, extended(batches[[b]]), n_averaged, run)
+    density[batches[[b]]] <- column_means(
+      pair_density(own, sample, run), nearest, run
+    )
   }
   4 - log(pmax(5 * density, 1e-6))
+}
+
+#' The number of pairs around each column of `x`, over their mean number
+#'
+#' @param x A matrix with the coordinates of `sample`, and then unseen ones. In
+#'   those the sample is taken to lie where the paired points do.
+#' @noRd
+pair_density <- function(x, sample, run) {
+  nearest <- nearest_columns(x, x, n_averaged, run)
+  unseen <- seq_len(nrow(x))[-seq_len(nrow(sample))]
+  # The sample's noise in them is unknown, so that of the batch is taken out.
+  x[unseen, ] <- column_means(x, nearest, run)[unseen, ]
+  paired <- seq_len(ncol(x))
+  for (round in 1:2) {
+    center <- rowMeans(x[unseen, paired, drop = FALSE])
+    reference <- rbind(sample, matrix(center, length(unseen), ncol(sample)))
+    paired <- mutual_pairs(x, reference, run)$from
+  }
+  count <- tabulate(paired, ncol(x))
+  column_means(rbind(count / mean(count)), nearest, run)
+}
+
+#' Each row's scores on its batch's ten leading axes among those that the fit's
+#' components leave out. A new kind differs there, and may differ nowhere else.
+#'
+#' @param data A reader of the new rows.
+#' @param anchors A list of the rows that stand for each batch.
+#' @return A matrix in the scale of the fit's space, with a column for each row.
+#' @noRd
+unseen_scores <- function(fit, data, anchors, run) {
+  prep <- fit$prep
+  seen <- prep$learned$rotation
+  count <- min(10, NROW(seen) - NCOL(seen))
+  if (count < 1 || data$n == 0 || is_angular(fit$settings)) {
+    return(matrix(0, 0, data$n))
+  }
+  data <- before_scaling(fit, data, run)
+  weights <- column_weights(prep) / total_deviation(prep)
+  outside <- function(v) v - seen %*% crossprod(seen, v)
+  axes <- lapply(anchors, function(rows) {
+    x <- some_rows(data, sort(rows))
+    points <- as_points(rows_by_column(x))
+    multiply <- scatter_operator(points, Matrix::colMeans(x), weights, run)
+    found <- top_eigen(function(v) {
+      drop(outside(multiply(drop(outside(v)))))
+    }, nrow(seen), count, 1e-9)
+    t(outside(found$vectors) * column_weights(prep))
+  })
+  scores <- map_blocks(data, function(x, covariates) {
+    points <- as_points(rows_by_column(x))
+    scores <- matrix(0, count, nrow(x))
+    for (b in unique(as.integer(covariates$batch))) {
+      at <- which(as.integer(covariates$batch) == b)
+      scores[, at] <- call_core(cpp_project(
+        select_points(points, at), prep$learned$center, axes[[b]],
+        without_progress(run)
+      ))
+    }
+    scores
+  })
+  unscale(do.call(cbind, scores), fit$space$log2_scale)
 }

@@ -98,6 +98,17 @@ replay_prep <- function(fit, data, run, arg) {
   points
 }
 
+#' The reader of some rows as a fit's steps up to `scale` leave them
+#' @noRd
+before_scaling <- function(fit, data, run) {
+  job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
+  for (step in prep_steps()) {
+    if (identical(step, scale_step)) break
+    if (step$is_on(fit$prep)) data <- apply_step(step, data, fit$prep, job)
+  }
+  data
+}
+
 #' The prepared rows as the points that the metric measures
 #' @noRd
 prepared_points <- function(data, job) {

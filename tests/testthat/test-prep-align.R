@@ -208,3 +208,17 @@ test_that("novelty marks a new kind, and not the new batch", {
     expect_identical(found[!is_new], set$kind[!is_old][!is_new])
   }
 })
+
+test_that("a kind that differs only outside the components is novel", {
+  set.seed(12)
+  set <- shifted_kinds(list(1:2, c(1, 1, 2)), 10, columns = 40)
+  is_old <- set$batch == "a"
+  new <- set$x[!is_old, ]
+  new[1:40, 20] <- new[1:40, 20] + 15
+  prep <- fermat_prep(pcs = 2)
+  model <- fermat_classifier(set$x[is_old, ], set$kind[is_old], prep = prep)
+  novelty <- predict(model, new, batch = "b", type = "novelty")
+  expect_gt(mean((novelty > 0.5) == (1:180 <= 40)), 0.97)
+  expect_length(predict(model, new[0, ], batch = "b", type = "novelty"), 0)
+  expect_length(quietly(predict(model, new[1:3, ], batch = c(1, 1, 2))), 3)
+})
