@@ -56,7 +56,12 @@ pair_density <- function(x, sample, run) {
     paired <- mutual_pairs(x, reference, run)$from
   }
   count <- tabulate(paired, ncol(x))
-  column_means(rbind(count / mean(count)), nearest, run)
+  # Two kinds that each side has alone pair up too, but across a longer gap.
+  facing <- nearest_columns(reference, x, n_averaged, run)
+  gaps <- x - column_means(reference, facing, run)
+  gaps <- sqrt(colSums(column_means(gaps, nearest, run)^2))
+  trust <- pmin(stats::median(gaps[paired]) / gaps, 1, na.rm = TRUE)
+  column_means(rbind(trust * count / mean(count)), nearest, run)
 }
 
 #' Each row's scores on its batch's ten leading axes among those that the fit's
