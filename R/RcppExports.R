@@ -229,8 +229,8 @@ cpp_valley_groups <- function(terrain, run) {
     .Call(`_fermat_cpp_valley_groups`, terrain, run)
 }
 
-cpp_valley_tree <- function(terrain, group, links, run) {
-    .Call(`_fermat_cpp_valley_tree`, terrain, group, links, run)
+cpp_valley_tree <- function(terrain, group, run) {
+    .Call(`_fermat_cpp_valley_tree`, terrain, group, run)
 }
 
 cpp_cache <- function(object) {

@@ -22,6 +22,7 @@ cluster_graph <- function(fit, run) {
 #' @noRd
 valley_tree <- function(graph, n_clusters, approximate, run) {
   n_points <- graph$fit$n_points
+  links <- softened(graph$weights)
   n_leaves <- max(affordable_side(least_leaves), 2 * n_clusters[1], 2)
   if (isFALSE(approximate)) n_leaves <- n_points
   repeat {
@@ -29,20 +30,17 @@ valley_tree <- function(graph, n_clusters, approximate, run) {
       8 * min(n_leaves, n_points)^2, "The distances between the tree's leaves",
       "Ask for fewer clusters, or leave {.arg approximate} out."
     )
-    terrain <- terrain_of(graph, n_leaves, run)
+    terrain <- terrain_of(graph, links, n_leaves, run)
     group <- call_core(cpp_valley_groups(terrain, run))
     # With few leaves to a group, a leaf may hold several groups.
     if (4 * max(group) <= n_leaves || n_leaves >= n_points) break
     n_leaves <- 4 * n_leaves
   }
-  links <- softened(graph$weights)
   leaf <- terrain$leaf[terrain$node]
   moved <- call_core(cpp_polish(links, group[leaf], rep(1L, max(group)), run))
   group <- moved[terrain$leaf_center]
   leaf <- leaves_within(moved, leaf, group, graph$index)
-  tree <- call_core(cpp_valley_tree(
-    terrain, group, as.matrix(links_between(links, leaf)), run
-  ))
+  tree <- call_core(cpp_valley_tree(terrain, group, run))
   center <- central_leaves(
     tree$merge, terrain$distances, c(rowsum(graph$mass, leaf))
   )

@@ -4,12 +4,13 @@
 least_nodes <- 20000
 
 #' @param graph A result of `neighbor_graph()`.
+#' @param links Its `softened()` weights.
 #' @param n_leaves Number: how many leaves to make, if there are as many points.
 #' @param run A result of `run_options()`.
 #' @return A list. Besides what C++ reads, it has the point at each
 #'   `leaf_center`.
 #' @noRd
-terrain_of <- function(graph, n_leaves, run) {
+terrain_of <- function(graph, links, n_leaves, run) {
   fit <- graph$fit
   nodes <- coarsen(graph, max(least_nodes, 2 * n_leaves), run)
   leaves <- coarsen(nodes, n_leaves, run)
@@ -36,7 +37,7 @@ terrain_of <- function(graph, n_leaves, run) {
     reach = near$distance[, min(3, ncol(near$distance))],
     is_flat = is_flat(axes$points[, center, drop = FALSE], near),
     distances = distances / max(distances, .Machine$double.xmin),
-    unit = max(distances),
+    unit = max(distances), links = as.matrix(links_between(links, leaves$cell)),
     weight = c(rowsum(mass * density_weights(spacing), leaves$cell[center]))
   )
 }

@@ -754,15 +754,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_valley_tree
-Rcpp::List cpp_valley_tree(const Rcpp::List& terrain, const Rcpp::IntegerVector& group, const Rcpp::NumericMatrix& links, const Rcpp::List& run);
-RcppExport SEXP _fermat_cpp_valley_tree(SEXP terrainSEXP, SEXP groupSEXP, SEXP linksSEXP, SEXP runSEXP) {
+Rcpp::List cpp_valley_tree(const Rcpp::List& terrain, const Rcpp::IntegerVector& group, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_valley_tree(SEXP terrainSEXP, SEXP groupSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type terrain(terrainSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type links(linksSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_valley_tree(terrain, group, links, run));
+    rcpp_result_gen = Rcpp::wrap(cpp_valley_tree(terrain, group, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -855,7 +854,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_edge_components", (DL_FUNC) &_fermat_cpp_edge_components, 2},
     {"_fermat_cpp_peaks", (DL_FUNC) &_fermat_cpp_peaks, 4},
     {"_fermat_cpp_valley_groups", (DL_FUNC) &_fermat_cpp_valley_groups, 2},
-    {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 4},
+    {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 3},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
     {"_fermat_cpp_kernel_name", (DL_FUNC) &_fermat_cpp_kernel_name, 1},
     {"_fermat_cpp_worker_count", (DL_FUNC) &_fermat_cpp_worker_count, 1},

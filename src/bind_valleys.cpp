@@ -29,7 +29,7 @@ class Clustering {
   Clustering(const Rcpp::List& terrain, const Rcpp::List& run)
       : executor_(run),
         terrain_(terrain, executor_),
-        ward_(REAL(terrain["distances"]),
+        ward_(REAL(terrain["distances"]), REAL(terrain["links"]),
               Rcpp::as<std::vector<double>>(terrain["weight"]),
               terrain_.leaf_masses(), terrain_.contacts()) {}
 
@@ -50,7 +50,7 @@ class Clustering {
     std::vector<double> mass(group.size());
     for (const int leaf : ward_.groups()) mass[group[leaf]] += ward_.mass(leaf);
     const auto priority = [&](int a, int b) {
-      Ward::Priority usual = strays_first(a, b);
+      Ward::Priority usual = strays_first(a, b, linked_cost(a, b));
       usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0);
       return usual;
     };
@@ -65,8 +65,13 @@ class Clustering {
     ward_.run({true, priority, may_join}, executor_);
   }
 
-  void join_without_valleys() {
-    const auto priority = [&](int a, int b) { return strays_first(a, b); };
+  // In a draft links do not count, as borders that followed them would wind
+  // along chance gaps and pass for valleys.
+  void join_without_valleys(bool is_draft) {
+    const auto priority = [&](int a, int b) {
+      return strays_first(a, b,
+                          is_draft ? ward_.cost(a, b) : linked_cost(a, b));
+    };
     const auto may_join = [&](int a, int b) {
       if (valley_between(a, b).is_real()) return false;
       note(ward_.contacts()[a].at(b));
@@ -80,23 +85,14 @@ class Clustering {
     }
   }
 
-  // Groups that cling across a shallow valley, down to two. `links` has the
-  // weight between each two leaves.
-  void join_clinging(const Rcpp::NumericMatrix& links) {
-    const Rcpp::NumericVector volume = Rcpp::colSums(links);
-    const double total = Rcpp::sum(volume);
-    const auto volume_of = [&](int group) {
-      double sum = 0;
-      for (const int leaf : ward_.leaves(group)) sum += volume[leaf];
-      return sum;
-    };
+  // Groups that cling across a shallow valley, down to two.
+  void join_clinging() {
+    double total = 0;
+    for (const int group : ward_.groups()) total += ward_.volume(group);
     const auto may_join = [&](int a, int b) {
-      if (ward_.groups().size() <= 2) return false;
-      double between = 0;
-      for (const int i : ward_.leaves(a)) {
-        for (const int j : ward_.leaves(b)) between += links(i, j);
-      }
-      return between * total >= kClinging * volume_of(a) * volume_of(b) &&
+      const double by_chance = ward_.volume(a) * ward_.volume(b) / total;
+      return ward_.groups().size() > 2 &&
+             ward_.links(a, b) >= kClinging * by_chance &&
              valley_between(a, b).depth < kDeep;
     };
     ward_.run({true, by_cost(), may_join}, executor_);
@@ -110,14 +106,14 @@ class Clustering {
   // enough to show the valley. So each group is cut across its axes, for as
   // long as that finds one. Gives the group of each leaf.
   std::vector<int> cut_groups() {
-    std::vector<Terrain::Leaves> open;
-    for (const int group : ward_.groups()) open.push_back(ward_.leaves(group));
+    std::vector<Terrain::Leaves> open = with_better_borders();
     std::vector<int> group_of(terrain_.leaf_masses().size());
     int n_groups = 0;
     while (!open.empty()) {
       const Terrain::Leaves group = std::move(open.back());
       open.pop_back();
-      if (const std::optional<Terrain::Halves> cut = best_cut(group)) {
+      if (const std::optional<Terrain::Halves> cut =
+              best_cut(group, Valley::kReal)) {
         open.insert(open.end(), {cut->first, cut->second});
       } else {
         for (const int leaf : group) group_of[leaf] = n_groups;
@@ -132,13 +128,21 @@ class Clustering {
     return std::min(ward_.mass(a), ward_.mass(b));
   }
 
+  // Ward's cost, over the root of the share of the smaller group's links that
+  // lead to the other. Groups with no links are still ranked by their cost.
+  double linked_cost(int a, int b) const {
+    const double volume = std::min(ward_.volume(a), ward_.volume(b));
+    return ward_.cost(a, b) / std::sqrt(ward_.links(a, b) / volume + 1e-3);
+  }
+
   // So that no outlier is left to take a cluster.
-  Ward::Priority strays_first(int a, int b) const {
-    return {smaller_mass(a, b) < Terrain::kLeastRows ? 0 : 1, ward_.cost(a, b)};
+  Ward::Priority strays_first(int a, int b, double cost) const {
+    return {smaller_mass(a, b) < Terrain::kLeastRows ? 0 : 1, cost};
   }
 
   std::function<Ward::Priority(int, int)> by_cost() const {
-    return [this](int a, int b) { return Ward::Priority(0, ward_.cost(a, b)); };
+    return
+        [this](int a, int b) { return Ward::Priority(1, linked_cost(a, b)); };
   }
 
   Valley valley_between(int a, int b) {
@@ -159,9 +163,34 @@ class Clustering {
     notes_.depth.push_back(valley.depth);
   }
 
-  std::optional<Terrain::Halves> best_cut(const Terrain::Leaves& group) {
+  // The groups, after each two with a shallow valley between them have been cut
+  // anew if that adds a standard error to its evidence.
+  std::vector<Terrain::Leaves> with_better_borders() {
+    std::vector<Terrain::Leaves> leaves(ward_.contacts().size());
+    for (const int a : ward_.groups()) leaves[a] = ward_.leaves(a);
+    std::vector<bool> is_new(leaves.size());
+    for (const int a : ward_.groups()) {
+      for (const auto& [b, contact] : ward_.contacts()[a]) {
+        if (b < a || is_new[a] || is_new[b]) continue;
+        if (contact.valley->depth >= kDeep) continue;
+        Terrain::Leaves both = leaves[a];
+        both.insert(both.end(), leaves[b].begin(), leaves[b].end());
+        if (const auto cut = best_cut(both, contact.valley->evidence + 1)) {
+          leaves[a] = cut->first;
+          leaves[b] = cut->second;
+          is_new[a] = is_new[b] = true;
+        }
+      }
+    }
+    leaves.erase(std::remove(leaves.begin(), leaves.end(), Terrain::Leaves()),
+                 leaves.end());
+    return leaves;
+  }
+
+  // The cut across an axis that has the most evidence, if more than `most`.
+  std::optional<Terrain::Halves> best_cut(const Terrain::Leaves& group,
+                                          double most) {
     std::optional<Terrain::Halves> best;
-    double most = Valley::kReal;
     for (const Terrain::Halves& cut : terrain_.cuts_across_axes(group)) {
       executor_.poll();
       const fermat::Edge step = densest_step(cut);
@@ -202,7 +231,7 @@ class Clustering {
 Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain,
                                       const Rcpp::List& run) {
   Clustering clustering(terrain, run);
-  clustering.join_without_valleys();
+  clustering.join_without_valleys(/*is_draft=*/true);
   return wrap_vertices(clustering.cut_groups());
 }
 
@@ -211,14 +240,13 @@ Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_valley_tree(const Rcpp::List& terrain,
                            const Rcpp::IntegerVector& group,
-                           const Rcpp::NumericMatrix& links,
                            const Rcpp::List& run) {
   Clustering clustering(terrain, run);
   const Ward& ward = clustering.ward();
   clustering.join_within(as_vertices(group));
-  clustering.join_without_valleys();
+  clustering.join_without_valleys(/*is_draft=*/false);
   const int n_finest = static_cast<int>(ward.groups().size());
-  clustering.join_clinging(links);
+  clustering.join_clinging();
   const int n_usual = static_cast<int>(ward.groups().size());
   clustering.join_all();
 
@@ -227,10 +255,10 @@ Rcpp::List cpp_valley_tree(const Rcpp::List& terrain,
   Rcpp::NumericVector height(n_joins);
   int n_strays = 0;
   for (int j = 0; j < n_joins; ++j) {
-    if (ward.joins()[j].smaller_mass < Terrain::kLeastRows) n_strays = j + 1;
+    if (ward.joins()[j].priority.first == 0) n_strays = j + 1;
     merge(j, 0) = ward.joins()[j].first;
     merge(j, 1) = ward.joins()[j].second;
-    height[j] = std::sqrt(std::max(ward.joins()[j].cost, 0.0));
+    height[j] = std::sqrt(std::max(ward.joins()[j].priority.second, 0.0));
   }
   const Clustering::Notes& notes = clustering.notes();
   return Rcpp::List::create(

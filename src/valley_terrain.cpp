@@ -159,7 +159,8 @@ Valley Terrain::along_paths(const std::vector<Vertex>& nodes) {
     places.push_back(side_[row.node] == 0 ? -away : away);
     n_before += 1 - side_[row.node];
   }
-  const double total = places.size();
+  // A border that winds has more places to try than a straight one.
+  const double total = 4.0 * places.size();
   return fermat::Profile(std::move(places), total).valley_after(n_before);
 }
 

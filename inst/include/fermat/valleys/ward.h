@@ -32,22 +32,23 @@ using Contacts = std::vector<std::map<int, Contact>>;
 // A group has the number of its first leaf.
 class Ward {
  public:
+  // Joins are tried in the order of their priorities, the lowest first.
+  using Priority = std::pair<int, double>;
   // As in R's hclust: leaf i is -(i + 1), and the result of join j is j + 1.
   struct Join {
     int first;
     int second;
-    double cost;
-    double smaller_mass;
+    Priority priority;
   };
-  // Joins are tried in the order of their priorities, the lowest first.
-  using Priority = std::pair<int, double>;
 
-  // `distances` is a square matrix. `weight` counts in the cost of a join, and
-  // `mass` is only summed.
-  Ward(const double* distances, std::vector<double> weight,
+  // `distances` and `links` are square matrices. `weight` counts in the cost of
+  // a join, while `links` and `mass` are only summed.
+  Ward(const double* distances, const double* links, std::vector<double> weight,
        std::vector<double> mass, Contacts contacts)
       : size_(weight.size()),
         cost_(size_ * size_),
+        links_(links, links + size_ * size_),
+        volume_(size_),
         weight_(std::move(weight)),
         mass_(std::move(mass)),
         contacts_(std::move(contacts)),
@@ -57,6 +58,7 @@ class Ward {
       leaves_.push_back({a});
       name_.push_back(-a - 1);
       for (const int b : groups_) {
+        volume_[a] += links_[a * size_ + b];
         const double d = distances[a * size_ + b];
         cost_[a * size_ + b] = 2 * d * d / (1 / weight_[a] + 1 / weight_[b]);
       }
@@ -69,6 +71,9 @@ class Ward {
   const Contacts& contacts() const { return contacts_; }
   double mass(int group) const { return mass_[group]; }
   double cost(int a, int b) const { return cost_[a * size_ + b]; }
+  double links(int a, int b) const { return links_[a * size_ + b]; }
+  // The sum of a group's links, with those inside it.
+  double volume(int group) const { return volume_[group]; }
   void set_valley(int a, int b, const Valley& valley) {
     contacts_[a].at(b).valley = contacts_[b].at(a).valley = valley;
   }
@@ -90,6 +95,7 @@ class Ward {
       queue.pop();
       if (version_a != version_[a] || version_b != version_[b]) continue;
       if (!round.may_join(a, b)) continue;
+      joins_.push_back({name_[a], name_[b], priority});
       join(a, b);
       join_contacts(a, b);
       offer(a, 0, round, queue);
@@ -117,12 +123,12 @@ class Ward {
 
   // Lance and Williams's update.
   void join(int a, int b) {
-    joins_.push_back(
-        {name_[a], name_[b], cost(a, b), std::min(mass_[a], mass_[b])});
     name_[a] = static_cast<int>(joins_.size());
     groups_.erase(std::find(groups_.begin(), groups_.end(), b));
     for (const int other : groups_) {
       if (other == a) continue;
+      links_[a * size_ + other] = links_[other * size_ + a] =
+          links(a, other) + links(b, other);
       const double weight = weight_[other];
       cost_[a * size_ + other] = cost_[other * size_ + a] =
           ((weight_[a] + weight) * cost(a, other) +
@@ -131,6 +137,7 @@ class Ward {
     }
     weight_[a] += weight_[b];
     mass_[a] += mass_[b];
+    volume_[a] += volume_[b];
     leaves_[a].insert(leaves_[a].end(), leaves_[b].begin(), leaves_[b].end());
     ++version_[a];
     ++version_[b];
@@ -154,6 +161,8 @@ class Ward {
 
   std::size_t size_;
   std::vector<double> cost_;
+  std::vector<double> links_;
+  std::vector<double> volume_;
   std::vector<double> weight_;
   std::vector<double> mass_;
   Contacts contacts_;
