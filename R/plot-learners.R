@@ -10,7 +10,7 @@ print_learner <- function(x, title, details) {
       if (x$approximate) " (approximate)"
     ),
     paste0("  alpha: ", format(x$alpha), tuned),
-    if (has_steps(x$fit$prep)) paste0("  preparation: ", format(x$fit$prep)),
+    if (has_steps(x$fit$prep)) prep_lines(x$fit$prep, "  preparation: ", "    "),
     paste0("  ", names(details), ": ", details)
   ))
 }
