@@ -26,10 +26,9 @@ NULL
 
 is_on_disk <- function(x) isS4(x) && inherits(x, "DelayedArray")
 
-#' @param may_stay Flag: wide data may be returned as it is, for `disk_reader()`.
+#' @param may_stay Flag: wide data may be returned as it is.
 #' @noRd
-#' @export
-as_input.DelayedArray <- function(x, arg, ..., may_stay = FALSE) {
+disk_input <- function(x, arg, ..., may_stay = FALSE) {
   check_readable(x, arg)
   type <- DelayedArray::type(x)
   if (length(dim(x)) != 2 || !type %in% c("double", "integer", "logical")) {

@@ -118,6 +118,9 @@ as_input.Seurat <- function(x, arg, ..., settings = NULL) {
 as_input.SingleCellExperiment <- as_input.Seurat
 
 #' @export
+as_input.DelayedArray <- function(x, arg, ...) disk_input(x, arg, ...)
+
+#' @export
 as_input.dist <- function(x, arg, ...) {
   if (!is_valid_dist(x)) {
     abort_fermat("input", "{.arg {arg}} is not a valid {.cls dist}: it must

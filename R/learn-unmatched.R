@@ -1,6 +1,5 @@
 # The evidence of novelty in a new batch: rows that find few mutual neighbours
-# in the sample. It takes the place of what the preparation discards, which
-# holds the batch's own effect.
+# in the sample.
 
 #' The excess of each new row, as in learn-novelty.R
 #'
@@ -60,7 +59,7 @@ pair_density <- function(x, sample, run) {
   facing <- nearest_columns(reference, x, n_averaged, run)
   gaps <- x - column_means(reference, facing, run)
   gaps <- sqrt(colSums(column_means(gaps, nearest, run)^2))
-  trust <- pmin(stats::median(gaps[paired]) / gaps, 1, na.rm = TRUE)
+  trust <- pmin(stats::median(gaps[paired]) / gaps, 1, na.rm = TRUE)^2
   column_means(rbind(trust * count / mean(count)), nearest, run)
 }
 

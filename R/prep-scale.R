@@ -82,7 +82,8 @@ have_own_units <- function(x, columns) {
 }
 
 are_components <- function(x, columns) {
-  values <- scale(as.matrix(take_columns(x, columns$at)), columns$center, columns$sd)
+  values <- as.matrix(take_columns(x, columns$at))
+  values <- scale(values, columns$center, columns$sd)
   products <- crossprod(values) / (nrow(x) - 1)
   isTRUE(all(abs(products[upper.tri(products)]) < 1e-4))
 }
