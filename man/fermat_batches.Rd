@@ -31,7 +31,8 @@ which stays fixed and need not have had batches. A row's answer then depends
 on the others of its batch. A batch that has the name of one of the sample's
 is taken to be that one, and gets the offsets that were learned. Novelty
 marks the rows that find few partners in the sample: new kinds, and also
-kinds that are far commoner than they were.
+kinds that are far commoner than they were. A new kind that takes the place
+of a missing one may stay under 0.5.
 
 Without \code{batch}, each row's answer depends on that row alone: it is taken to
 be from the batch that it is nearest to.
