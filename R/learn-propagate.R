@@ -67,7 +67,8 @@ weighted_neighbors <- function(fit, n_neighbors, newdata, run) {
   nearest <- nearest_rows(fit, count, run, among, newdata)
   # A formula's terms may round differently when they are replayed.
   is_row <- nearest$distance[, 1] <= 1e-12 * nearest$distance[, count]
-  c(nearest, list(weights = neighbor_weights(nearest$distance), is_row = is_row))
+  weights <- neighbor_weights(nearest$distance)
+  c(nearest, list(weights = weights, is_row = is_row))
 }
 
 #' The Gaussian that weighs the graph's links, scaled to sum to 1 in each row
