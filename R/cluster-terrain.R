@@ -27,14 +27,16 @@ terrain_of <- function(graph, links, n_leaves, run) {
   repeats <- if (length(center) == fit$n_points) mass else rep(1, length(mass))
   spacing <- point_spacing(near, repeats, repeats)
   axes <- valley_axes(fit, run)
-  # A repeated row stands for the space halfway to the next.
-  point_blur <- near$distance[node, 1] / 2 * (graph$mass > 1)
+  # A repeated row stands for the space as far as the next, unless that has a
+  # nearer one: then it is a place apart, and no step of a grid.
+  step <- pmin(near$distance[, 1], near$distance[near$index[, 1], 1])
+  reach <- ifelse(repeats > 1, step, near$distance[, min(3, ncol(near$index))])
   list(
     points = axes$points, column_blur = axes$rounding / 2, mass = graph$mass,
-    point_blur = point_blur, node = node, center = center,
+    point_blur = step[node] / 2 * (graph$mass > 1), node = node, center = center,
     leaf = leaves$cell[center], leaf_center = leaves$center,
     steps = steps_between(node_fit, near, run), spacing = spacing,
-    reach = near$distance[, min(3, ncol(near$distance))],
+    reach = reach,
     is_flat = is_flat(axes$points[, center, drop = FALSE], near),
     distances = distances / max(distances, .Machine$double.xmin),
     unit = max(distances), links = as.matrix(links_between(links, leaves$cell)),

@@ -12,7 +12,7 @@
 neighbor_graph <- function(fit, n_neighbors, run) {
   count <- as.integer(min(n_neighbors, fit$n_points - 1))
   check_size(
-    36 * fit$n_points * count, "The graph of neighbours",
+    24 * fit$n_points * count, "The graph of neighbours",
     "Use a smaller {.arg n_neighbors}."
   )
   nearest <- nearest_rows(points_as_rows(fit), count, run)

@@ -135,9 +135,9 @@ class Clustering {
     return ward_.cost(a, b) / std::sqrt(ward_.links(a, b) / volume + 1e-3);
   }
 
-  // So that no outlier is left to take a cluster.
+  // So that no outlier, or pair of them, is left to take a cluster.
   Ward::Priority strays_first(int a, int b, double cost) const {
-    return {smaller_mass(a, b) < Terrain::kLeastRows ? 0 : 1, cost};
+    return {smaller_mass(a, b) < 3 ? 0 : 1, cost};
   }
 
   std::function<Ward::Priority(int, int)> by_cost() const {
