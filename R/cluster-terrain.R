@@ -23,24 +23,53 @@ terrain_of <- function(graph, links, n_leaves, run) {
   leaf_nodes <- match(leaves$center, center)
   distances <- rooted_cross(node_fit, leaf_nodes, leaf_nodes, run)
 
-  mass <- c(rowsum(graph$mass, node))
-  repeats <- if (length(center) == fit$n_points) mass else rep(1, length(mass))
-  spacing <- point_spacing(near, repeats, repeats)
   axes <- valley_axes(fit, run)
-  # A repeated row stands for the space as far as the next, unless that has a
-  # nearer one: then it is a place apart, and no step of a grid.
-  step <- pmin(near$distance[, 1], near$distance[near$index[, 1], 1])
-  reach <- ifelse(repeats > 1, step, near$distance[, min(3, ncol(near$index))])
-  list(
-    points = axes$points, column_blur = axes$rounding / 2, mass = graph$mass,
-    point_blur = step[node] / 2 * (graph$mass > 1), node = node, center = center,
-    leaf = leaves$cell[center], leaf_center = leaves$center,
-    steps = steps_between(node_fit, near, run), spacing = spacing,
-    reach = reach,
-    is_flat = is_flat(axes$points[, center, drop = FALSE], near),
+  places <- axes$points[, center, drop = FALSE]
+  leaf <- leaves$cell[center]
+  mass <- c(rowsum(graph$mass, node))
+  is_repeated <- graph$mass[center] > 1 & mass == graph$mass[center]
+  grain <- grain_of(places, near, is_repeated)
+  flat <- is_flat(places, near)
+  # Noise and sparse tails weigh little in Ward's method. In many dimensions a
+  # dense place is more often one of ties than a core, so it weighs no more.
+  least <- if (flat) 0 else stats::median(grain$spacing)
+  weight <- mass * density_weights(pmax(grain$spacing, least))
+  c(grain[c("reach", "spacing")], list(
+    points = axes$points, column_blur = axes$rounding / 2,
+    point_blur = grain$blur[node], mass = graph$mass, node = node,
+    center = center, leaf = leaf, leaf_center = leaves$center,
+    steps = steps_between(node_fit, near, run), is_flat = flat,
     distances = distances / max(distances, .Machine$double.xmin),
     unit = max(distances), links = as.matrix(links_between(links, leaves$cell)),
-    weight = c(rowsum(mass * density_weights(spacing), leaves$cell[center]))
+    weight = c(rowsum(weight, leaf))
+  ))
+}
+
+#' How much room each node stands for
+#'
+#' A row on a grid stands for its cell, which ends at the near neighbours. But
+#' if the nearest has nearer ones of its own, it is a place apart and no cell.
+#'
+#' @param places A matrix with a column for each node.
+#' @param near A result of `base_lists_of()`.
+#' @param is_repeated A flag for each node.
+#' @return A list: the `reach` along a path and the `blur` along a line, and the
+#'   `spacing`, which measures density.
+#' @noRd
+grain_of <- function(places, near, is_repeated) {
+  distance <- near$distance
+  last <- ncol(distance)
+  third <- min(3, last)
+  within_cell <- function(step) pmin(step, step[near$index[, 1]])
+  step <- sqrt(colSums((places - places[, near$index[, third]])^2))
+  has_ties <- rowSums(
+    distance[, -1, drop = FALSE] <= distance[, -last, drop = FALSE] * (1 + 1e-9)
+  ) > 0
+  is_on_grid <- is_repeated | has_ties
+  reach <- distance[, third]
+  list(
+    reach = ifelse(is_repeated, within_cell(reach), reach),
+    blur = is_on_grid * within_cell(step) / 2, spacing = distance[, last]
   )
 }
 
@@ -75,7 +104,7 @@ valley_axes <- function(fit, run) {
   n_axes <- most_table_columns
   if (space$kind == "dense" && has_coordinates(space) &&
         space$n_columns <= 2 * n_axes) {
-    rounding <- fit$prep$learned$rounding %||% numeric(space$n_columns)
+    rounding <- rep_len(prepared_rounding(fit$prep), space$n_columns)
     return(list(
       points = space$values, rounding = unscale(rounding, space$log2_scale)
     ))
@@ -89,6 +118,17 @@ valley_axes <- function(fit, run) {
   points <- place_points(scaling$map, lengths)
   points <- points[, seq_len(max(sum(scaling$eig > 0), 1)), drop = FALSE]
   list(points = t(points), rounding = numeric(ncol(points)))
+}
+
+#' The step of each prepared column, or 0. A component has those of the levels
+#' that it mixes.
+#' @noRd
+prepared_rounding <- function(prep) {
+  learned <- prep$learned
+  if (is.null(prep$pcs) || is.null(learned$is_level)) {
+    return(learned$rounding %||% 0)
+  }
+  sqrt(colSums((learned$rotation * column_weights(prep) * learned$is_level)^2))
 }
 
 #' Whether points lie in three dimensions, as a whole and around each point

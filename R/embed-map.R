@@ -134,7 +134,7 @@ lay_out_points <- function(fit, layout, run) {
     return(tsne_layout(graph, layout$n_dims, layout$n_epochs %||% 1000L, run))
   }
   epochs <- layout$n_epochs %||% if (fit$n_points < 10000) 500L else 200L
-  forces <- layout_forces(layout$min_dist, repulsion = 2.5, epochs)
+  forces <- layout_forces(layout$min_dist, repulsion = 4, epochs)
   graph_layout(graph, layout$n_dims, forces, run)
 }
 

@@ -35,7 +35,7 @@ weighted_nodes <- function(links, mass) {
   list(weights = weights, degree = Matrix::colSums(weights), mass = mass)
 }
 
-#' The roots of the weights, for walks and forces. The weights themselves fall
+#' The roots of the weights, for walks and counts of links. The weights themselves fall
 #' so fast that a node would follow only its nearest few.
 #' @noRd
 softened <- function(weights) {

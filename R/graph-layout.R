@@ -50,7 +50,8 @@ apply_forces <- function(graph, start, forces, run) {
   # parts nodes that start at one place.
   start <- round(start, 1) + stats::runif(length(start), -0.05, 0.05)
   forces$seed <- sample.int(.Machine$integer.max, 1)
-  links <- softened(graph$weights)
+  # With weights as uneven as a walk's, a surface would tear into threads.
+  links <- softened(softened(graph$weights))
   places <- t(call_core(cpp_layout(links, t(start), forces, run)))
   sweep(places, 2, colMeans(places))
 }

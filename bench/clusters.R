@@ -24,10 +24,10 @@ cluster_of <- function(...) suppressMessages(fermat_cluster(...))$cluster
 
 # "Open" is without the number of clusters.
 ours <- list(
-  auto = function(x, n) cluster_of(x, n, method = "auto"),
+  auto = function(x, n) cluster_of(x, n),
   open = function(x, n) cluster_of(x),
-  `K-medoids` = function(x, n) cluster_of(x, n),
-  Euclidean = function(x, n) cluster_of(x, n, alpha = 1, method = "auto"),
+  `K-medoids` = function(x, n) cluster_of(x, n, method = "kmedoids"),
+  Euclidean = function(x, n) cluster_of(x, n, alpha = 1),
   `Euclidean open` = function(x, n) cluster_of(x, alpha = 1)
 )
 

@@ -50,7 +50,7 @@ class Clustering {
     std::vector<double> mass(group.size());
     for (const int leaf : ward_.groups()) mass[group[leaf]] += ward_.mass(leaf);
     const auto priority = [&](int a, int b) {
-      Ward::Priority usual = strays_first(a, b, linked_cost(a, b));
+      Ward::Priority usual = strays_first(a, b);
       usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0);
       return usual;
     };
@@ -68,9 +68,9 @@ class Clustering {
   // In a draft links do not count, as borders that followed them would wind
   // along chance gaps and pass for valleys.
   void join_without_valleys(bool is_draft) {
-    const auto priority = [&](int a, int b) {
-      return strays_first(a, b,
-                          is_draft ? ward_.cost(a, b) : linked_cost(a, b));
+    const auto priority = [&](int a, int b) -> Ward::Priority {
+      if (!is_draft) return strays_first(a, b);
+      return {smaller_mass(a, b) >= Terrain::kLeastRows, ward_.cost(a, b)};
     };
     const auto may_join = [&](int a, int b) {
       if (valley_between(a, b).is_real()) return false;
@@ -136,8 +136,8 @@ class Clustering {
   }
 
   // So that no outlier, or pair of them, is left to take a cluster.
-  Ward::Priority strays_first(int a, int b, double cost) const {
-    return {smaller_mass(a, b) < 3 ? 0 : 1, cost};
+  Ward::Priority strays_first(int a, int b) const {
+    return {smaller_mass(a, b) > 2, linked_cost(a, b)};
   }
 
   std::function<Ward::Priority(int, int)> by_cost() const {
