@@ -154,7 +154,7 @@ local_offsets <- function(batch, reference, common, run) {
     sums <- rbind(count, sums, deparse.level = 0)
     for (step in 1:5) sums <- column_means(sums, batch$nearest, run)
     local <- sums[-1, , drop = FALSE] / by_point(pmax(sums[1, ], 1e-9))
-    is_usual <- are_usual(local, pairs$from)
+    is_usual <- are_usual(local, batch, pairs$from, run)
     common <- rowMeans(local[, pairs$from[is_usual[pairs$from]], drop = FALSE])
     # Where pairs are under a twentieth as dense as usual, the common one leads.
     weight <- is_usual * sums[1, ] / (sums[1, ] + mean(count) / 20)
@@ -167,12 +167,31 @@ local_offsets <- function(batch, reference, common, run) {
 #'
 #' Two kinds that are each in one batch find mutual neighbours too, but across a
 #' gap. The shorter half of the offsets is trusted. A batch may move a kind four
-#' times as far as their limit in their direction, and twice as far in another.
+#' times as far as their limit in their direction, and twice as far in another,
+#' if the kind keeps its place among the rest.
+#'
+#' @param batch A result of `with_local_means()`.
 #' @noRd
-are_usual <- function(offsets, paired) {
+are_usual <- function(offsets, batch, paired, run) {
   squares <- colSums(offsets^2)
   limit <- stats::median(squares[paired])
   usual <- rowMeans(offsets[, paired[squares[paired] <= limit], drop = FALSE])
   along <- colSums(offsets * usual)^2 / max(sum(usual^2), 1e-300)
-  (squares - along) / 2^2 + along / 4^2 <= limit
+  squares <= limit | (squares - along) / 2^2 + along / 4^2 <= limit &
+    keeps_place(offsets, batch, paired, run)
+}
+
+#' Whether a point lies much the same way from the centre before and after it
+#' moves, or its own part of the move is within the noise
+#'
+#' The cosine must be 0.45: two of several equidistant kinds have at most a
+#' third, and a kind seen in two species about a half.
+#' @noRd
+keeps_place <- function(offsets, batch, paired, run) {
+  centered <- function(x) x - rowMeans(x[, paired, drop = FALSE])
+  before <- column_means(centered(batch$means), batch$nearest, run)
+  own <- centered(offsets)
+  noise <- sum((batch$points - batch$means)^2) / ncol(own)
+  sizes <- colSums(before^2) + colSums((before + own)^2)
+  colSums(own^2) <= pmax((1 - 0.45) * sizes, noise)
 }
