@@ -79,13 +79,14 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-#' Format 3 has more steps and schemas, which an older fit does not use
+#' Format 3 has more settings, steps and schemas, which an older fit does not use
 #' @noRd
 migrate_fit <- function(old) {
   if (old$format == 1) {
     return(migrate_format_1(old))
   }
-  seal_fit(with_parts(old), run_options(progress = FALSE))
+  settings <- changed_settings(old, dims = NULL, batch = NULL)
+  seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
 }
 
 #' `open_fit()` for the fit within another object

@@ -89,6 +89,8 @@ as_input.Matrix <- function(x, arg, ...) {
 }
 
 sparse_input <- function(x) {
+  # A plain matrix does not load the methods that convert it.
+  loadNamespace("Matrix")
   # General first: Matrix takes any square matrix of tiny values for symmetric.
   for (class in c("generalMatrix", "CsparseMatrix", "dMatrix")) {
     x <- methods::as(x, class)

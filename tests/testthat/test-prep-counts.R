@@ -84,3 +84,12 @@ test_that("a row with no counts is kept and named, and so are barcodes", {
   })
   expect_message(fermat(genes), "rows are", class = "fermat_message_barcodes")
 })
+
+test_that("dense counts go in before anything has loaded Matrix", {
+  skip_unless_installed()
+  set.seed(9)
+  found <- callr::r(function(x) {
+    fermat::fermat(x, 1, prep = "auto")$prep$counts
+  }, list(simulated_counts(genes = 300)$x))
+  expect_true(found)
+})
