@@ -66,6 +66,9 @@ grain_of <- function(places, near, is_repeated) {
     distance[, -1, drop = FALSE] <= distance[, -last, drop = FALSE] * (1 + 1e-9)
   ) > 0
   is_on_grid <- is_repeated | has_ties
+  # Where rows are sparse, their neighbours are many cells away.
+  usual <- stats::quantile(step[is_on_grid], 0.25, names = FALSE)
+  step <- pmin(step, usual, na.rm = TRUE)
   reach <- distance[, third]
   list(
     reach = ifelse(is_repeated, within_cell(reach), reach),
