@@ -1,67 +1,84 @@
 #' Cluster with the Fermat distance
 #'
-#' `fermat_cluster(x)` finds groups of rows and their number, and chooses the
-#' preparation, the search, alpha and the method. Given `n_clusters` alone it
-#' runs K-medoids; add `method = "auto"` to let it choose the method too.
+#' `fermat_cluster(x)` prepares the data as it comes, and finds groups of rows
+#' and their number. What you give, such as `n_clusters` or `alpha`, fixes that
+#' one thing. `fermat_cluster(result, n)` cuts a result's tree again.
 #'
-#' @inheritSection fermat_cluster_methods The automatic choice
+#' # The rule
+#'
+#' Two groups are distinct if the density falls between them by more than one
+#' group would show by chance. Noise therefore gives one cluster.
+#'
+#' 1. **Grow.** Ward's method joins neighbouring groups by the rooted distance at
+#'    alpha 3, unless a valley lies between them. It starts from 700 cells of the
+#'    rows, or more where groups are many. Sparse rows weigh less, so that noise
+#'    takes no cluster.
+#' 2. **Test.** The rows of two groups are counted along a line across their
+#'    border, or along paths if the data lies in three dimensions, where groups
+#'    curve. In one group the log of those counts is concave. A valley is real if
+#'    they fall below that by 2.25 standard errors, after allowing for the places
+#'    tried, which about one cloud in twenty does. A rounded value is spread over
+#'    its interval. The test needs 5 rows a side, and reads about 1,000, so that
+#'    ripples in large data do not count.
+#' 3. **Mend.** Long groups side by side join before a valley can show, so each
+#'    group is also tried across its three main axes. Rows at a border then move
+#'    to the group that their neighbours lead to. This is the finest level.
+#' 4. **Simplify.** Groups join if the density may not fall to half between them,
+#'    and they share half the links that chance would give. This is the default.
+#'
+#' The tree's other joins go by Ward's cost, with closely linked groups first. So
+#' with `n_clusters`, distinct groups come out before any group is cut. The result
+#' depends on no seed, and for coordinates not on the order of the rows.
+#'
+#' Distrust one cluster in a few hundred rows of overlapping groups, and many
+#' clusters along a curve in many dimensions. A continuum has no valleys: give
+#' `n_clusters` to divide one.
 #'
 #' @inheritParams fermat
-#' @param x A numeric matrix, data frame, sparse `Matrix`, `dist`, or a fit from
-#'   [fermat()], whose settings are then used.
-#' @param n_clusters A whole number, at most the number of distinct points.
-#'   Several, such as `5:12`, are a range to look in. `NULL` looks from 1 to 60.
-#' @param alpha A number of at least 1, or `"auto"` to choose it. A fit keeps
-#'   its own alpha unless you pass `"auto"`.
+#' @param x The data, as for [fermat()]; a fit, whose settings are then used; or
+#'   a result of this function.
+#' @param n_clusters `NULL`, or a whole number, at most that of the distinct
+#'   points. Of several, up to 10,000, the nearest to the default is taken.
+#' @param alpha A number of at least 1, or `"auto"`. A fit keeps its own alpha
+#'   unless you pass `"auto"`.
 #' @param ... For `plot()`, arguments of [graphics::plot()]. Otherwise empty.
-#' @param method A string: `"auto"`, or one of the methods in
-#'   [fermat_cluster_methods]: `"ward"`, `"dense_ward"`, `"merged_ward"`,
-#'   `"single"`, `"layout"`, `"kmedoids"`, `"spectral"` or `"mds"`. With all but
-#'   the last three, `prep` and `search` are `"auto"` unless you give them.
-#' @param weights For K-medoids, a string: `"equal"`, `"trimmed"`, `"density"`
-#'   or `"auto"`. `NULL` means `"auto"` when alpha is chosen automatically. At a
-#'   given alpha it means `"equal"`, the cost that [cluster::pam()] minimises.
-#' @param approximate `TRUE` for the route that samples, `FALSE` for the one
-#'   that does not, or `NULL` to let the number of rows and the option
-#'   `fermat.max_bytes` decide.
+#' @param method A string: `"auto"`, or `"kmedoids"`, `"spectral"` or `"mds"`;
+#'   see [fermat_cluster_methods].
+#' @param within With a result as `x`, the clusters to split further. Each is
+#'   clustered on its own, into `n_clusters` if that is given, with the
+#'   preparation learned anew. Its first piece keeps its number.
+#' @param weights For K-medoids, a string; see [fermat_cluster_methods].
+#' @param approximate `FALSE` forbids the short cuts that size would bring: cells
+#'   of rows, and an approximate search unless you ask for one. `TRUE` makes a
+#'   named method take its short cut at any size.
 #' @return A list of class `fermat_cluster`:
-#'   * `cluster`: an integer from 1 to `n_clusters` for each row. Clusters
-#'     are numbered in the order of their first rows.
-#'   * `medoids`: the row at the centre of each cluster. For `"spectral"` and
-#'     `"mds"` it is the row nearest to the cluster's mean in the embedding.
-#'   * `stability`: for each cluster, from 0 to 1, its Jaccard index with the
-#'     most similar cluster of a resample, averaged over 8 resamples. Trust
-#'     those above 0.85; one near 0.6 or below is a piece of something else. A
-#'     resample has four fifths of the rows, and at most about 800 (300 for the
-#'     methods without a tree), so fine structure in large data scores low.
-#'   * `n_clusters`, `method`, `alpha`, `prep`, `search`, `approximate`: what
-#'     was used. Passing the first five back gives the same clusters.
-#'   * `counts`: if the number was chosen, a data frame of each `n_clusters` and
-#'     its `score`, the best first.
-#'   * `candidates`: for the methods with a tree, a data frame of each `method`
-#'     and `alpha` that was tried, and its `score`; lower is better.
-#'   * `cost`, `weights`: for K-medoids, the unweighted mean of the rooted
-#'     distances to the medoids, and the weighting that the search used.
-#'   * `tuning`: for the methods without a tree, the [fermat_tune()] result, if
-#'     anything was chosen.
-#'   * `fit`: the fit at that alpha, with its preparation.
+#'   * `cluster`: an integer for each row, in the order of the first rows.
+#'   * `levels`: a matrix of nested partitions from coarse to fine, of which
+#'     `cluster` is one. `evidence` has the weakest valley of each, in standard
+#'     errors, and the least factor by which its density surely falls.
+#'   * `medoids`: a row at the centre of each cluster.
+#'   * `stability`: for each cluster, the chance that another sample would show
+#'     it too. Trust those above 0.85.
+#'   * `strength`, `novelty`: for each row, from 0 to 1, the share of its
+#'     neighbours in its cluster, and how unlike all other rows it is. A novelty
+#'     over 0.5 is an outlier's.
+#'   * `n_clusters`, `method`, `alpha`, `prep`, `search`: what was used, which
+#'     gives the same clusters if passed back. `approximate` says whether any
+#'     short cut was taken.
+#'   * `fit`, and `data`: the rows as they were read, for `summary()`, `plot()`
+#'     and `within`. Set `data` to `NULL` to save a smaller result.
 #'
-#'   `predict()` gives the cluster of each new point: that of the nearest
-#'   medoid for K-medoids, and otherwise of the nearest row. `fitted()` gives
-#'   `cluster`.
-#' @seealso [fermat_cluster_methods], [fermat_hclust()]
+#'   `predict()` gives a new point the cluster with the largest share of its
+#'   neighbours. `fitted()` gives `cluster`.
+#' @seealso [summary.fermat_cluster()], [fermat_hclust()], [fermat_prep()]
 #' @examples
-#' set.seed(1)
-#' roll <- swiss_roll(500)
-#' groups <- fermat_cluster(roll$x)
+#' groups <- fermat_cluster(faithful)
 #' groups
-#' table(groups$cluster, roll$cluster)
 #' plot(groups)
-#' plot(groups, which = "counts")
-#' predict(groups, swiss_roll(8)$x)
+#' predict(groups, data.frame(eruptions = 3, waiting = 68), type = "prob")
 #'
-#' # K-medoids
-#' fermat_cluster(roll$x, 4)
+#' flowers <- fermat_cluster(iris[1:4])
+#' table(fermat_cluster(flowers, 2, within = 2)$cluster, iris$Species)
 #' @export
 fermat_cluster <- with_settings(function(
     x, n_clusters = NULL, alpha = "auto", ..., method = "auto", within = NULL,

@@ -3,32 +3,26 @@
 #' The tree behind [fermat_cluster()], for [stats::cutree()],
 #' [stats::as.dendrogram()] and `plot()`, at any number of rows.
 #'
-#' Up to 3,000 distinct points, `method = "ward"` gives
-#' `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`. Above that there is no n
-#' by n matrix. The rows are gathered in 1,500 cells, whose distances go through
-#' the whole graph of up to 20,000 points. The rows of a cell join at height 0,
-#' so only cuts into fewer clusters than cells mean anything.
+#' A large sample is gathered in cells, whose rows join at height 0, so only cuts
+#' into fewer clusters than cells mean anything. Joins across a valley stand above
+#' all others. Below them [fermat_cluster()] also polishes the borders, which
+#' `cutree()` does not.
 #'
-#' [fermat_cluster()] does more than `cutree()`: it gives no cluster to a branch
-#' of under five rows, and it polishes the borders. With `"merged_ward"`, whose
-#' tree is that of `"ward"`, it also regroups the branches.
+#' Up to 3,000 distinct points, `method = "ward"` gives
+#' `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`.
 #'
 #' @inheritParams fermat_cluster
-#' @param x Data or a fit, as in [fermat_cluster()]. Or a result of
-#'   [fermat_cluster()] by a method that has a tree, with no other argument.
-#' @param alpha A number of at least 1, or `"auto"`. A fit keeps its own alpha
-#'   unless you pass `"auto"`.
+#' @param x Data or a fit, as in [fermat_cluster()]. Or a result of its automatic
+#'   method, with no other argument.
 #' @param ... Must be empty.
-#' @param method A string: a method with a tree in [fermat_cluster_methods],
-#'   or `"auto"` for the tree that `fermat_cluster(x)` chooses. `NULL` means
-#'   `"auto"`, but `"ward"` for a fit or a given alpha.
+#' @param method A string: `"auto"`, or the plain linkage `"ward"` or `"single"`.
 #' @return An `hclust` that also has the class `fermat_hclust` and the fields
 #'   `alpha`, `tree_method`, `approximate` and `fit`, which say what was used.
 #' @examples
 #' set.seed(1)
-#' roll <- swiss_roll(300)
-#' tree <- fermat_hclust(roll$x, alpha = 3)
-#' plot(tree, labels = FALSE)
+#' roll <- swiss_roll(1000)
+#' tree <- fermat_hclust(roll$x)
+#' plot(tree)
 #' table(cutree(tree, 4), roll$cluster)
 #' @export
 fermat_hclust <- with_settings(function(

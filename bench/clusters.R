@@ -2,8 +2,8 @@
 # distance (alpha = 1). Prints Markdown tables of the adjusted Rand index.
 #
 # Usage: FERMAT_DATA=folder Rscript bench/clusters.R [case ...]
-# Cases: real battery generated clouds agreement mnist fashion million sizes
-# (default: all). The last four are timed.
+# Cases: real battery cytometry generated clouds agreement mnist fashion million
+# sizes (default: all). The last four are timed.
 #
 # FERMAT_SEEDS is the number of seeds of the peers (default 3). The clusterings
 # of this package depend on no seed, which `agreement` checks, and run once.
@@ -102,12 +102,38 @@ case_generated <- function() {
   ))
 }
 
-# Seeds 1 to 50 served in development.
+# Seeds 1 to 60 served in development.
 case_clouds <- function() {
-  found <- vapply(51:90, function(seed) {
-    max(cluster_of(tools$make_cloud(seed)$x))
-  }, numeric(1))
-  common$show_table("Gaussian and uniform clouds", table(clusters = found))
+  clouds <- lapply(101:200, tools$make_cloud)
+  is_one <- t(vapply(clouds, function(cloud) {
+    c(fermat = max(cluster_of(cloud$x)),
+      Euclidean = max(cluster_of(cloud$x, alpha = 1))) == 1
+  }, logical(2))) + 0
+  common$show_table("Clouds of 100 that give one cluster", rbind(
+    rowsum(is_one, vapply(clouds, `[[`, "", "kind")), all = colSums(is_one)
+  ))
+}
+
+case_cytometry <- function() {
+  for (set in public_sets("cytometry")) {
+    data <- common$read_public(set)
+    n <- max(data$y)
+    twins <- lapply(c(fermat = 3, Euclidean = 1), function(alpha) {
+      result <- suppressMessages(fermat_cluster(data$x, alpha = alpha))
+      list(result$levels[, ncol(result$levels)], cluster_of(result, n))
+    })
+    peers <- list(
+      tools$run_seurat(tools$components(data$x)),
+      tools$peers$Genie(tools$components(data$x), n)
+    )
+    rows <- vapply(c(twins, `Seurat; Genie` = list(peers)), function(found) {
+      c(
+        clusters = max(found[[1]]), F1 = tools$mean_best_f1(found[[1]], data$y),
+        `ARI, number given` = tools$adjusted_rand(found[[2]], data$y)
+      )
+    }, numeric(3))
+    common$show_table(set, t(rows))
+  }
 }
 
 # Between a run and one with another seed on shuffled rows, or on 90% of them.
@@ -141,29 +167,18 @@ case_mnist <- function() {
   if (!is.null(data)) race("MNIST", data, c(ours[1:2], Seurat = seurat))
 }
 
-read_fashion <- function(folder) {
-  read <- function(kind, header, size) {
-    unlist(lapply(c("train", "t10k"), function(part) {
-      file <- gzfile(file.path(folder, paste0(part, kind, "-ubyte.gz")), "rb")
-      on.exit(close(file))
-      as.integer(readBin(file, "raw", header + 6e4 * size)[-seq_len(header)])
-    }))
-  }
-  x <- matrix(read("-images-idx3", 16, 784) + 0, ncol = 784, byrow = TRUE)
-  list(x = x, y = read("-labels-idx1", 8, 1) + 1)
-}
-
 case_fashion <- function() {
-  folder <- Sys.getenv("FERMAT_FASHION")
-  if (!dir.exists(folder)) {
-    return(cat("\nSkipped Fashion-MNIST: FERMAT_FASHION is no folder.\n"))
+  data <- common$read_fashion()
+  if (is.null(data)) {
+    return(invisible())
   }
   peer <- function(x, n) {
     tools$peers$`k-means`(tools$run_umap(tools$components(x)), n)
   }
+  map <- function(x, n) tools$peers$`k-means`(fermat_embed(x)$points, n)
   race(
-    "Fashion-MNIST", read_fashion(folder),
-    c(ours[1], `PCA, uwot, k-means` = peer)
+    "Fashion-MNIST", data,
+    c(ours[1:2], `map, k-means` = map, `PCA, uwot, k-means` = peer)
   )
 }
 
@@ -185,7 +200,7 @@ case_million <- function() {
 
 # One row below and above each switch of route.
 case_sizes <- function() {
-  sizes <- c(3000, 3001, 20000, 20001)
+  sizes <- c(700, 701, 3000, 3001, 20000, 20001)
   seconds <- vapply(c("roll", "mixture"), function(name) {
     vapply(sizes, function(n) {
       x <- common$load_points(name, n)
@@ -196,7 +211,8 @@ case_sizes <- function() {
 }
 
 common$run_cases(list(
-  real = case_real, battery = case_battery, generated = case_generated,
-  clouds = case_clouds, agreement = case_agreement, mnist = case_mnist,
-  fashion = case_fashion, million = case_million, sizes = case_sizes
+  real = case_real, battery = case_battery, cytometry = case_cytometry,
+  generated = case_generated, clouds = case_clouds, agreement = case_agreement,
+  mnist = case_mnist, fashion = case_fashion,
+  million = case_million, sizes = case_sizes
 ))

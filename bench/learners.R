@@ -8,6 +8,8 @@ sys.source("bench/common.R", common)
 scores <- new.env()
 sys.source("bench/scores.R", scores)
 
+kmedoids <- function(...) fermat_cluster(..., method = "kmedoids")
+
 make_problems <- function(n) {
   list(
     roll = list(x = common$load_points("roll", n), n_clusters = 4),
@@ -21,7 +23,7 @@ case_pam <- function() {
     n_clusters <- problem$n_clusters
     fit <- fermat(problem$x)
     d <- common$timed(function() fermat_dist(fit, root = TRUE), 3)
-    ours <- common$timed(function() fermat_cluster(fit, n_clusters)$cost, 3)
+    ours <- common$timed(function() kmedoids(fit, n_clusters)$cost, 3)
     peers <- lapply(c("f_3", "f_4", "f_5", "faster"), function(variant) {
       common$timed(function() {
         cluster::pam(d$value, n_clusters, variant = variant,
@@ -46,7 +48,7 @@ case_auto <- function() {
   rows <- vapply(problems, function(problem) {
     seconds <- vapply(list(3, "auto"), function(alpha) {
       common$timed(function() {
-        fermat_cluster(problem$x, problem$n_clusters, alpha)
+        kmedoids(problem$x, problem$n_clusters, alpha)
       }, times = 5, budget = 3)$seconds
     }, numeric(1))
     c(`alpha = 3` = seconds[1], auto = seconds[2],
@@ -60,7 +62,7 @@ case_sampled <- function() {
     fit <- fermat(problem$x)
     cost <- function(seed, approximate) {
       set.seed(seed)
-      fermat_cluster(fit, problem$n_clusters, approximate = approximate)$cost
+      kmedoids(fit, problem$n_clusters, approximate = approximate)$cost
     }
     excess <- 100 * (vapply(1:5, cost, numeric(1), TRUE) / cost(1, FALSE) - 1)
     c(mean = mean(excess), worst = max(excess))
@@ -83,8 +85,9 @@ clustering_job <- function(...) {
 million_jobs <- function() {
   rmse <- scores$rmse
   list(
-    `K-medoids (ARI)` = clustering_job(),
-    `K-medoids, auto (ARI)` = clustering_job(alpha = "auto"),
+    `K-medoids (ARI)` = clustering_job(method = "kmedoids"),
+    `K-medoids, auto (ARI)` =
+      clustering_job(alpha = "auto", method = "kmedoids"),
     `spectral (ARI)` = clustering_job(method = "spectral"),
     `MDS and k-means (ARI)` = clustering_job(method = "mds"),
     `MDS (correlation with u)` = list(

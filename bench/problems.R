@@ -171,12 +171,18 @@ make_problem <- function(seed) {
   c(problem, list(family = names(families)[family], troubles = drawn))
 }
 
-# One cloud with no clusters in it.
+# One cloud with no clusters in it, and its `kind`.
 make_cloud <- function(seed) {
   withr::local_seed(seed)
   n <- round(log_uniform(1, 50, 2000))
   d <- pick(c(1, 2, 2, 3, 5, 10, 20, 50))
-  draw <- if (seed %% 2 == 0) stats::rnorm else stats::runif
+  kind <- c("Gaussian", "uniform", "skewed", "rounded")[seed %% 4 + 1]
+  values <- switch(kind,
+    Gaussian = stats::rnorm(n * d),
+    uniform = stats::runif(n * d),
+    skewed = pick(list(stats::rexp, stats::rlnorm))[[1]](n * d),
+    rounded = round(stats::rnorm(n * d, sd = stats::runif(1, 1, 4)))
+  )
   axes <- log_uniform(d, 1, pick(c(1, 1, 4)))
-  list(x = t(matrix(draw(n * d), d) * axes), y = rep(1, n))
+  list(x = t(matrix(values, d) * axes), y = rep(1, n), kind = kind)
 }

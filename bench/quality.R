@@ -28,7 +28,9 @@ compare <- function(n_seeds, make_data, score) {
 # The default chooses a robust weighting, so the baselines do too.
 case_roll <- function() {
   ari <- compare(20, function() swiss_roll(1000), function(roll, ...) {
-    result <- fermat_cluster(roll$x, 4, ..., weights = "auto")
+    result <- fermat_cluster(
+      roll$x, 4, ..., method = "kmedoids", weights = "auto"
+    )
     scores$adjusted_rand(result$cluster, roll$cluster)
   })
   common$show_table("K-medoids on the roll, n = 1,000: ARI", t(ari))

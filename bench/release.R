@@ -94,8 +94,9 @@ learners <- list(
     y <- replace(roll$unrolled[, 1], -sample(1e6, 1000), NA)
   }),
   alist(
-    fit = fermat(roll$x), `K-medoids` = fermat_cluster(fit, 4),
-    `with alpha = "auto"` = fermat_cluster(fit, 4, "auto"),
+    fit = fermat(roll$x),
+    `K-medoids` = fermat_cluster(fit, 4, method = "kmedoids"),
+    `with alpha = "auto"` = fermat_cluster(fit, 4, "auto", method = "kmedoids"),
     spectral = fermat_cluster(fit, 4, method = "spectral"),
     `k-means on MDS` = fermat_cluster(fit, 4, method = "mds"),
     MDS = fermat_mds(fit), density = fermat_density(fit)$density,
@@ -110,7 +111,7 @@ case_study <- function(title, study) {
 
 small_setup <- quote({
   fit <- fermat(load_points("roll", 1e5), k = k)
-  groups <- fermat_cluster(fit, 4)
+  groups <- fermat_cluster(fit, 4, method = "kmedoids")
   rows <- sample(1e5, 100)
   new <- swiss_roll(50)$x
   list(fermat_pairs(fit, 1, 2), predict(fit, 1:3), predict(groups, 1:3))

@@ -15,6 +15,13 @@ adjusted_rand <- function(found, truth) {
   (pairs(counts) - by_chance) / ((in_found + in_truth) / 2 - by_chance)
 }
 
+# The F1 of each true group with the cluster that matches it best, averaged.
+mean_best_f1 <- function(found, truth) {
+  counts <- contingency(found, truth)
+  f1 <- 2 * counts / outer(rowSums(counts), colSums(counts), "+")
+  mean(apply(f1, 2, max))
+}
+
 # The share of rows that are right under the best one-to-one naming of the
 # clusters. It tries every naming, so it suits a handful of clusters.
 matched_accuracy <- function(found, truth) {

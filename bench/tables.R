@@ -57,6 +57,14 @@ usable_columns <- function(x) {
 
 k_means <- function(x, k) stats::kmeans(x, k, 100, nstart = 20)$cluster
 
+by_silhouette <- function(x) {
+  distances <- stats::dist(x)
+  found <- lapply(2:10, k_means, x = x)
+  found[[which.max(vapply(found, function(cluster) {
+    mean(cluster::silhouette(cluster, distances)[, "sil_width"])
+  }, numeric(1)))]]
+}
+
 mixture <- function(x, k) {
   # Mclust() looks for this function in its caller.
   mclustBIC <- mclust::mclustBIC # nolint
@@ -64,15 +72,18 @@ mixture <- function(x, k) {
 }
 
 case_tables <- function() {
-  show_scores("ARI on tables, the number given", "tables", function(set) {
+  show_scores("ARI on tables", "tables", function(set) {
     k <- max(set$y)
     ours <- prepared_rows(set$x)
     scaled <- scaled_table(set$x)
     gower <- cluster::daisy(usable_columns(set$x), "gower", warnType = FALSE)
     gower[is.na(gower)] <- 1
     found <- list(
-      fermat = fermat_cluster(set$x, k, method = "auto")$cluster,
-      `number open` = fermat_cluster(set$x)$cluster,
+      fermat = fermat_cluster(set$x, k)$cluster,
+      Euclidean = fermat_cluster(set$x, k, alpha = 1)$cluster,
+      open = fermat_cluster(set$x)$cluster,
+      `open, Euclidean` = fermat_cluster(set$x, alpha = 1)$cluster,
+      `open, k-means` = by_silhouette(scaled),
       `prepared, k-means` = k_means(ours, k),
       `prepared, Ward` = cutree(hclust(dist(ours), "ward.D2"), k),
       `scaled k-means` = k_means(scaled, k), mclust = mixture(scaled, k),
@@ -100,7 +111,9 @@ seurat_clusters <- function(counts) {
 case_counts <- function() {
   show_scores("ARI on raw counts, the number open", "counts", function(set) {
     found <- list(
-      fermat = fermat_cluster(set$x)$cluster, Seurat = seurat_clusters(set$x),
+      fermat = fermat_cluster(set$x)$cluster,
+      Euclidean = fermat_cluster(set$x, alpha = 1)$cluster,
+      Seurat = seurat_clusters(set$x),
       `prepared, k-means told the number` =
         k_means(prepared_rows(set$x), max(set$y))
     )

@@ -23,11 +23,14 @@ align_signs <- function(points, reference) {
   unname(sweep(points, 2, sign(colSums(points * reference)), "*"))
 }
 
+kmedoids <- function(...) fermat_cluster(..., method = "kmedoids")
+
 # One call of each learner, as a function of `x` and further arguments.
 learner_calls <- function(n) {
   y <- replace(seq_len(n) / n, seq(1, n, by = 3), NA)
   list(
-    kmedoids = function(x, ...) fermat_cluster(x, 2, ...),
+    cluster = function(x, ...) fermat_cluster(x, 2, ...),
+    kmedoids = function(x, ...) kmedoids(x, 2, ...),
     spectral = function(x, ...) fermat_cluster(x, 2, ..., method = "spectral"),
     mds_cluster = function(x, ...) fermat_cluster(x, 2, ..., method = "mds"),
     mds = function(x, ...) fermat_mds(x, ...),

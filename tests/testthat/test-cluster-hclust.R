@@ -12,21 +12,24 @@ test_that("a small tree is hclust() of the same distance", {
       expect_identical(tree$labels, rownames(x))
     }
   }
-  expect_identical(fermat_hclust(fermat(x, 2.5))$tree_method, "ward")
 })
 
 test_that("repeated rows weigh as they do in hclust()", {
   set.seed(2)
   x <- gaussian_points(30, 2)[sample(30, 90, TRUE), ]
   peer <- hclust(as.dist(rooted_oracle(x, 3)), "ward.D2")
-  expect_equal(c(cophenetic(fermat_hclust(x, 3))), c(cophenetic(peer)))
+  tree <- fermat_hclust(x, 3, method = "ward")
+  expect_equal(c(cophenetic(tree)), c(cophenetic(peer)))
 })
 
 test_that("a tree on cells serves cutree(), as.dendrogram() and plot()", {
   withr::local_pdf(NULL)
-  withr::local_options(fermat.max_bytes = 8 * 200^2)
+  withr::local_options(fermat.max_bytes = 8 * 250^2)
   set.seed(3)
   rings <- two_rings(1000)
+  expect_same_partition(
+    cutree(fermat_hclust(rings$x, 8, method = "ward"), 2), rings$ring
+  )
   tree <- fermat_hclust(rings$x, 8)
   expect_true(tree$approximate)
   expect_same_partition(cutree(tree, 2), rings$ring)
@@ -55,6 +58,6 @@ test_that("bad arguments are refused", {
   }
   refuses(fermat_hclust(x, method = "kmedoids"), "method")
   refuses(fermat_hclust(x, "high"), "alpha")
-  refuses(fermat_hclust(fermat_cluster(x, 2, 3)), "no tree")
+  refuses(fermat_hclust(kmedoids(x, 2, 3)), "no tree")
   refuses(fermat_hclust(fermat_cluster(x), alpha = 2), "alpha")
 })

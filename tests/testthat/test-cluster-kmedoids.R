@@ -14,7 +14,7 @@ test_that("no single swap lowers the cost, and rows join the nearest medoid", {
   x <- gaussian_points(70, 2)
   d <- rooted_oracle(x, 3)
   for (n_clusters in c(1, 2, 5)) {
-    result <- fermat_cluster(x, n_clusters, alpha = 3)
+    result <- kmedoids(x, n_clusters, alpha = 3)
     expect_equal(result$cost, medoid_cost(d, result$medoids))
     expect_equal(best_single_swap(d, result$medoids), result$cost)
     expect_identical(
@@ -36,7 +36,7 @@ test_that("a weighted search is a local optimum of the documented cost", {
   d <- rooted_oracle(x, 2)
   for (name in names(weightings)) {
     weights <- weightings[[name]]
-    medoids <- fermat_cluster(x, 4, alpha = 2, weights = name)$medoids
+    medoids <- kmedoids(x, 4, alpha = 2, weights = name)$medoids
     expect_equal(
       best_single_swap(d, medoids, weights), medoid_cost(d, medoids, weights)
     )
@@ -48,19 +48,19 @@ test_that("the cost is within 0.5% of pam's", {
   set.seed(3)
   x <- swiss_roll(400)$x
   peer <- cluster::pam(fermat_dist(x, root = TRUE), 4)$objective[["swap"]]
-  expect_lt(fermat_cluster(x, 4, alpha = 3)$cost, 1.005 * peer)
+  expect_lt(kmedoids(x, 4, alpha = 3)$cost, 1.005 * peer)
 })
 
 test_that("weights keep a medoid from going to an outlier", {
   set.seed(4)
   rings <- two_rings(200)
   x <- rbind(rings$x, c(500, 0))
-  classical <- fermat_cluster(x, 2, alpha = 8)
+  classical <- kmedoids(x, 2, alpha = 8)
   expect_true(201 %in% classical$medoids)
-  expect_same_partition(fermat_cluster(x, 2)$cluster[-201], rings$ring)
+  expect_same_partition(kmedoids(x, 2)$cluster[-201], rings$ring)
   for (weights in c("trimmed", "density", "auto")) {
     for (approximate in c(FALSE, TRUE)) {
-      result <- fermat_cluster(x, 2, 8, weights = weights,
+      result <- kmedoids(x, 2, 8, weights = weights,
                                approximate = approximate)
       expect_same_partition(result$cluster[-201], rings$ring)
       expect_identical(result$alpha, 8)
@@ -71,9 +71,9 @@ test_that("weights keep a medoid from going to an outlier", {
 test_that("the route without the matrix costs within 2% of the one with it", {
   set.seed(5)
   fit <- fermat(swiss_roll(1500)$x)
-  exact <- fermat_cluster(fit, 6)
+  exact <- kmedoids(fit, 6)
   withr::local_options(fermat.max_bytes = 8 * 1500 * 1001)
-  sampled <- fermat_cluster(fit, 6, approximate = TRUE)
+  sampled <- kmedoids(fit, 6, approximate = TRUE)
   expect_true(sampled$approximate)
   expect_lt(sampled$cost, 1.02 * exact$cost)
   to_medoids <- fermat_cross(fit, to = sampled$medoids, root = TRUE)
@@ -84,11 +84,11 @@ test_that("ties, duplicates and one cluster a point all end with an answer", {
   set.seed(6)
   grid <- as.matrix(expand.grid(1:6, 1:6))
   for (alpha in c(1, 3, Inf)) {
-    expect_setequal(fermat_cluster(grid, 5, alpha = alpha)$cluster, 1:5)
+    expect_setequal(kmedoids(grid, 5, alpha = alpha)$cluster, 1:5)
   }
   x <- rep(c(0, 1, 5), c(40, 1, 3))
   for (approximate in c(FALSE, TRUE)) {
-    result <- fermat_cluster(x, 3, approximate = approximate)
+    result <- kmedoids(x, 3, approximate = approximate)
     expect_same_partition(result$cluster, x)
     expect_identical(result$cost, 0)
   }

@@ -15,14 +15,14 @@ test_that("every method and route separates two rings, old points and new", {
   }
 })
 
-test_that("the default finds the Swiss roll's clusters; alpha = 1 does not", {
+test_that("K-medoids finds the Swiss roll's clusters; alpha = 1 does not", {
   set.seed(2)
   roll <- swiss_roll(1000)
   purity <- function(result) {
     sum(apply(table(result$cluster, roll$cluster), 1, max)) / 1000
   }
-  expect_gt(purity(fermat_cluster(roll$x, 4)), 0.9)
-  expect_lt(purity(fermat_cluster(roll$x, 4, alpha = 1)), 0.7)
+  expect_gt(purity(kmedoids(roll$x, 4)), 0.9)
+  expect_lt(purity(kmedoids(roll$x, 4, alpha = 1)), 0.7)
 })
 
 test_that("the spectral embedding spans the top eigenvectors of the graph", {

@@ -3,7 +3,7 @@
 test_that("thin spiral arms are not sliced", {
   set.seed(1)
   arms <- spiral_arms()
-  result <- fermat_cluster(arms$x, 3)
+  result <- kmedoids(arms$x, 3)
   expect_same_partition(result$cluster, arms$y)
   expect_identical(result$tuning$criterion, "normalised cut across gaps")
   expect_same_partition(fermat_cluster(arms$x)$cluster, arms$y)
@@ -27,7 +27,7 @@ test_that("small far groups get their clusters when there are enough", {
 test_that("a far group is found although alpha is tuned on a sample", {
   set.seed(3)
   x <- matrix(rnorm(12000), ncol = 2) + rep(c(0, 50), c(5980, 20))
-  result <- fermat_cluster(x, 2)
+  result <- kmedoids(x, 2)
   expect_true(result$tuning$approximate)
   expect_same_partition(result$cluster, x[, 1] > 25)
 })
@@ -44,7 +44,7 @@ test_that("heavy ties do no worse than pam", {
   expect_gt(rand_index(result$cluster, truth), peer)
   # Rows with a missing value break the triangle inequality, and paths through
   # them move 16 rows.
-  result <- fermat_cluster(d, 2)
+  result <- kmedoids(d, 2)
   expect_identical(result$alpha, 1)
   expect_identical(result$weights, "equal")
   expect_gt(rand_index(result$cluster, truth), peer - 0.1)
@@ -54,7 +54,7 @@ test_that("iris has one answer, whatever the seed and the order of the rows", {
   results <- lapply(1:10, function(seed) {
     set.seed(seed)
     rows <- sample(150)
-    result <- fermat_cluster(iris[rows, 1:4], 3)
+    result <- kmedoids(iris[rows, 1:4], 3)
     cluster <- unname(result$cluster[order(rows)])
     list(result$alpha, match(cluster, cluster))
   })
@@ -64,10 +64,10 @@ test_that("iris has one answer, whatever the seed and the order of the rows", {
 test_that("a repeated row is a dense place", {
   set.seed(4)
   x <- rbind(matrix(rnorm(600), ncol = 2), matrix(20, 100, 2))
-  expect_same_partition(fermat_cluster(x, 2)$cluster, x[, 1] == 20)
+  expect_same_partition(kmedoids(x, 2)$cluster, x[, 1] == 20)
   expect_same_partition(fermat_cluster(x)$cluster, x[, 1] == 20)
   for (weights in c("trimmed", "density")) {
-    result <- fermat_cluster(x, 2, 3, weights = weights)
+    result <- kmedoids(x, 2, 3, weights = weights)
     expect_same_partition(result$cluster, x[, 1] == 20)
   }
 })
@@ -82,7 +82,7 @@ test_that("spacing is the distance to the tenth nearest row", {
 })
 
 test_that("one cluster is one cluster, wherever its centre falls", {
-  for (method in c(partition_methods, tree_methods)) {
+  for (method in names(cluster_methods)) {
     result <- fermat_cluster(c(0, 2, 11), 1, 3, method = method)
     expect_identical(result$cluster, rep(1L, 3))
   }

@@ -72,7 +72,7 @@ test_that("results print their alpha and draw every row", {
   }
   line <- plot(fermat_mds(cloud, 1))
   expect_equal(par("usr")[1:2], extendrange(line$points, f = 0.04))
-  expect_output(print(fermat_cluster(cloud, 2, approximate = TRUE)),
+  expect_output(print(kmedoids(cloud, 2, approximate = TRUE)),
                 "\\(approximate\\).*best of 7.*weights: (trimmed|density)")
   tuning <- fermat_tune(cloud, n_clusters = 2, alphas = c(1, 2, Inf))
   expect_output(print(tuning), "normalised cut on 40 rows")

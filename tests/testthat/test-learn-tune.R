@@ -1,7 +1,7 @@
 test_that("a clustering's score is its normalised cut on the base graph", {
   set.seed(1)
   x <- gaussian_points(80, 2)
-  result <- fermat_cluster(x, 3)
+  result <- kmedoids(x, 3)
   links <- t(apply(as.matrix(dist(x)), 1, rank)) %in% 2:11
   links <- matrix(links, 80) + t(matrix(links, 80))
   cuts <- vapply(1:3, function(label) {
@@ -20,11 +20,14 @@ test_that("fermat_tune() is what alpha = \"auto\" runs", {
   y <- replace(x[, 1], 1:20, NA)
   seeded <- function(code) withr::with_seed(1, code)
   expect_identical(
-    seeded(fermat_tune(x, n_clusters = 3)), seeded(fermat_cluster(x, 3))$tuning
+    seeded(fermat_tune(x, n_clusters = 3)), seeded(kmedoids(x, 3))$tuning
   )
-  expect_identical(fermat_tune(x, y = y), fermat_regression(x, y)$tuning)
   expect_identical(
-    fermat_tune(x, y = y > 0), fermat_classifier(x, y > 0)$tuning
+    fermat_tune(x, y = y), fermat_regression(x, y, method = "vote")$tuning
+  )
+  expect_identical(
+    fermat_tune(x, y = y > 0),
+    fermat_classifier(x, y > 0, method = "vote")$tuning
   )
 })
 
@@ -51,7 +54,7 @@ test_that("large data are tuned on a sample that keeps the labels", {
   set.seed(4)
   rings <- two_rings(4000)
   y <- replace(factor(rings$ring), -sample(4000, 12), NA)
-  model <- fermat_classifier(rings$x, y)
+  model <- fermat_classifier(rings$x, y, method = "vote")
   expect_true(model$tuning$approximate)
   expect_equal(model$tuning$n, 3000)
   expect_false(model$approximate)
@@ -68,7 +71,7 @@ test_that("large data are tuned on a sample that keeps the labels", {
 test_that("a fit keeps its alpha unless asked for \"auto\"", {
   set.seed(5)
   fit <- fermat(two_rings(100)$x, alpha = 1.5)
-  expect_identical(fermat_cluster(fit, 2)$alpha, 1.5)
-  expect_gt(fermat_cluster(fit, 2, alpha = "auto")$alpha, 1.5)
-  expect_error(fermat_cluster(fit, 2, alpha = 3), class = "fermat_error")
+  expect_identical(kmedoids(fit, 2)$alpha, 1.5)
+  expect_gt(kmedoids(fit, 2, alpha = "auto")$alpha, 1.5)
+  expect_error(kmedoids(fit, 2, alpha = 3), class = "fermat_error")
 })
