@@ -57,9 +57,9 @@ own unless you write \code{"auto"}.}
 \item{n_neighbors}{A whole number, or \code{NULL} to choose one: the links from
 each point, or for the vote the labels in a mean.}
 
-\item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
-that does not, or \code{NULL} to let the number of rows and the option
-\code{fermat.max_bytes} decide.}
+\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
+of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
+named method take its short cut at any size.}
 
 \item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
 

@@ -43,29 +43,29 @@ fermat_cluster(
 )
 }
 \arguments{
-\item{x}{A numeric matrix, data frame, sparse \code{Matrix}, \code{dist}, or a fit from
-\code{\link[=fermat]{fermat()}}, whose settings are then used.}
+\item{x}{The data, as for \code{\link[=fermat]{fermat()}}; a fit, whose settings are then used; or
+a result of this function.}
 
-\item{n_clusters}{A whole number, at most the number of distinct points.
-Several, such as \code{5:12}, are a range to look in. \code{NULL} looks from 1 to 60.}
+\item{n_clusters}{\code{NULL}, or a whole number, at most that of the distinct
+points. Of several, up to 10,000, the nearest to the default is taken.}
 
-\item{alpha}{A number of at least 1, or \code{"auto"} to choose it. A fit keeps
-its own alpha unless you pass \code{"auto"}.}
+\item{alpha}{A number of at least 1, or \code{"auto"}. A fit keeps its own alpha
+unless you pass \code{"auto"}.}
 
 \item{...}{For \code{plot()}, arguments of \code{\link[graphics:plot.default]{graphics::plot()}}. Otherwise empty.}
 
-\item{method}{A string: \code{"auto"}, or one of the methods in
-\link{fermat_cluster_methods}: \code{"ward"}, \code{"dense_ward"}, \code{"merged_ward"},
-\code{"single"}, \code{"layout"}, \code{"kmedoids"}, \code{"spectral"} or \code{"mds"}. With all but
-the last three, \code{prep} and \code{search} are \code{"auto"} unless you give them.}
+\item{method}{A string: \code{"auto"}, or \code{"kmedoids"}, \code{"spectral"} or \code{"mds"};
+see \link{fermat_cluster_methods}.}
 
-\item{weights}{For K-medoids, a string: \code{"equal"}, \code{"trimmed"}, \code{"density"}
-or \code{"auto"}. \code{NULL} means \code{"auto"} when alpha is chosen automatically. At a
-given alpha it means \code{"equal"}, the cost that \code{\link[cluster:pam]{cluster::pam()}} minimises.}
+\item{within}{With a result as \code{x}, the clusters to split further. Each is
+clustered on its own, into \code{n_clusters} if that is given, with the
+preparation learned anew. Its first piece keeps its number.}
 
-\item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
-that does not, or \code{NULL} to let the number of rows and the option
-\code{fermat.max_bytes} decide.}
+\item{weights}{For K-medoids, a string; see \link{fermat_cluster_methods}.}
+
+\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
+of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
+named method take its short cut at any size.}
 
 \item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
@@ -111,75 +111,71 @@ share of a point's neighbours; or \code{"novelty"}.}
 \value{
 A list of class \code{fermat_cluster}:
 \itemize{
-\item \code{cluster}: an integer from 1 to \code{n_clusters} for each row. Clusters
-are numbered in the order of their first rows.
-\item \code{medoids}: the row at the centre of each cluster. For \code{"spectral"} and
-\code{"mds"} it is the row nearest to the cluster's mean in the embedding.
-\item \code{stability}: for each cluster, from 0 to 1, its Jaccard index with the
-most similar cluster of a resample, averaged over 8 resamples. Trust
-those above 0.85; one near 0.6 or below is a piece of something else. A
-resample has four fifths of the rows, and at most about 800 (300 for the
-methods without a tree), so fine structure in large data scores low.
-\item \code{n_clusters}, \code{method}, \code{alpha}, \code{prep}, \code{search}, \code{approximate}: what
-was used. Passing the first five back gives the same clusters.
-\item \code{counts}: if the number was chosen, a data frame of each \code{n_clusters} and
-its \code{score}, the best first.
-\item \code{candidates}: for the methods with a tree, a data frame of each \code{method}
-and \code{alpha} that was tried, and its \code{score}; lower is better.
-\item \code{cost}, \code{weights}: for K-medoids, the unweighted mean of the rooted
-distances to the medoids, and the weighting that the search used.
-\item \code{tuning}: for the methods without a tree, the \code{\link[=fermat_tune]{fermat_tune()}} result, if
-anything was chosen.
-\item \code{fit}: the fit at that alpha, with its preparation.
+\item \code{cluster}: an integer for each row, in the order of the first rows.
+\item \code{levels}: a matrix of nested partitions from coarse to fine, of which
+\code{cluster} is one. \code{evidence} has the weakest valley of each, in standard
+errors, and the least factor by which its density surely falls.
+\item \code{medoids}: a row at the centre of each cluster.
+\item \code{stability}: for each cluster, the chance that another sample would show
+it too. Trust those above 0.85.
+\item \code{strength}, \code{novelty}: for each row, from 0 to 1, the share of its
+neighbours in its cluster, and how unlike all other rows it is. A novelty
+over 0.5 is an outlier's.
+\item \code{n_clusters}, \code{method}, \code{alpha}, \code{prep}, \code{search}: what was used, which
+gives the same clusters if passed back. \code{approximate} says whether any
+short cut was taken.
+\item \code{fit}, and \code{data}: the rows as they were read, for \code{summary()}, \code{plot()}
+and \code{within}. Set \code{data} to \code{NULL} to save a smaller result.
 }
 
-\code{predict()} gives the cluster of each new point: that of the nearest
-medoid for K-medoids, and otherwise of the nearest row. \code{fitted()} gives
-\code{cluster}.
+\code{predict()} gives a new point the cluster with the largest share of its
+neighbours. \code{fitted()} gives \code{cluster}.
 }
 \description{
-\code{fermat_cluster(x)} finds groups of rows and their number, and chooses the
-preparation, the search, alpha and the method. Given \code{n_clusters} alone it
-runs K-medoids; add \code{method = "auto"} to let it choose the method too.
+\code{fermat_cluster(x)} prepares the data as it comes, and finds groups of rows
+and their number. What you give, such as \code{n_clusters} or \code{alpha}, fixes that
+one thing. \code{fermat_cluster(result, n)} cuts a result's tree again.
 }
-\section{The automatic choice}{
-\code{method = "auto"} tries a few trees, and keeps the one whose clusters cut the
-fewest links between neighbours. Which it tries depends on the data:
-\itemize{
-\item In few dimensions, \code{"dense_ward"} at alpha 3, 5 and 8, and \code{"single"} if a
-wide gap parts that many clusters. The judge is the normalised cut, on
-links that fade across gaps. If gaps part more groups than you ask for, and
-the others are small, the large ones get the clusters. The number of
-clusters is at the largest jump in a tree's heights, or at a finer cut
-whose clusters all have deep valleys of density between them.
-\item In wide data, \code{"ward"} and \code{"merged_ward"} on smoothed points, and
-\code{"layout"}, at alpha 3. Modularity at resolution 0.5 chooses both the
-number of clusters and the method.
+\section{The rule}{
+Two groups are distinct if the density falls between them by more than one
+group would show by chance. Noise therefore gives one cluster.
+\enumerate{
+\item \strong{Grow.} Ward's method joins neighbouring groups by the rooted distance at
+alpha 3, unless a valley lies between them. It starts from 700 cells of the
+rows, or more where groups are many. Sparse rows weigh less, so that noise
+takes no cluster.
+\item \strong{Test.} The rows of two groups are counted along a line across their
+border, or along paths if the data lies in three dimensions, where groups
+curve. In one group the log of those counts is concave. A valley is real if
+they fall below that by 2.25 standard errors, after allowing for the places
+tried, which about one cloud in twenty does. A rounded value is spread over
+its interval. The test needs 5 rows a side, and reads about 1,000, so that
+ripples in large data do not count.
+\item \strong{Mend.} Long groups side by side join before a valley can show, so each
+group is also tried across its three main axes. Rows at a border then move
+to the group that their neighbours lead to. This is the finest level.
+\item \strong{Simplify.} Groups join if the density may not fall to half between them,
+and they share half the links that chance would give. This is the default.
 }
 
-Data are wide if they have over 10 columns and do not lie in three
-dimensions; a \code{dist} is wide if its intrinsic dimension is over 4. What you
-give is kept: with a \code{prep} of your own or a fit, nothing is smoothed.
+The tree's other joins go by Ward's cost, with closely linked groups first. So
+with \code{n_clusters}, distinct groups come out before any group is cut. The result
+depends on no seed, and for coordinates not on the order of the rows.
 
-There is one cluster unless some cut has a higher jump and deeper valleys of
-density than chance gives, or a walk between neighbours mixes at under half
-its rate in a Gaussian of the same covariance. The result depends on no seed,
-and for coordinates not on the order of the rows.
+Distrust one cluster in a few hundred rows of overlapping groups, and many
+clusters along a curve in many dimensions. A continuum has no valleys: give
+\code{n_clusters} to divide one.
 }
 
 \examples{
-set.seed(1)
-roll <- swiss_roll(500)
-groups <- fermat_cluster(roll$x)
+groups <- fermat_cluster(faithful)
 groups
-table(groups$cluster, roll$cluster)
 plot(groups)
-plot(groups, which = "counts")
-predict(groups, swiss_roll(8)$x)
+predict(groups, data.frame(eruptions = 3, waiting = 68), type = "prob")
 
-# K-medoids
-fermat_cluster(roll$x, 4)
+flowers <- fermat_cluster(iris[1:4])
+table(fermat_cluster(flowers, 2, within = 2)$cluster, iris$Species)
 }
 \seealso{
-\link{fermat_cluster_methods}, \code{\link[=fermat_hclust]{fermat_hclust()}}
+\code{\link[=summary.fermat_cluster]{summary.fermat_cluster()}}, \code{\link[=fermat_hclust]{fermat_hclust()}}, \code{\link[=fermat_prep]{fermat_prep()}}
 }

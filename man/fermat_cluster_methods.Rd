@@ -2,95 +2,46 @@
 % Please edit documentation in R/cluster-help.R
 \name{fermat_cluster_methods}
 \alias{fermat_cluster_methods}
-\title{How fermat_cluster() finds clusters}
+\title{Named methods of clustering}
 \description{
-The methods of \code{\link[=fermat_cluster]{fermat_cluster()}}, and how it chooses among them and finds
-the number of clusters. All use the rooted distance.
+Besides its own rule, \code{\link[=fermat_cluster]{fermat_cluster()}} runs three classical methods on the
+rooted distance. They take the columns as they are unless you give \code{prep},
+choose alpha by \code{\link[=fermat_tune]{fermat_tune()}}, and take the number of clusters from the rule
+if you leave it open.
 }
-\section{The automatic choice}{
-\code{method = "auto"} tries a few trees, and keeps the one whose clusters cut the
-fewest links between neighbours. Which it tries depends on the data:
-\itemize{
-\item In few dimensions, \code{"dense_ward"} at alpha 3, 5 and 8, and \code{"single"} if a
-wide gap parts that many clusters. The judge is the normalised cut, on
-links that fade across gaps. If gaps part more groups than you ask for, and
-the others are small, the large ones get the clusters. The number of
-clusters is at the largest jump in a tree's heights, or at a finer cut
-whose clusters all have deep valleys of density between them.
-\item In wide data, \code{"ward"} and \code{"merged_ward"} on smoothed points, and
-\code{"layout"}, at alpha 3. Modularity at resolution 0.5 chooses both the
-number of clusters and the method.
-}
-
-Data are wide if they have over 10 columns and do not lie in three
-dimensions; a \code{dist} is wide if its intrinsic dimension is over 4. What you
-give is kept: with a \code{prep} of your own or a fit, nothing is smoothed.
-
-There is one cluster unless some cut has a higher jump and deeper valleys of
-density than chance gives, or a walk between neighbours mixes at under half
-its rate in a Gaussian of the same covariance. The result depends on no seed,
-and for coordinates not on the order of the rows.
-}
-
-\section{Methods with a tree}{
-\itemize{
-\item \code{"ward"} is Ward's method. With the automatic preparation, wide data are
-first smoothed over \eqn{\sqrt{n} / 3} points, from 4 to 12.
-\item \code{"dense_ward"} weighs each row by its density, as \code{weights = "density"}
-does, so that noise and sparse tails do not take clusters.
-\item \code{"merged_ward"} cuts the tree of \code{"ward"} into three times as many pieces,
-and merges the most linked. It suits clusters of very unequal sizes, of
-which Ward's method would halve the largest.
-\item \code{"single"} is single linkage, the tree of \code{alpha = Inf}.
-\item \code{"layout"} places the points in five dimensions by UMAP on up to 14 Fermat
-neighbours. Ward's method then runs on the distance there, at alpha 2,
-times that in the data, because a layout spreads dense clusters out.
-}
-
-A branch of under five rows gets no cluster, and joins the nearest row that
-has one. Except in \code{"single"}, the borders are then polished by kernel
-k-means on the links. Above 3,000 distinct points the tree is grown on 1,500
-cells, and over 10 columns are searched approximately with \code{k = 15}, unless
-you give \code{search} or \code{k}. Above 20,000 the work is done on that many, which
-include the farthest from the rest, and every other row joins the nearest of
-them.
-}
-
-\section{Methods without a tree}{
-\code{\link[=fermat_tune]{fermat_tune()}} chooses their alpha. They take the number of clusters from
-the trees if you leave it open.
+\details{
 \itemize{
 \item \code{"kmedoids"} finds the rows that minimise the summed distance of every row
-to the nearest of them, by FasterPAM from four random starts. Above 10,000
-rows it builds no \code{dist}: it prices sampled candidates on sampled rows,
-with paths through the whole graph, and then assigns every row in one
-search.
+to the nearest of them, by FasterPAM from random starts. Above 10,000 rows
+it builds no \code{dist}, and prices cells of the rows. Its result also has the
+\code{cost}, the mean distance to the medoids, and a new point joins the nearest
+medoid.
 \item \code{"spectral"} joins each point to its 15 nearest Fermat neighbours with
 locally scaled affinities, and runs k-means on the leading eigenvectors.
-Equal rows count once. Above 20,000 rows it clusters 5,000 sampled points,
-and each other row joins the nearest of them. Avoid \code{alpha = Inf}, at which
+Above 20,000 rows it clusters 5,000 cells. Avoid \code{alpha = Inf}, at which
 most neighbours tie.
 \item \code{"mds"} runs k-means on the embedding of \code{\link[=fermat_mds]{fermat_mds()}}, cut at the largest
-ratio of successive eigenvalues from \code{n_clusters - 1} dimensions on. Equal
-rows count once in the k-means. Above 10,000 rows it uses landmarks.
-}
+ratio of successive eigenvalues from \code{n_clusters - 1} dimensions on.
 }
 
+In the last two, equal rows count once, and a new point joins the nearest row.
+A result has one level, and its \code{tuning}. A cluster's \code{stability} is its mean
+Jaccard index with its best match in 8 resamples of up to 300 rows.
+}
 \section{Weights}{
 At a large \code{alpha}, classical K-medoids (\code{weights = "equal"}) may spend a
-medoid on a few outliers. Two weightings prevent that. Both use a row's
-spacing, the base distance to its tenth nearest row, repeats included, and
-both still assign every row to its nearest medoid.
+medoid on a few outliers. Two weightings prevent that, by a row's spacing: the
+base distance to its tenth nearest row.
 \itemize{
 \item \code{"trimmed"} leaves the tenth of the rows with the widest spacing out of the
 cost.
 \item \code{"density"} divides each row's cost by its spacing, or by a quarter of the
-median spacing if that is more. It favours dense clusters.
+median spacing if that is more.
 }
 
-\code{"auto"} tries both and picks as \code{\link[=fermat_tune]{fermat_tune()}} does. Small far groups look
-like outliers to both, so it also tries \code{"equal"} where a wide gap parts the
-rows into \code{n_clusters} groups of three or more.
+\code{"auto"} tries both, and \code{"equal"} too where a wide gap parts the rows into
+\code{n_clusters} groups. \code{NULL} means \code{"auto"} when alpha is chosen, and otherwise
+\code{"equal"}, the cost that \code{\link[cluster:pam]{cluster::pam()}} minimises.
 }
 
 \references{

@@ -25,21 +25,19 @@ fermat_hclust(
 )
 }
 \arguments{
-\item{x}{Data or a fit, as in \code{\link[=fermat_cluster]{fermat_cluster()}}. Or a result of
-\code{\link[=fermat_cluster]{fermat_cluster()}} by a method that has a tree, with no other argument.}
+\item{x}{Data or a fit, as in \code{\link[=fermat_cluster]{fermat_cluster()}}. Or a result of its automatic
+method, with no other argument.}
 
 \item{alpha}{A number of at least 1, or \code{"auto"}. A fit keeps its own alpha
 unless you pass \code{"auto"}.}
 
 \item{...}{Must be empty.}
 
-\item{method}{A string: a method with a tree in \link{fermat_cluster_methods},
-or \code{"auto"} for the tree that \code{fermat_cluster(x)} chooses. \code{NULL} means
-\code{"auto"}, but \code{"ward"} for a fit or a given alpha.}
+\item{method}{A string: \code{"auto"}, or the plain linkage \code{"ward"} or \code{"single"}.}
 
-\item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
-that does not, or \code{NULL} to let the number of rows and the option
-\code{fermat.max_bytes} decide.}
+\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
+of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
+named method take its short cut at any size.}
 
 \item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
@@ -75,20 +73,18 @@ The tree behind \code{\link[=fermat_cluster]{fermat_cluster()}}, for \code{\link
 \code{\link[stats:dendrogram]{stats::as.dendrogram()}} and \code{plot()}, at any number of rows.
 }
 \details{
-Up to 3,000 distinct points, \code{method = "ward"} gives
-\code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}. Above that there is no n
-by n matrix. The rows are gathered in 1,500 cells, whose distances go through
-the whole graph of up to 20,000 points. The rows of a cell join at height 0,
-so only cuts into fewer clusters than cells mean anything.
+A large sample is gathered in cells, whose rows join at height 0, so only cuts
+into fewer clusters than cells mean anything. Joins across a valley stand above
+all others. Below them \code{\link[=fermat_cluster]{fermat_cluster()}} also polishes the borders, which
+\code{cutree()} does not.
 
-\code{\link[=fermat_cluster]{fermat_cluster()}} does more than \code{cutree()}: it gives no cluster to a branch
-of under five rows, and it polishes the borders. With \code{"merged_ward"}, whose
-tree is that of \code{"ward"}, it also regroups the branches.
+Up to 3,000 distinct points, \code{method = "ward"} gives
+\code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}.
 }
 \examples{
 set.seed(1)
-roll <- swiss_roll(300)
-tree <- fermat_hclust(roll$x, alpha = 3)
-plot(tree, labels = FALSE)
+roll <- swiss_roll(1000)
+tree <- fermat_hclust(roll$x)
+plot(tree)
 table(cutree(tree, 4), roll$cluster)
 }

@@ -47,9 +47,9 @@ fermat_tune(
 \item{method, weights}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}, with \code{n_clusters} only. The
 method is \code{"kmedoids"}, \code{"spectral"} or \code{"mds"}.}
 
-\item{approximate}{\code{TRUE} for the route that samples, \code{FALSE} for the one
-that does not, or \code{NULL} to let the number of rows and the option
-\code{fermat.max_bytes} decide.}
+\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
+of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
+named method take its short cut at any size.}
 
 \item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
 
