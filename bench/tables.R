@@ -50,6 +50,7 @@ scaled_table <- function(x) {
 
 usable_columns <- function(x) {
   x[] <- lapply(x, function(v) if (is.character(v)) factor(v) else v)
+  x[] <- lapply(x, function(v) if (inherits(v, "Date")) as.double(v) else v)
   Filter(function(column) {
     length(unique(stats::na.omit(column))) > 1 && nlevels(column) <= 50
   }, x)
