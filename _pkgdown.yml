@@ -8,15 +8,12 @@ reference:
       - fermat_cluster_methods
       - summary.fermat_cluster
       - fermat_hclust
-      - plot.fermat_hclust
       - fermat_tune
   - title: Maps, trajectories and density
     contents:
       - fermat_embed
-      - plot.fermat_embed
       - fermat_mds
       - fermat_trajectory
-      - plot.fermat_trajectory
       - fermat_density
   - title: Learning from labels
     contents:
@@ -36,7 +33,6 @@ reference:
   - title: Queries on a fit
     contents:
       - fermat_cross
-      - fermat_pairs
       - fermat_path
       - fermat_edges
       - fermat_knn

@@ -1,23 +1,26 @@
 #' Hierarchical clustering with the Fermat distance
 #'
-#' The tree behind [fermat_cluster()], for [stats::cutree()],
-#' [stats::as.dendrogram()] and `plot()`, at any number of rows.
+#' The tree behind [fermat_cluster()], for [stats::cutree()] and
+#' [stats::as.dendrogram()], at any number of rows. `plot()` draws the top of a
+#' large tree, with a triangle for each branch that is cut off.
 #'
-#' A large sample is gathered in cells, whose rows join at height 0, so only cuts
-#' into fewer clusters than cells mean anything. Joins across a valley stand above
-#' all others. Below them [fermat_cluster()] also polishes the borders, which
-#' `cutree()` does not.
+#' A large sample is gathered in cells, whose rows join at height 0, so only
+#' cuts into fewer clusters than cells mean anything. Joins across a valley
+#' stand above all others. Below them [fermat_cluster()] also polishes the
+#' borders, which `cutree()` does not. Up to 3,000 distinct points, `"ward"`
+#' gives `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`.
 #'
-#' Up to 3,000 distinct points, `method = "ward"` gives
-#' `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`.
-#'
-#' @inheritParams fermat_cluster
-#' @param x Data or a fit, as in [fermat_cluster()]. Or a result of its automatic
-#'   method, with no other argument.
-#' @param ... Must be empty.
-#' @param method A string: `"auto"`, or the plain linkage `"ward"` or `"single"`.
-#' @return An `hclust` that also has the class `fermat_hclust` and the fields
-#'   `alpha`, `tree_method`, `approximate` and `fit`, which say what was used.
+#' @inheritParams fermat
+#' @param x Data, a fit, or an automatic clustering. For `plot()`, a tree.
+#' @param alpha,approximate As in [fermat_cluster()].
+#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param method `"auto"`, or the plain linkage `"ward"` or `"single"`.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
+#' @return An `hclust` of class `fermat_hclust`, whose `alpha`, `tree_method`,
+#'   `approximate` and `fit` say what was used.
 #' @examples
 #' set.seed(1)
 #' roll <- swiss_roll(1000)

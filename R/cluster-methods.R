@@ -56,9 +56,9 @@ describe_levels <- function(result) {
 }
 
 #' @rdname fermat_cluster
-#' @inheritParams plot.fermat
-#' @param which A string: `"clusters"` draws the rows, and `"counts"` the
-#'   evidence for each number of clusters, with the levels marked.
+#' @param columns,map See [plot.fermat()].
+#' @param which `"clusters"` draws the rows, and `"counts"` the evidence for
+#'   each number of clusters.
 #' @export
 plot.fermat_cluster <- function(x, ..., which = "clusters", columns = NULL,
                                 map = NULL) {

@@ -1,8 +1,11 @@
 #' @rdname fermat_cluster
-#' @param object A result of this function.
-#' @param newdata New points, as in [fermat_cross()], or `NULL` for the rows.
-#' @param type A string: `"cluster"`; `"prob"`, for a matrix of each cluster's
-#'   share of a point's neighbours; or `"novelty"`.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
+#' @param object,newdata A result, and new points or `NULL` for its rows.
+#' @param type `"cluster"`, `"novelty"`, or `"prob"` for each cluster's share of
+#'   a point's neighbours.
 #' @export
 predict.fermat_cluster <- function(object, newdata = NULL, ...,
                                    type = "cluster", batch = NULL,

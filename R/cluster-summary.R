@@ -1,37 +1,28 @@
 #' What tells each cluster from the rest
 #'
-#' Ranks the columns of the data by how well each parts a cluster from all other
-#' rows, and gives both sides' means in the columns' own units.
+#' Ranks the columns by how well each parts a cluster from all other rows, and
+#' gives both sides' means in the columns' own units.
 #'
-#' The `effect` is Cliff's delta: the chance that a row of the cluster has a
-#' higher value than another row, less the chance that it has a lower one. At 1
-#' or -1 the column alone parts them. A factor is described by its most telling
-#' level, whose `mean` is its share. Counts are first scaled to the median
-#' total, and the genes that a cluster has more of come first. Missing values
-#' are left out.
+#' The `effect` is Cliff's delta: the chance that a row of the cluster is above
+#' another row, less the chance that it is below. At 1 or -1 the column alone
+#' parts them. A factor is described by the share of its most telling level.
+#' Counts are scaled to the median total, and raised genes come first. Missing
+#' values are left out. There are no p-values: even clusters of noise differ in
+#' the columns that they came from.
 #'
-#' There are no p-values. The clusters came from these columns, so even clusters
-#' of noise would differ in them.
-#'
-#' A clustering of a fit is described by what the fit holds: its components if
-#' it took any. One of a `dist` has no columns. Give `data` to describe them.
-#'
-#' @param object A result of [fermat_cluster()].
-#' @param data `NULL`, or other columns of the same rows: a data frame, a matrix
-#'   or sparse matrix, or a Seurat or SingleCellExperiment object for its
-#'   counts.
-#' @param ... Must be empty, but `plot()` takes named graphical parameters.
-#' @param x A summary.
-#' @param n_columns A whole number: how many columns to show for each cluster.
+#' @param object,x A result of [fermat_cluster()], and its summary.
+#' @param data `NULL`, or other columns of the same rows: a table, a matrix or
+#'   an object of cells. Give it for a clustering of a `dist`, or of a fit that
+#'   holds only components.
+#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param n_columns How many columns to show for each cluster.
 #' @return A list of class `summary.fermat_cluster`:
-#'   * `clusters`: a data frame of each cluster's `size` and `stability`.
-#'   * `columns`, which `tidy()` gives: for each `cluster` and `column`, the
-#'     `rank`, `level`, `mean`, `mean_rest` and `effect`. Counts also have the
-#'     shares of rows in which a gene is `detected`. With one cluster there is
-#'     no rest, and its figures are `NA`.
-#'   * `batches`, `moved`: if batches were aligned, a table of the rows by
-#'     cluster and batch, and how far each batch was moved, as a share of the
-#'     data's radius. Distrust a cluster that is all from one batch.
+#'   * `clusters`: each cluster's `size` and `stability`.
+#'   * `columns`, which `tidy()` gives: each `cluster` and `column` with its
+#'     `rank`, `level`, `mean`, `mean_rest` and `effect`, and for counts the
+#'     shares `detected`.
+#'   * `batches`, `moved`: the rows by cluster and batch, and how far each batch
+#'     was moved, in radii of the data. Distrust a cluster from one batch.
 #' @examples
 #' groups <- fermat_cluster(iris[1:4], 3)
 #' summary(groups)

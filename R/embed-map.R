@@ -1,49 +1,35 @@
 #' Draw a map of the data
 #'
-#' Lays out the rows in two or three dimensions so that each stays near its
-#' nearest neighbours in the Fermat distance: one call from any input to a
-#' picture. The layout has UMAP's forces, or is t-SNE's, by Rtsne.
+#' Lays out the rows so that each stays near its Fermat neighbours, by UMAP's
+#' forces or by t-SNE.
 #'
-#' Fermat neighbours follow the data where Euclidean ones cut across to another
-#' curve or sheet. So the map gains where the data lies on thin curves or
-#' surfaces that pass close to each other, as do images of turning objects. On
-#' noisy clouds, such as most single-cell data, it is as good as UMAP's and no
-#' better. The layout starts from the lengths of optimal paths, which keeps the
-#' large-scale order of a surface. Still, as on any such map, the sizes of the
-#' groups and of the gaps between them mean little; [fermat_mds()] keeps
-#' distances.
+#' The map gains where the data lies on thin curves or surfaces that pass close
+#' to each other. On noisy clouds, such as most single-cell data, it is as good
+#' as UMAP's and no better. The layout starts from the lengths of optimal paths,
+#' which keeps the large-scale order of a surface, but the sizes of groups and
+#' gaps mean little; [fermat_mds()] keeps distances.
 #'
-#' The map obeys [set.seed()], and does not depend on `threads`. Equal rows get
-#' one place. `predict()` puts a new point among its nearest rows without moving
-#' them, and one that equals a row on that row. It puts a point that is unlike
-#' all rows among them too.
+#' The map obeys [set.seed()]. `predict()` puts a new point among its nearest
+#' rows without moving them, even if it is unlike them all.
 #'
 #' @inheritParams fermat
-#' @param x The data, as for [fermat()]; or a fit, or the result of a learner
-#'   such as [fermat_cluster()], whose preparation, graph and `alpha` are then
-#'   used as they are.
-#' @param n_dims A whole number of dimensions, below the number of distinct
-#'   points, and at most 3 for t-SNE.
-#' @param ... Must be empty.
-#' @param method A string: `"umap"`, or `"tsne"`, which needs the Rtsne package.
-#' @param n_neighbors A whole number: how many neighbours hold each point.
-#'   `NULL` is 15 for UMAP and 45 for t-SNE, whose perplexity is a third of it.
-#' @param min_dist A number from 0 to 1: how far apart UMAP draws close points.
-#' @param n_epochs A whole number of rounds of the layout. `NULL` is 500 for
-#'   UMAP, or 200 from 10,000 points on, and 1,000 for t-SNE.
-#' @param k The restriction of the graph; see [fermat()]. If it is left out it
-#'   is `n_neighbors`, which gives the neighbours of the exact distance.
-#' @return A list of class `fermat_embed`:
-#'   * `points`: a matrix of rows by `n_dims`.
-#'   * `method`, `alpha`, `n_neighbors`: what was used.
-#'   * `approximate`: whether the search for neighbours was.
-#'   * `cluster`: the clusters, if `x` was a clustering. `plot()` shows them.
-#'   * `fit`: the fit.
-#'
-#'   `predict()` gives the coordinates of new points, and `fitted()` gives
-#'   `points`.
-#' @seealso [plot.fermat_embed()]. A learner's `plot()` takes the result as
-#'   `map`.
+#' @param x Data, a fit, or a learner's result, whose fit is then used.
+#' @param n_dims The number of dimensions, at most 3 for t-SNE.
+#' @param method `"umap"`, or `"tsne"`, which needs the Rtsne package.
+#' @param n_neighbors How many neighbours hold each point. `NULL` is 15, or 45
+#'   for t-SNE, whose perplexity is a third of it.
+#' @param min_dist From 0 to 1: how far apart UMAP draws close points.
+#' @param n_epochs The rounds of the layout, or `NULL` to choose.
+#' @param alpha,k See [fermat()]. Left out, `k` is `n_neighbors`, which gives
+#'   the neighbours of the exact distance.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
+#' @return A list of class `fermat_embed`, with the `points`, which `fitted()`
+#'   gives; the `method`, `alpha`, `n_neighbors`, `approximate` and `fit` that
+#'   were used; and the `cluster` of a clustering.
+#' @seealso [plot.fermat_embed()]
 #' @references
 #' McInnes, L., Healy, J. and Melville, J. (2018). UMAP: Uniform manifold
 #' approximation and projection for dimension reduction. arXiv:1802.03426.
@@ -157,9 +143,7 @@ tsne_layout <- function(graph, n_dims, n_epochs, run) {
 }
 
 #' @rdname fermat_embed
-#' @param object A result of `fermat_embed()`.
-#' @param newdata `NULL`, or new points with the columns of `x`. For a fit from
-#'   a `dist`, a matrix of their base distances to its rows.
+#' @param object,newdata A result, and new points as in [fermat_cross()].
 #' @export
 predict.fermat_embed <- function(object, newdata = NULL, ..., batch = NULL,
                                  threads = NULL, progress = NULL) {

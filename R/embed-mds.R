@@ -1,53 +1,34 @@
 #' Embed with the Fermat distance
 #'
-#' Classical multidimensional scaling of the Fermat distance, from the leading
-#' eigenvectors only. With `alpha = 1` and a `k` it is Isomap. Its axes keep
-#' distances; to see groups apart, use [fermat_embed()].
+#' Classical multidimensional scaling of the Fermat distance. With `alpha = 1`
+#' and a `k` it is Isomap. Its axes keep distances; to see groups apart, use
+#' [fermat_embed()].
 #'
-#' Up to 10,000 rows the result is that of [stats::cmdscale()] on
-#' `fermat_dist(x, root = TRUE)`, up to the sign of each axis. Above that, or
-#' if that `dist` does not fit in option `fermat.max_bytes`, random landmarks
-#' are scaled, and every row is placed by its distances to them. There are 6,400
-#' landmarks just above 10,000 rows, 512 from 17,000, and 64 at a million.
-#'
-#' If the distances fill fewer than `n_dims` dimensions, the other axes are 0,
-#' as are their eigenvalues. So are those that an outlier pushes below the
-#' precision of a double, with a message.
-#'
-#' @section How much the axes show:
-#' No arrangement of points has exactly the Fermat distances, and what cannot be
-#' drawn in any number of dimensions appears as negative eigenvalues. Shares are
-#' of the sum of the absolute values of all eigenvalues, so `sum(explained)` is
-#' the first `GOF` of [stats::cmdscale()]. Above 600 rows the negative ones are
-#' estimated from that many rows, or from 256 landmarks, and tend to be too few.
+#' Up to 10,000 rows the result is that of [stats::cmdscale()], but for signs.
+#' Larger data is placed by its distances to random landmarks. Axes that the
+#' distances do not fill, or that an outlier leaves no digits, are 0. At a large
+#' `alpha`, `predict()` puts a far point near the centre, since it is about
+#' equally far from every row.
 #'
 #' @inheritParams fermat
-#' @param x The data, as for [fermat()], or a fit.
-#' @param root `TRUE` scales the distance to the power `1 / alpha`, which is in
-#'   the data's units and is steadier. `FALSE` scales the distance as the papers
-#'   define it, in which one outlier can take a whole axis.
-#' @param approximate `TRUE` uses at most 512 landmarks, `FALSE` uses all rows,
-#'   and `NULL` chooses by size.
-#' @param object A result of `fermat_mds()`.
-#' @param newdata `NULL`, or new points with the columns of `x`. For a fit from
-#'   a `dist`, a matrix of their base distances to its rows.
-#' @inheritParams plot.fermat_embed
+#' @param x Data or a fit. For `plot()`, a result.
+#' @param n_dims The number of dimensions.
 #' @param ... For `plot()`, named graphical parameters. Otherwise empty.
-#' @param n_dims A whole number of dimensions, below the number of distinct
-#'   points.
-#' @param alpha A number of at least 1, or `Inf`. A fit keeps its own.
+#' @param root `FALSE` scales the unrooted distance, in which one outlier can
+#'   take a whole axis.
+#' @param approximate `TRUE` uses at most 512 landmarks, `FALSE` all rows, and
+#'   `NULL` chooses.
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @param object,newdata A result, and new points as in [fermat_cross()].
+#' @param by,paths See [plot.fermat()].
 #' @return A list of class `fermat_mds`:
-#'   * `points`: a matrix of rows by `n_dims`, centred.
-#'   * `eig`: the `n_dims` eigenvalues, which are the axes' sums of squares.
-#'   * `explained`: the share of the distances that each axis explains.
-#'   * `negative`: the share of the negative eigenvalues.
-#'   * `alpha`, `root`, `approximate`: what was used.
-#'   * `fit`: the fit.
-#'
-#'   `predict()` gives the coordinates of new points, and `fitted()` gives
-#'   `points`. `plot()` draws the first two axes. At a large `alpha`, a point
-#'   far from the sample is about equally far from every row, and so lands near
-#'   the centre.
+#'   * `points`, which `fitted()` gives, and their eigenvalues `eig`.
+#'   * `explained`, `negative`: the shares of each axis, and of what no axes can
+#'     show, in the sum of all absolute eigenvalues, as in the first `GOF` of
+#'     `cmdscale()`. Above 600 rows `negative` is an estimate, and tends to be
+#'     low.
+#'   * `alpha`, `root`, `approximate`, `fit`: what was used.
 #' @references
 #' Gower, J. C. (1968). Adding a point to vector diagrams in multivariate
 #' analysis. *Biometrika*, 55(3), 582-585.

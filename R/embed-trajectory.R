@@ -1,56 +1,37 @@
 #' Order the rows along a process
 #'
 #' Follows the optimal paths from a start, such as the cells of an experiment's
-#' first day. Gives each row a pseudotime and a branch, and finds the tips at
-#' which the branches end.
+#' first day, and gives each row a pseudotime and a branch.
 #'
-#' @section Pseudotime:
-#' Rows are ordered by their Fermat distance from the nearest row of `start`,
-#' and spaced as the lengths of the paths are, from 0 to 1. An outlier gets
-#' about the pseudotime of the row nearest to it. Paths are cheap where rows are
-#' dense, so compare pseudotimes along a branch rather than between branches.
+#' Rows are ordered by their distance from `start`, and spaced as the lengths of
+#' the paths are. An outlier gets about the pseudotime of its nearest row. Paths
+#' are cheap where rows are dense, so compare pseudotimes within a branch only.
+#' Give every row known to be at the start, since one may be untypical; a few
+#' strays among them are left out, with a message.
 #'
-#' Give every row that is known to be at the start, since one may be untypical.
-#' Of five or more, up to a tenth that lie far from the others are left out,
-#' with a message.
+#' A tip is a peak of that distance, on a branch that noise could not have made.
+#' For a small branch, give `tips`. A cycle is run both ways round, and a gap is
+#' crossed by the cheapest jump; both get a message.
 #'
-#' @section Tips and branches:
-#' A tip is a peak of the distance from the start, on a branch that noise could
-#' not have made. For a small branch, give `tips`. Branch `i` ends in `tips[i]`,
-#' and the inner branches follow: a Y has three, of which the stem is the third.
-#'
-#' Two shapes are not trees, and get a message. On a cycle, pseudotime runs both
-#' ways round. A group beyond a gap is reached by the cheapest jump.
-#'
-#' Noise blurs forks. So in over 3 Euclidean columns, paths follow the 10
-#' leading components, averaged over near neighbours. Raise `denoise` for many
-#' more than five tips, and set it to 0 for data that is smooth already.
-#'
-#' @inheritParams fermat_embed
 #' @inheritParams fermat
-#' @param start One or more rows: numbers, names, or a flag for each row.
-#' @param tips `NULL` to find the tips, or the rows that are tips, in any of the
-#'   forms of `start`.
-#' @param denoise A whole number of components, 0 to follow the prepared points
-#'   as they are, or `NULL` to choose. With `neighbors` the choice is 0.
-#' @param k `NULL` for the exact distance. A whole number or `"auto"` allows
-#'   only steps between near neighbours; see [fermat()].
+#' @param x Data, a fit, or a learner's result.
+#' @param start,tips Rows: numbers, names or flags. `NULL` finds the tips.
+#' @param denoise Noise blurs forks, so paths follow this many components,
+#'   averaged over neighbours. `NULL` is 10 in over 3 Euclidean columns, unless
+#'   `neighbors` are given. Raise it for many tips; 0 suits smooth data.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
 #' @return A list of class `fermat_trajectory`:
-#'   * `pseudotime`: a number from 0 to 1 for each row.
-#'   * `branch`: an integer for each row.
-#'   * `start`, `tips`: the rows used. Tips that were found come farthest first.
-#'   * `paths`: for each tip, the rows of its optimal path from the start.
-#'   * `branches`: a data frame with, for each `branch`, its `parent` (`NA` if
-#'     it leaves the start), its `tip` (`NA` if it ends in a fork) and its
-#'     `size` in rows.
-#'   * `has_cycle`, `n_groups`: whether paths part and meet again, and how many
-#'     groups the gaps leave.
-#'   * `alpha`, `denoise`, `fit`: what was used.
-#'   * `approximate`: whether cells or an approximate search were used.
-#'
-#'   `predict()` gives a data frame of the `pseudotime` and `branch` of new
-#'   points: the weighted mean and vote of their nearest rows. `fitted()` gives
-#'   the same for the rows.
+#'   * `pseudotime`, from 0 to 1, and `branch`. `fitted()` and `predict()` give
+#'     them as a data frame.
+#'   * `start`, `tips`, and the `paths` between them, as rows.
+#'   * `branches`: each `branch` with its `parent`, `tip` and `size`. Branch `i`
+#'     ends in `tips[i]`, and the inner ones follow: the stem of a Y is the
+#'     third.
+#'   * `has_cycle`, `n_groups`: how the shape differs from a tree.
+#'   * `alpha`, `denoise`, `approximate`, `fit`: what was used.
 #' @seealso [plot.fermat_trajectory()]
 #' @examples
 #' set.seed(1)
@@ -58,10 +39,8 @@
 #' side <- sample(c(-1, 1), 400, replace = TRUE)
 #' x <- cbind(time, side = side * pmax(time - 1, 0)) + rnorm(800, sd = 0.04)
 #' trajectory <- fermat_trajectory(x, start = which.min(time))
-#' trajectory
-#' cor(trajectory$pseudotime, time)
-#' predict(trajectory, rbind(c(0.5, 0), c(1.8, 0.8)))
 #' plot(trajectory)
+#' plot(trajectory, along = "side")
 #' @export
 fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
                                             denoise = NULL, alpha = 3,
@@ -147,7 +126,7 @@ inform_of_shape <- function(fields) {
 }
 
 #' @rdname fermat_trajectory
-#' @param object A result of `fermat_trajectory()`.
+#' @param object,newdata A result, and new points as in [fermat_cross()].
 #' @export
 predict.fermat_trajectory <- function(object, newdata = NULL, ..., batch = NULL,
                                       threads = NULL, progress = NULL) {

@@ -1,53 +1,43 @@
-#' @section Options:
-#' \describe{
-#'   \item{`fermat.threads`}{The default for `threads`. Without it, the value
-#'     from [RcppParallel::setThreadOptions()] or else the cores that
-#'     [parallelly::availableCores()] allows, which heeds schedulers and
-#'     containers; at most 2 under `R CMD check`. No result depends on it.}
-#'   \item{`fermat.max_bytes`}{The largest result, in bytes, that a function
-#'     will try to make. The default, `2e10`, admits a `dist` of 70,000 points.
-#'     A graph may take a quarter of it, and always 1 GB. A learner left to
-#'     choose takes a route that fits.}
-#' }
+#' @section Threads, progress and options:
+#' `threads` is a whole number, on which no result depends. `NULL` takes option
+#' `fermat.threads`, or the value from [RcppParallel::setThreadOptions()], or
+#' [parallelly::availableCores()], which heeds schedulers and containers.
+#' `progress` is a flag; `NULL` shows a bar in long calls, except in R Markdown.
+#'
+#' Option `fermat.max_bytes` limits the size of a result. The default, `2e10`,
+#' admits a `dist` of 70,000 points. A graph may take a quarter of it, and
+#' always 1 GB. A learner left to choose takes a route that fits.
 #'
 #' @section Conditions:
-#' Every error has the class `fermat_error` and one of these:
-#' \describe{
-#'   \item{`fermat_error_input`}{The data cannot be used as it is.}
-#'   \item{`fermat_error_argument`}{Another argument is wrong.}
-#'   \item{`fermat_error_size`}{A result would pass `fermat.max_bytes` or
-#'     [mem.maxVSize()], or memory ran out.}
-#'   \item{`fermat_error_range`}{A distance would overflow or underflow.}
-#'   \item{`fermat_error_disconnected`}{Some points have no path between them.}
-#'   \item{`fermat_error_object`}{An object is damaged, or from a newer
-#'     version.}
-#'   \item{`fermat_error_apply`}{A block of [fermat_apply()] failed.}
-#' }
-#' Every message has the class `fermat_message` and one of these, by which
-#' [suppressMessages()] can silence it:
-#' \describe{
-#'   \item{`fermat_message_connected`}{A restricted graph was joined.}
-#'   \item{`fermat_message_quadratic`}{A fit will take quadratic time, and how
-#'     long.}
-#'   \item{`fermat_message_search`}{The search was switched, or is short of its
-#'     recall.}
-#'   \item{`fermat_message_square`}{The data looks like a distance matrix.}
-#'   \item{`fermat_message_barcodes`}{The columns look like cells.}
-#'   \item{`fermat_message_imputed`}{Missing values were replaced.}
-#'   \item{`fermat_message_dropped`}{Columns were left out.}
-#'   \item{`fermat_message_levels`}{Levels differ only in case, or are new.}
-#'   \item{`fermat_message_absent`}{New counts lack some columns.}
-#'   \item{`fermat_message_units`}{Only one of the sample and the new points has
-#'     a unit.}
-#'   \item{`fermat_message_empty`}{Rows of counts, abundances or fingerprints
-#'     are 0.}
-#'   \item{`fermat_message_precision`}{Outliers leave some axes of a scaling no
-#'     digits.}
-#'   \item{`fermat_message_unreached`}{No label reaches some rows.}
-#'   \item{`fermat_message_cycle`, `fermat_message_groups`}{A trajectory has a
-#'     cycle, or crosses a gap.}
-#'   \item{`fermat_message_unmatched`}{Some cells of an object have no result.}
-#' }
+#' An error has the classes `fermat_error` and `fermat_error_<kind>`:
+#'
+#' * `input`, `argument`: the data, or another argument, is wrong.
+#' * `size`: a result would be too large, or memory ran out.
+#' * `range`: a distance would overflow or underflow.
+#' * `disconnected`: some points have no path between them.
+#' * `convergence`: labels did not settle on the graph.
+#' * `object`: an object is damaged, or from a newer version.
+#' * `apply`: a block of [fermat_apply()] failed.
+#'
+#' There are no warnings. A message has the classes `fermat_message` and
+#' `fermat_message_<kind>`, by which [suppressMessages()] can silence it:
+#'
+#' * `square`, `barcodes`: the data looks like distances, or transposed.
+#' * `dropped`, `imputed`, `absent`: columns were left out, values filled in, or
+#'   new counts lack columns.
+#' * `levels`, `labels`: levels or labels look misspelt, new or unknown.
+#' * `units`: only one side has a unit.
+#' * `empty`: rows are all 0.
+#' * `reduction`: a reduction lacks cells, or a corrected one was passed over.
+#' * `unaligned`: a batch was not moved.
+#' * `search`, `quadratic`: the search was switched, or will be slow.
+#' * `connected`: a restricted graph was joined.
+#' * `whole`: `within` found nothing to split.
+#' * `novel`, `unreached`: rows are far outside the sample, or from every label.
+#' * `cycle`, `groups`, `strays`: a trajectory has a cycle, a gap or stray
+#'   starts.
+#' * `precision`: outliers leave some axes of a scaling no digits.
+#' * `unmatched`: some cells of an object have no result.
 #'
 #' @section From C++:
 #' The graph algorithms are C++17 headers that need only the standard library.

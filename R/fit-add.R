@@ -3,20 +3,15 @@
 #' Gives the fit of the old rows followed by the new ones, with the distances of
 #' a refit. Unlike the new points of [fermat_cross()], added rows carry paths.
 #'
-#' The preparation and Gower's ranges stay as they were learned, and the new
-#' rows go through them as in `predict()`. An exact fit keeps its graph and
-#' looks only for steps from the new points, so adding a few rows costs a
-#' fraction of a refit. A restricted fit searches all neighbours again, with
-#' `k = "auto"` resolved for the new size, and without any `neighbors` that it
-#' was made from.
+#' The preparation and Gower's ranges stay as they were learned. An exact fit
+#' looks only for steps from the new points, which is cheap. A restricted fit
+#' searches all neighbours again, without any `neighbors` that it was made from.
 #'
 #' @inheritParams fermat
-#' @param fit A fit from [fermat()]. A fit from a `dist` cannot grow, because it
-#'   does not know the steps between new points.
+#' @param fit A fit, but not from a `dist`.
 #' @param newdata New rows, as in [fermat_cross()].
-#'
-#' @return A fit. If only the old or only the new rows have names, the others
-#'   are named `""`, as in [rbind()].
+#' @return A fit. If only the old or the new rows have names, the others are
+#'   named `""`.
 #' @examples
 #' fit <- fermat(c(a = 0, b = 2))
 #' fermat_dist(fit)

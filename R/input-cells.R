@@ -1,30 +1,24 @@
 #' Seurat and SingleCellExperiment objects
 #'
-#' Every function takes a Seurat or SingleCellExperiment object as `x` and as
-#' new points. The cells are the points, and their names carry through.
-#' [fermat_annotate()] puts a result back into the object.
+#' These go in as `x` and as new points, with the cells as the points.
+#' [fermat_annotate()] puts a result back.
 #'
-#' The coordinates are the `dims` of a reduction: the one named by `reduction`,
-#' or else `"pca"`, in any case of letters. `print()` names it, and a message
-#' points out a batch-corrected one that was passed over. `prep = "auto"` keeps
-#' the leading 30 of more principal components. The reduction of a sketch gives
-#' way to its projection, such as `"pca.full"`. Without one, only the sketch's
-#' cells are used, and row numbers in arguments still count the object's.
+#' The coordinates are the `dims` of `reduction`, or else of `"pca"`; a message
+#' points out a batch-corrected reduction that was passed over. `prep = "auto"`
+#' keeps 30 components. A sketch gives way to its projection, such as
+#' `"pca.full"`. Without one only the sketch's cells are used, and row numbers
+#' in arguments still count the object's.
 #'
-#' An object with no reduction goes in from its raw counts, which
-#' `prep = "auto"` prepares as [fermat_prep()] describes. They are those of
-#' Seurat's default assay, with all the layers of a split one, or the assay
-#' `"counts"` of a SingleCellExperiment. To start from the counts of an object
-#' that has reductions, pass `prep = fermat_prep(counts = TRUE, auto = TRUE)`.
-#' New cells then go in from their counts too.
+#' An object with no reduction goes in from its raw counts: all layers of
+#' Seurat's default assay, or the assay `"counts"`. To start from the counts in
+#' any case, pass `prep = fermat_prep(counts = TRUE, auto = TRUE)`.
 #'
-#' For a fit from a reduction, new cells must lie in its space: reduce all the
-#' cells together and split them, or project the new ones. The reduction with
-#' the fit's loadings is taken, or else the `"ref.pca"` of `Seurat::MapQuery()`.
-#' Components that were computed apart are refused, where loadings or genes show
-#' it. A fit from counts needs none of this; see [fermat_batches].
+#' For a fit from a reduction, new cells must lie in its space. The reduction
+#' with the fit's loadings is taken, or else the `"ref.pca"` of
+#' `Seurat::MapQuery()`. Components that were computed apart are refused, where
+#' loadings or genes show it. A fit from counts needs none of this.
 #'
-#' @seealso `vignette("single-cell")`
+#' @seealso `vignette("single-cell")`, [fermat_batches]
 #' @examplesIf requireNamespace("SeuratObject", quietly = TRUE)
 #' \donttest{
 #' cells <- SeuratObject::pbmc_small

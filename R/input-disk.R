@@ -1,21 +1,19 @@
 #' Data on disk
 #'
 #' Any `DelayedMatrix` with a row for each point goes in as `x` and as new
-#' points: an `HDF5Matrix`, `t()` of a `TENxMatrix`, or the counts of an on-disk
+#' points: an `HDF5Matrix`, `t()` of a `TENxMatrix`, or an on-disk
 #' SingleCellExperiment. The result is that of the same data in memory, but for
-#' rounding. It does not need the file again, and the file is never written to.
+#' rounding. The file is never written to, nor needed again.
 #'
-#' Where the preparation takes components, it reads the rows in blocks, in up to
-#' six passes, and only the components stay in memory. New rows take one pass.
-#' DelayedArray's `setAutoBlockSize()` sizes the blocks, and its
+#' The rows are read in blocks, in up to six passes, and only their components
+#' stay in memory. DelayedArray's `setAutoBlockSize()` sizes the blocks, and
 #' `setAutoBPPARAM()` spreads them over workers.
 #'
-#' The data is read into memory, sparse if it is, when it gets no components,
-#' when it is imputed, logged or weighted column by column, or when over 5,000
-#' columns are left to project. Raw counts never are. A learner keeps no columns
-#' of data on disk, so `summary()` describes the components unless it is given
-#' `data`.
+#' The data is read whole when it gets no components, when it is imputed, logged
+#' or weighted by column, or when over 5,000 columns are left to project. Wide
+#' raw counts are not. `summary()` describes the components unless given `data`.
 #'
+#' @seealso `vignette("large-data")`
 #' @examplesIf requireNamespace("DelayedArray", quietly = TRUE)
 #' \donttest{
 #' counts <- matrix(rpois(200 * 100, rexp(100)), 200, byrow = TRUE)

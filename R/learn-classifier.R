@@ -1,58 +1,55 @@
 #' Classification from a few labels
 #'
-#' Gives every row a class and probabilities, from the rows whose `y` is known.
-#' Unlabelled rows carry the labels along the data, so a few a class can be
-#' enough. [fermat_select()] says which rows to label.
+#' Gives every row a class and probabilities. Unlabelled rows carry the labels
+#' along the data, so a few a class can be enough. [fermat_select()] says which
+#' rows to label.
 #'
 #' @section Methods:
-#' `"propagate"` starts a random walk from each class's labels on the graph of
-#' Fermat neighbours, as in Poisson learning. Classes need not be equally large,
-#' nor labelled in proportion. `"nearest"` follows the one nearest label at
-#' alpha 8, which suits thin, curved classes. Both calibrate their probabilities
-#' on `held_out`. `"vote"` gives each class its share of the nearest labels.
+#' `"propagate"` starts a random walk from each class's labels, as in Poisson
+#' learning. Classes need not be labelled in proportion. `"nearest"` follows the
+#' nearest label, which suits thin, curved classes. Both calibrate their
+#' probabilities. `"vote"` gives each class its share of the nearest labels.
 #'
 #' `"auto"` keeps the better of the first two. A few labels cannot tell which
 #' that is, so it also asks whose classes cut fewer links between neighbours.
 #'
 #' @section Odd rows and doubtful labels:
-#' `predict(type = "novelty")` is near 1 for a point that no class's walk
-#' reaches, that lies further from its neighbours than is usual, or that is
-#' extreme in what the preparation discards. Values above 0.5 deserve a look,
-#' and `predict()` names the new rows that are far outside the sample. The class
-#' probabilities cannot tell this, since they sum to 1 over the known classes.
+#' Probabilities cannot say "none of these". Novelty can: it is near 1 for a
+#' point that no class reaches, that is isolated, or that is extreme in what the
+#' preparation discards. Values above 0.5 deserve a look.
 #'
-#' `doubt` is the share of the nearby labels' votes that goes to a label's best
-#' rival. Check the highest first. Where classes overlap, right labels have
-#' doubt too. Both scores rank rows, and are no probabilities.
+#' `doubt` is the share of the nearby labels' votes for a label's best rival.
+#' Where classes overlap, right labels have doubt too. Both scores only rank.
 #'
-#' @inheritSection fermat_regression Formulas and large data
-#' @inheritParams fermat_regression
-#' @param y A factor, or a character, logical or whole-number vector, with one
-#'   value a row, `NA` or blank where it is unknown. If it and the rows have
-#'   names, they are matched. After a formula, the data.
+#' @inheritParams fermat
+#' @param x,alpha,n_neighbors,approximate,data As in [fermat_regression()].
+#' @param y A class for each row, `NA` or blank where unknown, matched by name
+#'   if it has names. After a formula, the data.
+#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param method `"auto"`, or a method below.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims
+#'   See [fermat()].
+#' @param object,newdata A result, and new points as in [fermat_cross()].
+#' @param columns,map See [plot.fermat()].
 #' @return A list of class `fermat_classifier`:
-#'   * `class`: a factor with the levels of `y`, unused ones included, and a
-#'     value for every row, labelled or not.
-#'   * `probabilities`: a matrix of rows by levels.
-#'   * `held_out`: a factor with the class of each labelled row, as predicted
-#'     without its label. It is `NA` for the only label of a class.
-#'   * `doubt`: a number from 0 to 1 for each row, or `NA` if it has no label.
+#'   * `class`, which `fitted()` gives, and `probabilities`, for every row.
+#'     Unused levels of `y` are kept.
+#'   * `held_out`: each labelled row's class as predicted without its label, or
+#'     `NA` for the only label of a class.
+#'   * `doubt`: from 0 to 1, or `NA` for an unlabelled row.
 #'   * The choices and their scores, as in [fermat_regression()].
-#'
-#'   `predict()` gives classes, probabilities or novelty, and `fitted()` gives
-#'   `class`.
-#' @inherit fermat_regression references
+#' @references
+#' Calder, J., Cook, B., Thorpe, M. and Slepcev, D. (2020). Poisson learning:
+#' graph based semi-supervised learning at very low label rates. *International
+#' Conference on Machine Learning*, PMLR 119, 1306-1316.
 #' @examples
 #' flowers <- iris
 #' flowers$Species[-c(1:5, 51:55, 101:105)] <- NA
 #' model <- fermat_classifier(Species ~ ., flowers)
-#' model
 #' table(fitted(model), iris$Species)
-#' plot(model)
-#'
-#' new <- rbind(iris[c(60, 120), 1:4] + 0.05, c(8, 5, 1, 3))
-#' predict(model, new, type = "prob")
-#' predict(model, new, type = "novelty")
+#' predict(model, iris[c(60, 120), 1:4] * c(1, 3), type = "novelty")
 #' @export
 fermat_classifier <- with_settings(function(
     x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
@@ -86,8 +83,7 @@ likeliest_class <- function(probabilities, response) {
 }
 
 #' @rdname fermat_classifier
-#' @param type A string: `"class"` for a factor, `"prob"` for a matrix of
-#'   probabilities, or `"novelty"` for numbers from 0 to 1.
+#' @param type `"class"`, `"prob"` or `"novelty"`.
 #' @export
 predict.fermat_classifier <- function(object, newdata = NULL, ..., batch = NULL,
                                       type = "class", threads = NULL,

@@ -1,32 +1,27 @@
 #' Density from Fermat balls
 #'
-#' Estimates the density of the data at each row, per unit of volume of the
-#' surface that they lie on.
+#' Estimates the density at each row, per unit of volume of the surface that the
+#' data lies on.
 #'
-#' If \eqn{r} is the rooted Fermat distance to the \eqn{m}-th Fermat neighbour
-#' and \eqn{d} the intrinsic dimension, the density is proportional to
-#' \eqn{m^{1/\alpha} r^{-d}}, and is scaled to agree with the
-#' Kozachenko-Leonenko estimate of the entropy. Equal rows raise the density,
-#' but never make it infinite.
+#' With \eqn{r} the rooted distance to the \eqn{m}-th Fermat neighbour and
+#' \eqn{d} the intrinsic dimension, it is proportional to \eqn{m^{1/\alpha}
+#' r^{-d}}, and scaled to the Kozachenko-Leonenko estimate of the entropy. Equal
+#' rows raise it, but never to infinity. It is too high in the tails, and on the
+#' Swiss roll no better than at `alpha = 1`; above 2 it is a little worse.
 #'
-#' On the Swiss roll the estimate is no better than the same one from Euclidean
-#' neighbours (`alpha = 1`), and an alpha above 2 makes it a little worse. Like
-#' every nearest-neighbour estimate, it is too high in the tails.
-#'
-#' @inheritParams fermat_mds
-#' @param n_neighbors A whole number of at least 2, below the number of distinct
-#'   points: \eqn{m}. More give a smoother estimate. `NULL` means 20, or the
-#'   square root of the number of distinct points if that is less.
-#' @param intrinsic_dim A number of at least 1, or `NULL` to round the estimate
-#'   of [intrinsic_dim()].
-#' @return A list of class `fermat_density`:
-#'   * `density`: a positive number for each row.
-#'   * `n_neighbors`, `intrinsic_dim`, `alpha`: what was used.
-#'   * `approximate`: whether the search for neighbours was.
-#'   * `fit`: the fit.
-#'
-#'   `predict()` gives the density at new points, which are taken to lie on the
-#'   same surface, and `fitted()` gives `density`.
+#' @inheritParams fermat
+#' @param x Data or a fit. For `plot()`, a result.
+#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param n_neighbors \eqn{m}, at least 2; more give a smoother estimate. `NULL`
+#'   is 20, or fewer in small data.
+#' @param intrinsic_dim \eqn{d}, or `NULL` to round [intrinsic_dim()].
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @param object,newdata A result, and new points on the same surface.
+#' @param columns,map See [plot.fermat()].
+#' @return A list of class `fermat_density`, with the `density`, which
+#'   `fitted()` gives, and the `n_neighbors`, `intrinsic_dim`, `alpha`,
+#'   `approximate` and `fit` used.
 #' @references
 #' Loftsgaarden, D. O. and Quesenberry, C. P. (1965). A nonparametric estimate
 #' of a multivariate density function. *The Annals of Mathematical Statistics*,
@@ -141,7 +136,6 @@ density_from_log <- function(log_density) {
 }
 
 #' @rdname fermat_density
-#' @inheritParams fermat_cluster
 #' @export
 predict.fermat_density <- function(object, newdata = NULL, ..., batch = NULL,
                                    threads = NULL, progress = NULL) {
@@ -174,7 +168,6 @@ print.fermat_density <- function(x, ...) {
 }
 
 #' @rdname fermat_density
-#' @inheritParams plot.fermat
 #' @export
 plot.fermat_density <- function(x, ..., columns = NULL, map = NULL) {
   result <- open_learner(x, is_intact_density)

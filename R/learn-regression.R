@@ -1,50 +1,43 @@
 #' Regression from a few labels
 #'
-#' Predicts every row from the rows whose `y` is known. Unlabelled rows carry
-#' the labels along the data and not across its gaps. [fermat_select()] says
-#' which rows to label.
+#' Predicts every row from those whose `y` is known. Unlabelled rows carry the
+#' labels along the data and not across its gaps.
 #'
-#' @section Methods:
-#' `"propagate"` makes each unlabelled point the weighted mean of its neighbours
-#' in the graph. `"vote"` takes a weighted mean of the nearest labels, and
-#' chooses their number and alpha by leaving one out. `"auto"` propagates,
-#' unless the vote's held-out error is lower by a standard error.
+#' `"propagate"` makes each unlabelled point the weighted mean of its
+#' neighbours. `"vote"` takes a weighted mean of the nearest labels. `"auto"`
+#' propagates, unless the vote's held-out error is clearly lower. No random
+#' numbers are drawn.
 #'
-#' No prediction leaves the range of the labels. Fitted values at labelled rows
-#' have seen their labels, so judge a model by `held_out`. That is itself a
-#' little hopeful when the same labels chose among the models.
+#' No prediction leaves the range of the labels. Fitted values have seen their
+#' labels, so judge a model by `held_out`, which is itself a little hopeful when
+#' the same labels chose the model.
 #'
-#' @section Formulas and large data:
-#' `x` can be a formula such as `y ~ . - id` or `y ~ a + log(b)`, followed by
-#' the data. No row is dropped: those whose response is `NA` are unlabelled. A
-#' function in it must be global or come from a package.
-#'
-#' Above 50,000 distinct points, neighbours are gathered into cells whose rows
-#' share a prediction, unless `approximate = FALSE`. No random numbers are
-#' drawn.
-#'
-#' @inheritParams fermat_cluster
-#' @inheritParams plot.fermat
-#' @param x The data, as for [fermat()]; a fit; or a formula.
-#' @param y A numeric vector with one value a row, `NA` where it is unknown. If
-#'   it and the rows have names, they are matched. After a formula, the data.
-#' @param alpha A number, at least 1, or `"auto"` to choose one. A fit keeps its
-#'   own unless you write `"auto"`.
-#' @param method A string: `"auto"`, or one of the methods below.
-#' @param n_neighbors A whole number, or `NULL` to choose one: the links from
-#'   each point, or for the vote the labels in a mean.
-#' @param data `NULL`, or a data frame for the formula in `x`.
+#' @inheritParams fermat
+#' @param x Data, a fit, or a formula such as `y ~ . - id`, whose functions must
+#'   be global or from a package. For `plot()`, a result.
+#' @param y A number for each row, `NA` where unknown, matched by name if it has
+#'   names. After a formula, the data.
+#' @param alpha At least 1, or `"auto"`. A fit keeps its own unless you write
+#'   `"auto"`.
+#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param method `"auto"`, `"propagate"` or `"vote"`.
+#' @param n_neighbors The links from each point, or the labels in a vote. `NULL`
+#'   chooses.
+#' @param approximate `FALSE` forbids an automatic approximate search, and the
+#'   cells in which rows share a prediction above 50,000 points.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
+#' @param object,newdata A result, and new points as in [fermat_cross()].
+#' @param columns,map See [plot.fermat()].
 #' @return A list of class `fermat_regression`:
-#'   * `fitted`: a number for every row, labelled or not.
-#'   * `held_out`: for each labelled row, its prediction without its label.
+#'   * `fitted`: a number for every row.
+#'   * `held_out`: each labelled row's prediction without its label.
 #'   * `method`, `alpha`, `n_neighbors`, `prep`, `search`, `k`, `approximate`:
-#'     what was used. Passed back as arguments, they give the same result.
-#'   * `on_cells`: whether the predictions are those of cells.
-#'   * `choices`, `cv`, `tuning`: the scores of the models, numbers of
-#'     neighbours and alphas that were tried.
-#'   * `fit`: the fit at that alpha.
-#'
-#'   `predict()` gives a number for each new point, and `fitted()` for each row.
+#'     what was used, which gives the same result if passed back.
+#'   * `choices`, `cv`, `tuning`: the scores of what was tried.
+#'   * `fit`, and the flag `on_cells`.
 #' @references
 #' Dudani, S. A. (1976). The distance-weighted k-nearest-neighbor rule. *IEEE
 #' Transactions on Systems, Man, and Cybernetics*, 6(4), 325-327.
@@ -55,10 +48,6 @@
 #' Shi, Z., Osher, S. and Zhu, W. (2017). Weighted nonlocal Laplacian on
 #' interpolation from sparse data. *Journal of Scientific Computing*, 73,
 #' 1164-1177.
-#'
-#' Calder, J., Cook, B., Thorpe, M. and Slepcev, D. (2020). Poisson learning:
-#' graph based semi-supervised learning at very low label rates. *International
-#' Conference on Machine Learning*, PMLR 119, 1306-1316.
 #' @examples
 #' set.seed(1)
 #' roll <- swiss_roll(1000)

@@ -1,26 +1,23 @@
 #' Choose the rows to label next
 #'
 #' Lists the rows whose labels would teach [fermat_classifier()] or
-#' [fermat_regression()] the most, most useful first. Call it without `y` for
-#' the first labels, and then with the labels so far.
+#' [fermat_regression()] the most, the best first.
 #'
-#' Each pick most shortens the Fermat distances from all rows to their nearest
-#' label. Picks therefore sit in the middle of dense groups, and a small group
-#' gets one early if it lies apart. With classes in `y`, rows whose class is
-#' unclear count for more. Whole numbers are classes if some repeat and at most
-#' 50 differ. No random numbers are used.
-#'
-#' Picks are no random sample. The first are typical of their class, and later
-#' ones are hard cases, so the held-out accuracy on them can be well above or
-#' below the accuracy on the other rows.
+#' Each pick most shortens the distances from all rows to their nearest label.
+#' With classes in `y`, rows of unclear class count for more; whole numbers are
+#' classes if some repeat and at most 50 differ. The first picks are typical and
+#' later ones hard, so held-out accuracy on them can be far from that on the
+#' other rows.
 #'
 #' @inheritParams fermat
-#' @param x The data, as for [fermat()], or a fit.
-#' @param n_labels A whole number, at most that of the distinct points that have
-#'   no label.
+#' @param x Data or a fit.
+#' @param n_labels How many rows to pick.
 #' @param y `NULL`, or the labels so far, as in [fermat_classifier()].
-#' @return An integer vector of `n_labels` rows, named if the rows are. No row
-#'   is labelled, or equal to a labelled row or to another pick.
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,data
+#'   See [fermat()].
+#' @return Row numbers, of distinct points that have no label.
 #' @examples
 #' x <- iris[, 1:4]
 #' y <- factor(rep(NA, 150), levels(iris$Species))

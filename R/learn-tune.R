@@ -1,54 +1,33 @@
 #' Choose alpha
 #'
-#' Scores each of `alphas` for a clustering, a regression or a classification,
-#' and picks the lowest score. It is what `alpha = "auto"` does with the
-#' methods `"kmedoids"`, `"spectral"`, `"mds"` and `"vote"`.
+#' Scores each of `alphas`, and picks the lowest score. It is what
+#' `alpha = "auto"` does with the methods `"kmedoids"`, `"spectral"`, `"mds"`
+#' and `"vote"`.
 #'
-#' With `n_clusters`, the data are clustered at each alpha, and each partition
-#' gets its normalised cut on one fixed graph, which joins every point to its 10
-#' nearest in the base distance: the share of a cluster's links that leave it,
-#' averaged over the clusters. The graph does not depend on alpha, so the scores
-#' are comparable. Silhouettes of unrooted Fermat distances are not: they rise
-#' with alpha whatever the partition.
+#' The default learners do not call it. [fermat_cluster()] takes alpha 3, and
+#' [fermat_embed()] 2.5. [fermat_classifier()] compares propagation at 2 (at 1
+#' in up to 3 columns) with the nearest label at 8, and [fermat_regression()]
+#' propagation at 1 with the vote at 1 and 3.
 #'
-#' That cut is cheap across a thin curve and dear around a small group, so gaps
-#' come first. Each link is also weighed by \eqn{\exp(-2 l^2 / (s_i s_j))}, for
-#' a length \eqn{l} and the distances \eqn{s} from its ends to their fifth
-#' neighbours. If some partition cuts under 0.005 of those weights, or follows a
-#' gap half as long again as any step within its clusters, each score is the
-#' geometric mean of the plain and the weighted cut. The search has its own
-#' random numbers, so the choice depends on no seed.
+#' A partition is scored by its normalised cut on a graph of base neighbours,
+#' which no alpha changes, with cuts along gaps preferred. A silhouette would
+#' rise with alpha whatever the partition. On ratings, where every step looks
+#' like a gap, the score is the base distance to the medoids. With `y` it is the
+#' leave-one-out root mean squared error or Brier score. Of alphas that tie, the
+#' middle one wins. Large data is scored on about 3,000 rows or cells.
 #'
-#' On scores or categories, where many rows repeat and many lengths tie, every
-#' step between two values looks like a gap. Unless one is wide, the score there
-#' is the mean base distance from the rows to their medoids.
-#'
-#' With `y`, each labelled row is predicted from the other labelled rows, with
-#' the best number of neighbours for that alpha. The score is the root mean
-#' squared error for a numeric `y`, and otherwise the Brier score.
-#'
-#' Of several alphas that tie, the middle one wins. An alpha at which the
-#' distance does not fit in a double or in memory is scored `NA`. Above 3,000
-#' rows the scores come from a sample of about that size, in which labelled rows
-#' are preferred.
-#'
-#' @inheritParams fermat_cluster
-#' @param x A numeric matrix, data frame, sparse `Matrix`, `dist`, or a fit from
-#'   [fermat()], whose settings other than alpha are then used.
-#' @param alphas Numbers of at least 1, which may include `Inf`.
-#' @param n_clusters A whole number, to tune [fermat_cluster()].
-#' @param y One value a row, `NA` where unknown: numeric to tune
-#'   [fermat_regression()], or a factor, character or logical vector to tune
-#'   [fermat_classifier()]. Give either `y` or `n_clusters`.
-#' @param method,weights As in [fermat_cluster()], with `n_clusters` only. The
-#'   method is `"kmedoids"`, `"spectral"` or `"mds"`.
-#' @return A list of class `fermat_tune`:
-#'   * `alpha`: the choice, and for K-medoids `weights`, the best at that alpha.
-#'   * `scores`: a data frame of each `alpha` and its `score`.
-#'   * `criterion`: the score's name.
-#'   * `n`, `approximate`: how many rows were scored, and if they were a sample.
-#'
-#'   `plot()` draws the scores and marks the choice.
+#' @inheritParams fermat
+#' @param x Data or a fit. For `plot()`, a result.
+#' @param alphas Numbers of at least 1, or `Inf`. One that is out of range for
+#'   the data scores `NA`.
+#' @param n_clusters,y A number of clusters, or else labels as in
+#'   [fermat_regression()] or [fermat_classifier()].
+#' @param method,weights,approximate As in [fermat_cluster()].
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @return A list of class `fermat_tune`, with the chosen `alpha` and `weights`,
+#'   the `scores`, their `criterion`, the number `n` of rows scored, and the
+#'   flag `approximate`.
 #' @references
 #' Shi, J. and Malik, J. (2000). Normalized cuts and image segmentation. *IEEE
 #' Transactions on Pattern Analysis and Machine Intelligence*, 22(8), 888-905.

@@ -1,37 +1,38 @@
-#' Draw a fit or a path
+#' Draw a fit, a path or a learner's result
 #'
-#' `plot()` of a fit draws its points and its graph. `plot()` of a path draws
-#' the points and the path, and `lines()` adds a path to either.
+#' A fit is drawn with its graph, a trajectory with its paths, and other results
+#' in the colours of what they found, which colour-blind readers can tell apart.
+#' `lines()` adds a path.
 #'
-#' Two columns are drawn as they are, and more on their first two principal
-#' components. A `dist`, or a metric such as `"gower"`, is drawn by classical
-#' scaling. If that view mixes a learner's clusters or classes, the discriminant
-#' axes take its place, or else the unrolled surface or a map from
-#' [fermat_embed()].
+#' Two columns are drawn as they are, more on their principal components, and a
+#' `dist` or a metric for tables by classical scaling. If that view mixes a
+#' learner's groups, the discriminant axes, the unrolled surface or a map take
+#' its place.
 #'
-#' `columns` draws two columns of the data in their own units. Only a clustering
-#' keeps its data. Other results undo the preparation, so after principal
-#' components they show the part of a column that those kept.
+#' Only a clustering keeps its data. Other results undo the preparation, so
+#' `columns` and `along` show only the part of a column that components kept.
 #'
-#' @param x A result of [fermat()] or of [fermat_path()].
-#' @param ... Named graphical parameters: of the points for `plot()`, such as
-#'   `col` or `main`, and of the line for `lines()`.
-#' @param columns `NULL`, or the numbers or names of two columns to draw, or
-#'   names of components such as `"PC3"`. Give `lines()` the same as `plot()`.
-#' @param map `NULL`, or where to draw the rows: a result of [fermat_embed()] or
-#'   [fermat_mds()] on the same rows, or a matrix with a row for each.
-#' @param edge_col,path_col Colours, as names or numbers: of the graph's edges,
-#'   and of the path.
-#' @param col Colours: of the points for `plot()`, and of the path for
-#'   `lines()`.
-#' @param lwd A number: the width of the line.
-#'
+#' @param x What to draw.
+#' @param ... Named graphical parameters.
+#' @param columns Two of the data's columns, by name or number, to draw in their
+#'   own units; or components, such as `"PC3"`.
+#' @param map Where to draw the rows: a result of [fermat_embed()] or
+#'   [fermat_mds()], or a matrix.
+#' @param by What to colour by: a value for each row, or a learner's result.
+#'   A trajectory also takes `"branch"` and `"pseudotime"`.
+#' @param col,edge_col,path_col,lwd Colours, and the width of a line. A map
+#'   takes labels in `col` as `by`.
+#' @param paths Paths to add: results of [fermat_path()] or
+#'   [fermat_trajectory()], or vectors of rows.
+#' @param along A column, or a number for each row, to draw against pseudotime.
 #' @return `x`, invisibly.
 #' @examples
 #' set.seed(1)
-#' fit <- fermat(swiss_roll(500)$x)
+#' roll <- swiss_roll(500)
+#' fit <- fermat(roll$x)
 #' plot(fit, columns = c(1, 3))
 #' lines(fermat_path(fit, 1, 500), columns = c(1, 3))
+#' plot(fermat_embed(fit), roll$cluster)
 #' @export
 plot.fermat <- function(x, ..., columns = NULL, map = NULL,
                         edge_col = "grey70") {

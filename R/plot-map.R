@@ -56,32 +56,7 @@ in_order_of_rows <- function(values, fit, arg) {
   if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
 }
 
-#' Draw a map
-#'
-#' Draws the first two axes of a map, coloured by labels, by numbers or by what
-#' a learner found, with a legend.
-#'
-#' Groups get colours that stay apart for colour-blind readers too. With more
-#' than eight they also differ in symbol, and are named on the map.
-#'
-#' @param x A result of [fermat_embed()].
-#' @param by What to colour by: `NULL`; a value for each row; or the result of a
-#'   learner on the same rows, which gives its clusters, classes, fitted values,
-#'   density or pseudotime. Factors, strings, flags, and whole numbers with at
-#'   most 40 values are groups. `NA` is grey.
-#' @param ... Named graphical parameters, such as `main` or `cex`.
-#' @param col `NULL`, or colours, which replace those of `by` and their legend.
-#'   Labels, numbers or a result are taken as `by`.
-#' @param paths `NULL`, or paths to draw: a result of [fermat_path()] or
-#'   [fermat_trajectory()], a vector of rows, or a list of these.
-#' @return `x`, invisibly.
-#' @examples
-#' set.seed(1)
-#' roll <- swiss_roll(300)
-#' map <- fermat_embed(roll$x, n_epochs = 100)
-#' plot(map, roll$cluster)
-#' plot(map, roll$unrolled[, "u"], paths = fermat_path(map$fit, 1, 300))
-#' plot(map, fermat_density(roll$x))
+#' @rdname plot.fermat
 #' @export
 plot.fermat_embed <- function(x, by = NULL, ..., col = NULL, paths = NULL) {
   result <- open_learner(x, is_intact_embedding)

@@ -1,27 +1,4 @@
-#' Draw a trajectory
-#'
-#' Draws the rows with the optimal paths from the start to the numbered tips.
-#' With `along`, draws some values against pseudotime instead, with a smooth
-#' curve for each branch.
-#'
-#' @inheritParams plot.fermat
-#' @param x A result of [fermat_trajectory()].
-#' @param by What to colour the rows by: `"branch"`, `"pseudotime"`, or anything
-#'   that [plot.fermat_embed()] takes. It is not used with `along`.
-#' @param ... Named graphical parameters of the points, such as `main`.
-#' @param along `NULL`; a number for each row, such as a gene's expression; or
-#'   the name or number of one column of the data. Principal components keep
-#'   only part of a column, so if the preparation took them, that part is drawn.
-#' @param columns `NULL`, or the numbers or names of two columns to draw.
-#' @return `x`, invisibly.
-#' @examples
-#' set.seed(1)
-#' time <- runif(400, 0, 2)
-#' side <- sample(c(-1, 1), 400, replace = TRUE)
-#' x <- cbind(time, side = side * pmax(time - 1, 0)) + rnorm(800, sd = 0.04)
-#' trajectory <- fermat_trajectory(x, start = which.min(time))
-#' plot(trajectory, "pseudotime")
-#' plot(trajectory, along = "side")
+#' @rdname plot.fermat
 #' @export
 plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
                                    columns = NULL, map = NULL) {

@@ -1,21 +1,6 @@
-#' Draw a tree
-#'
-#' Draws the top of a tree from [fermat_hclust()], at any number of rows. Each
-#' branch that is cut off is a triangle, as high as its last join, with its
-#' number of rows below. A small tree is drawn whole, as an `hclust` is.
-#'
-#' @param x A result of [fermat_hclust()].
-#' @param ... Named graphical parameters, such as `main`. For a whole tree, also
-#'   the arguments of [stats::plot.hclust()].
-#' @param n_branches A whole number, at least 2: how many branches to draw, or
-#'   `NULL` for all rows if there are at most 150, and otherwise 30 branches.
-#'   [stats::rect.hclust()] needs the whole tree, which `Inf` draws.
-#' @return `x`, invisibly.
-#' @examples
-#' set.seed(1)
-#' tree <- fermat_hclust(swiss_roll(500)$x)
-#' plot(tree)
-#' plot(tree, n_branches = 8)
+#' @rdname fermat_hclust
+#' @param n_branches How many branches to draw. `NULL` is 30, or all of a small
+#'   tree. [stats::rect.hclust()] needs `Inf`.
 #' @export
 plot.fermat_hclust <- function(x, ..., n_branches = NULL) {
   n <- length(x$order)

@@ -1,44 +1,15 @@
 #' @rdname fermat_prep
 #' @name fermat_prep
-#' @section The automatic preparation:
-#' `prep = "auto"` makes each choice by the rule below, and `print()` shows what
-#' it did. Coordinates, pixels, spectra and components need nothing but `pcs`.
-#' Data is *wide* if over 30 of its columns vary.
-#'
-#' * `drop`: columns that are mostly missing, constant in narrow data, or labels
-#'   of the rows. Those are text that mostly differs, whole numbers that hardly
-#'   tie, and many-valued columns named like `id`. A message names them.
-#' * `impute`: missing values. Those of new rows are replaced even if `x` had
-#'   none, in wide data by the means.
-#' * `counts`: wide data of whole numbers from 0 up, often 0 and mostly small,
-#'   that vary at least as much as Poisson counts.
-#' * `scale`: tables with levels or flags, and columns whose spreads differ so
-#'   much, typically tenfold, that they must be in units of their own.
-#' * `log`: columns of 0 or more with a long tail that the log cures. Columns
-#'   that share a unit are all logged, or none.
-#' * `weights`: in a scaled table, levels and columns of up to 10 values. Each
-#'   weighs as much as the other columns predict it, so that it cannot cut every
-#'   group by itself.
-#' * `jitter`: rounded columns of narrow data, if their step is longer than most
-#'   rows are from their nearest, or if no column has over 10 values.
-#' * `pcs`: over 30 columns and rows, with the Euclidean metric. 30 are kept.
-#'
-#' The cosine and correlation metrics compare whole profiles, so only a table
-#' with levels is scaled for them, and nothing is taken for counts. The
-#' reduction of a Seurat or SingleCellExperiment object gets only `pcs`.
-#'
 #' @section Text:
-#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing. Levels that
-#' differ only in case stay apart, with a message. A level that only new rows
-#' have is missing, with a message.
+#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing, as is a
+#' level that only new rows have. Levels that differ in case stay apart, with a
+#' message. Only the 50 commonest levels get columns.
 #'
-#' Text is read as numbers if four fifths of it are, with a decimal point or
-#' comma, marks for thousands, and any currency or percent sign. `NA`, `null`,
-#' `?`, `-`, `.` and a spreadsheet's error values are then missing, and any
-#' other cell is an error. Plain whole numbers stay levels if they are a factor,
-#' have leading zeros, or take up to 10 values. Dates are read likewise, with
-#' the year, month or day first. What can be read in two ways, such as `1,234`
-#' or `01/02/2024`, is an error unless other cells of its column settle it.
+#' Text that mostly spells numbers or dates is read as such, with decimal
+#' commas, marks for thousands, and currency or percent signs. Marks such as `?`
+#' or `-` are then missing, and any other cell is an error, as is one like
+#' `1,234` or `01/02/2024` that its column does not settle. Whole numbers stay
+#' levels if they are a factor, have leading zeros, or take up to 10 values.
 NULL
 
 # Up to this many columns are judged one by one, as those of a table. More are

@@ -1,66 +1,58 @@
 #' Prepare the columns before distances are taken
 #'
-#' Names the steps that the argument `prep` of [fermat()] and of every learner
-#' takes. They are learned from `x`, stored in the fit, and replayed on new
-#' points, so a new point that equals a row lands on that row. Distances are
-#' exact between the prepared points.
+#' Names the steps for the argument `prep`. They are learned from `x`, stored,
+#' and replayed on new points. `prep = "auto"`, the learners' default, chooses
+#' each step and prints what it did.
 #'
-#' The steps run in this order, and the metric applies to their result:
+#' The steps run in this order. Data is *wide* if over 30 columns vary.
 #'
-#' 1. `drop` leaves columns out. New rows need not have them.
-#' 2. `impute` replaces each missing value by the median of its column, with a
-#'    message. A missing level becomes the shares of the levels.
-#' 3. `counts` scales each row to the sample's median total, takes `log1p()`,
-#'    and keeps the 2,000 columns that then vary most. A row with no counts
-#'    stays at 0, with a message. New rows may lack some columns: their totals
-#'    are corrected for that, and the columns are taken to be at their means.
-#' 4. `jitter` spreads each rounded value over the interval that it stands for.
-#'    The offset is a function of the row's values, so equal rows stay equal.
-#' 5. `log` tames a long tail by `sign(x) * log(1 + abs(x) / c)`, where `c` is
-#'    the 5th percentile of the magnitudes that are not 0.
-#' 6. A factor or text becomes a column of 0 and 1 for each of its 50 commonest
-#'    levels. An ordered factor becomes its ranks, and a date its number.
-#' 7. `scale` centres each column and divides it by its standard deviation, as
-#'    [scale()] does, but for those of levels. A constant column is 0, in new
-#'    points too.
-#' 8. `weights` multiplies each column by its weight.
-#' 9. `pcs` projects on the leading principal components, as [stats::prcomp()]
-#'    does. In wide data most directions are noise, which hides the gaps that
-#'    the distance follows.
-#' 10. Batches are aligned, if the call has a `batch`; see [fermat_batches].
-#' 11. `smooth` replaces each point by the mean of itself and its `smooth - 1`
-#'    nearest sample points, by the Euclidean distance. Equal rows count once.
+#' | Step | What it does | `"auto"` takes it for |
+#' |---|---|---|
+#' | `drop` | Leaves columns out | IDs; mostly missing or constant columns |
+#' | `impute` | Fills in medians, or the shares of levels | Missing values |
+#' | `counts` | Corrects depth, logs, keeps 2,000 columns | Wide raw counts |
+#' | `jitter` | Spreads a rounded value over its interval | Rows in stripes |
+#' | `log` | Takes a log that is linear near 0 | Long tails that it cures |
+#' | | Codes levels as 0 and 1, ordered ones as ranks | |
+#' | `scale` | As [scale()], but not for levels | Mixed columns or units |
+#' | `weights` | Multiplies columns | Levels and short scales |
+#' | `pcs` | Projects, as [stats::prcomp()] | Wide Euclidean data: 30 |
+#' | | Aligns [batches][fermat_batches] | |
+#' | `smooth` | Averages each point with its nearest | Nothing |
 #'
-#' A wide sparse `Matrix` stays sparse until it is projected. Only `jitter`, and
-#' scaling without `pcs` for a metric of angles, make it dense. A `dist` has no
-#' columns, and refuses every step.
+#' Counts are scaled to the sample's median total before `log1p()`, and the
+#' columns that then vary most are kept. A row with no counts stays at 0. The
+#' log of other columns is `sign(x) * log(1 + abs(x) / c)`, for a small `c` of
+#' the column's own; columns that share a unit are all logged, or none. Jitter
+#' depends on a row's values alone, so equal rows stay equal.
+#'
+#' Units are taken to differ when spreads do, typically tenfold; otherwise give
+#' `scale = TRUE`. A factor or short scale weighs as much as the other columns
+#' predict it, so that it cannot cut every group by itself. Components remove
+#' noise, which hides the gaps that the distance follows. The cosine and
+#' correlation metrics compare whole profiles, so `"auto"` scales only tables
+#' with levels for them, and takes nothing for counts.
+#'
+#' New rows may lack dropped columns and some columns of counts, and `"auto"`
+#' imputes them even if `x` was complete. A wide sparse `Matrix` stays sparse
+#' until it is projected, unless it is jittered, or scaled for a metric of
+#' angles. A `dist` refuses every step.
 #'
 #' @order 1
 #' @param scale,impute,counts `TRUE`, `FALSE` or `"auto"`.
-#' @param pcs `NULL`, `"auto"`, or a whole number of components, at most that of
-#'   the columns and that of the rows.
-#' @param smooth A whole number of points, at most that of the distinct ones.
-#'   0 and 1 change nothing.
-#' @param ... Must be empty. Later arguments must be named.
-#' @param drop,log,jitter The names or numbers of columns, `NULL` for none, or
+#' @param pcs A number of components, `NULL` or `"auto"`.
+#' @param smooth The number of points in a mean, or 0.
+#' @param ... Must be empty.
+#' @param drop,log,jitter Names or numbers of columns, `NULL` or `"auto"`.
+#' @param weights Numbers of 0 or more, for all columns or named; `NULL` or
 #'   `"auto"`.
-#' @param weights `NULL`, `"auto"`, or numbers of 0 or more: one for each
-#'   column, or named by their columns. The other columns have weight 1.
-#' @param auto `TRUE` makes `"auto"` every step that the call does not give, so
-#'   `fermat_prep(auto = TRUE)` is `prep = "auto"`.
-#'
-#' @return A list of class `fermat_prep` with the steps. The `prep` of a fit is
-#'   one too, with each `"auto"` replaced by what was chosen, and can be passed
-#'   back to take the same steps. It has what they learned in the list
-#'   `learned`, such as the columns' `medians`, `center` and `sd`, and the
-#'   components' `rotation` and `sdev`.
+#' @param auto `TRUE` makes `"auto"` every step that the call does not give.
+#' @return A list of class `fermat_prep`, with the steps. The `prep` of a fit is
+#'   one too, and can be passed back. Its `learned` has such fields as
+#'   `medians`, `center`, `sd`, `rotation` and `sdev`.
 #' @seealso `vignette("tables")`
 #' @examples
-#' fit <- fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
-#' fit
-#' predict(fit, USArrests["Ohio", ], root = TRUE)[, c("Ohio", "Iowa")]
-#'
-#' d <- fermat_dist(airquality, prep = fermat_prep(scale = TRUE, impute = TRUE))
+#' fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
 #'
 #' # Everything automatic, but for one choice.
 #' steps <- fermat_prep(weights = c(Temp = 2), auto = TRUE)

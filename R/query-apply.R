@@ -1,43 +1,28 @@
 #' Visit the distance matrix in blocks of rows
 #'
-#' Calls a function on each block of rows of the full distance matrix, so that
-#' the whole never has to fit in memory. The blocks run wherever the current
-#' [future::plan()] says: in this process, on local workers, on a cluster or
-#' through a scheduler. Without the future package they run in this process,
-#' with the same result.
+#' Calls a function on each block of rows of the distance matrix, which so never
+#' has to fit in memory. The blocks run wherever [future::plan()] says, or in
+#' this process without the future package.
 #'
-#' Each worker gets the fit once, with an equal share of the blocks, and must
-#' have fermat installed. It also gets the global variables and packages that
-#' `FUN` uses. Random numbers in `FUN` follow `set.seed()`; they depend on
-#' `block_size`, but not on the plan.
+#' Each worker needs fermat installed, and gets the fit once, with the globals
+#' that `FUN` uses; any limit on their size must have room for the fit. Random
+#' numbers follow `set.seed()` and `block_size`, not the plan.
 #'
-#' If `FUN` fails or a worker is lost, the error has the class
-#' `fermat_error_apply` and the rows in its field `rows`, and nothing is
-#' returned. Older versions of future do not replace a lost worker: set the
-#' plan to `"sequential"` and back. From future 1.40, a plan's own limit on the
-#' size of globals, if you set one, must have room for the fit.
+#' If `FUN` fails or a worker is lost, the error has the `rows`. Older versions
+#' of future replace a lost worker only if you set the plan to `"sequential"`
+#' and back.
 #'
-#' @inheritParams fermat_dist
 #' @param fit A fit from [fermat()].
-#' @param FUN A function, or its name. It gets the matrix of distances from some
-#'   rows to all rows, and the numbers of those rows.
+#' @param FUN A function of the distances from some rows to all rows, and of the
+#'   numbers of those rows.
 #' @param ... More arguments for `FUN`.
-#' @param block_size A whole number of rows, best a multiple of 16. `NULL` keeps
-#'   a block near 64 MB or less.
-#' @param threads The threads of each worker: a whole number, or `NULL` to share
-#'   this machine's among the workers.
-#'
-#' @return A list with the value of `FUN` for each block, in the order of the
-#'   rows.
-#' @references
-#' Bengtsson, H. (2021). A unifying framework for parallel and distributed
-#' processing in R using futures. *The R Journal*, 13(2), 208-227.
+#' @param block_size A number of rows, best a multiple of 16, or `NULL`.
+#' @param root,normalize,intrinsic_dim See [fermat_dist()].
+#' @param threads,progress See [fermat-package]. `threads` are each worker's,
+#'   and `NULL` shares this machine's among them.
+#' @return A list of the values of `FUN`, in the order of the rows.
 #' @examples
-#' set.seed(1)
-#' fit <- fermat(swiss_roll(1000)$x)
-#'
-#' # The most central row. With future::plan("multisession") first, the blocks
-#' # run in other R processes.
+#' fit <- fermat(iris[1:4])
 #' row_means <- function(block, rows) rowMeans(block)
 #' which.min(unlist(fermat_apply(fit, row_means, root = TRUE)))
 #' @export

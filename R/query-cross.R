@@ -1,40 +1,30 @@
-#' Distances between two sets of points
+#' Distances between sets or pairs of points
 #'
-#' `fermat_cross()` gives the distance from each point of one set to each point
-#' of another. A set is rows of the fit, or new points. `predict()` gives new
-#' points against all rows.
+#' `fermat_cross()` gives the distances between two sets of rows or new points,
+#' `fermat_pairs()` those of chosen pairs of rows, and `predict()` those from
+#' new points to all rows. Small calls share their set-up, which takes a few
+#' times the graph's memory, so loops are cheap.
 #'
-#' A path from a new point takes one step into the sample: to any point in an
-#' exact fit, or to one of its `k` nearest in a restricted fit. Two new points
-#' may also step straight to each other; in a restricted fit, only if the step
-#' is no longer than the distance from one of them to its `k`-th neighbour. No
-#' path passes through a new point, so new points never change each other's
-#' distances.
+#' A path from a new point takes one step into the sample, in a restricted fit
+#' to one of its `k` nearest. Two new points may also step straight to each
+#' other, in a restricted fit only within one's `k`-th neighbour's distance. No
+#' path passes through a new point.
 #'
-#' The first call for a few points prepares the graph, and later ones reuse
-#' that, so a loop of them costs little. What is prepared takes a few times the
-#' memory of the graph, is freed with the fit, and is never saved.
-#'
-#' @inheritParams fermat_dist
-#' @param fit A fit from [fermat()], or an index from [fermat_landmarks()].
-#' @param from,to Row numbers or row names. `NULL` means all rows.
-#' @param new_from,new_to,newdata New points, in place of `from` or `to`: a
-#'   matrix, data frame or sparse `Matrix`, or a vector. A vector is one point,
-#'   unless the fit has one column. Columns are matched by name if both sides
-#'   have names, and others are ignored. For a fit from a `dist`, a new point is
-#'   its base distance to each row of the sample, and only one side can be new.
-#'
-#' @return A numeric matrix with a row for each point of `from` and a column for
-#'   each point of `to`, named by their row names. Without `newdata`,
-#'   `predict()` gives all rows against all rows.
-#' @seealso [fermat_pairs()] for chosen pairs, [fermat_apply()] for a matrix too
-#'   large to hold.
-#' @inherit fermat-package references
+#' @inheritParams fermat
+#' @param fit,object A fit. `fit` may be an index from [fermat_landmarks()].
+#' @param from,to Row numbers or names. For `fermat_cross()`, `NULL` is all
+#'   rows. Pairs need equally many, or one on either side.
+#' @param new_from,new_to,newdata New points, of any class that `x` can have.
+#'   Columns are matched by name if both sides have names. A vector is one
+#'   point, unless the fit has one column. For a fit from a `dist`, they are
+#'   base distances to its rows, and only one side can be new.
+#' @param root,normalize,intrinsic_dim,estimator See [fermat_dist()].
+#' @param batch See [fermat_batches].
+#' @return A matrix of `from` by `to`, or for pairs a vector.
 #' @examples
-#' fit <- fermat(scale(USArrests))
-#' fermat_cross(fit, c("Ohio", "Texas"), c("Iowa", "Maine"), root = TRUE)
-#'
 #' fit <- fermat(iris[-(1:2), 1:4])
+#' fermat_cross(fit, from = 1:2, to = 51:53, root = TRUE)
+#' fermat_pairs(fit, 1, 2:4)
 #' predict(fit, iris[1:2, ])[, 1:5]
 #' @export
 fermat_cross <- function(fit, from = NULL, to = NULL, ..., new_from = NULL,
@@ -53,7 +43,6 @@ fermat_cross <- function(fit, from = NULL, to = NULL, ..., new_from = NULL,
 }
 
 #' @rdname fermat_cross
-#' @param object A fit from [fermat()].
 #' @export
 predict.fermat <- function(object, newdata = NULL, ..., batch = NULL,
                            root = FALSE, normalize = FALSE,

@@ -1,52 +1,36 @@
 #' The Fermat distance between all rows
 #'
-#' A replacement for [stats::dist()] that follows the surface and the density of
-#' the data. The distance between two rows is the cost of the cheapest path
-#' through the sample, where a step of length \eqn{l} costs \eqn{l^\alpha}.
-#' [fermat()] defines the exact and the restricted distance.
+#' The cost of the cheapest path through the sample between each two rows, where
+#' a step of length \eqn{l} costs \eqn{l^\alpha}, as a `dist`. The columns are
+#' taken as they are unless you give `prep`.
 #'
-#' @section Choosing `root`:
-#' The default is the definition in the papers, which is in the data's units to
-#' the power `alpha`. For `pam()`, Ward's method, scaling, t-SNE and UMAP,
-#' prefer `root = TRUE`. It has the same paths and the same nearest neighbours
-#' and is still a metric, but one outlier no longer dominates a sum of
-#' distances, and it keeps the data's scale, which some of those tools silently
-#' need.
+#' @section In other tools:
+#' Use `root = TRUE` for `pam()`, `hclust()`, scaling, t-SNE and UMAP. It keeps
+#' the paths and neighbours and is still a metric, but one outlier no longer
+#' dominates a sum, and it has the data's scale, which some tools silently need.
 #'
-#' @section Tests and ordination in vegan:
+#' In `hclust()`, use `"ward.D2"`. Complete linkage, the default, and average
+#' linkage split off outliers, and can do worse than with [dist()]. Single
+#' linkage gives the same tree at every alpha.
+#'
 #' The distance shrinks where sampling is dense, so a group with more rows looks
-#' tighter. Compute it once on all rows, with `root = TRUE`. `adonis2()` then
-#' keeps its level as a test that groups do not differ at all, but a rejection
-#' may come from their spread. Do not use `betadisper()`: for two different
-#' groups of equal spread and unequal size, it rejected at 5% in over a third of
-#' simulations at alpha 3. Test spread on the base distance. `metaMDS()` shrinks
-#' densely sampled stretches of a gradient. `vignette("tables")` has the rates.
-#'
-#' @section The limit:
-#' With `normalize = TRUE` the distance is multiplied by \eqn{n^\beta}, where
-#' \eqn{\beta = (\alpha - 1) / d}, \eqn{n} is the number of distinct points and
-#' \eqn{d} their intrinsic dimension. As \eqn{n} grows, this tends to
-#' [fermat_mu()] times the least integral of \eqn{f^{-\beta}} along a curve,
-#' where \eqn{f} is the density of the sample.
+#' tighter. Never pass it to `vegan::betadisper()`; `vignette("fermat")` has the
+#' rates of error.
 #'
 #' @inheritParams fermat
-#' @param x The data or a fit, as in [fermat()], or an index from
-#'   [fermat_landmarks()].
-#' @param root `TRUE` or `FALSE`: whether to return the distance to the power
-#'   `1 / alpha`, which is in the data's units. With `alpha = Inf` it always is.
-#' @param normalize `TRUE` or `FALSE`: whether to scale the distance, before any
-#'   root, so that it converges as the sample grows; see [fermat_dist()].
-#' @param intrinsic_dim A positive number: the dimension, used only with
-#'   `normalize = TRUE`. `NULL` takes [intrinsic_dim()], rounded. The result
-#'   records it in its attribute `intrinsic_dim`.
-#' @param estimator A string, only for a landmark index: `"upper"` (the
-#'   default), `"through"`, `"lower"` or `"mean"`; see [fermat_landmarks()].
-#'
-#' @return A `dist`, with the row names as its labels. It takes \eqn{4 n^2}
-#'   bytes, and one larger than option `fermat.max_bytes` is refused. When the
-#'   graph is dense, as for wide data at a small `alpha`, the call needs as much
-#'   again. The estimators `"upper"` and `"mean"` hold several such results at
-#'   once.
+#' @param x Data, a fit, or an index from [fermat_landmarks()].
+#' @param root `TRUE` gives the distance to the power `1 / alpha`, as
+#'   `alpha = Inf` always does.
+#' @param normalize `TRUE` multiplies by \eqn{n^{(\alpha - 1) / d}} for \eqn{n}
+#'   distinct points, before any root, so that the distance converges; see
+#'   [fermat_mu()].
+#' @param intrinsic_dim That \eqn{d}, or `NULL` to round [intrinsic_dim()]. The
+#'   result has it as an attribute.
+#' @param estimator For an index, a string; see [fermat_landmarks()].
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @return A `dist`, of \eqn{4 n^2} bytes. A dense graph needs as much again,
+#'   and the estimators `"upper"` and `"mean"` several times that.
 #' @inherit fermat-package references
 #' @examples
 #' set.seed(1)

@@ -1,30 +1,21 @@
 #' The graph of a fit
 #'
-#' A list of undirected edges whose shortest paths are the fit's distances. That
-#' is the promise: which edges appear may change between versions. With
-#' `alpha = Inf`, a path costs its largest weight instead of their sum.
-#'
-#' Equal rows hang on the first of them by edges of length 0. An exact fit from
-#' coordinates at `alpha = 1` has an edge for every pair of distinct points.
+#' Undirected edges whose shortest paths are the fit's distances, as for igraph.
+#' Which edges appear may change between versions. Equal rows hang on the first
+#' by edges of length 0. At `alpha = 1` an exact fit has every pair.
 #'
 #' @param fit A fit from [fermat()].
-#'
-#' @return A data frame with the columns `from` and `to` (row numbers), `length`
-#'   (the base distance) and `weight` (`length^alpha`, or the length if `alpha`
-#'   is infinite).
-#' @inherit fermat-package references
+#' @return A data frame of the rows `from` and `to`, the base `length`, and the
+#'   `weight`, `length^alpha`. With `alpha = Inf` it is the length, and a path
+#'   costs its largest.
 #' @examples
-#' fit <- fermat(iris[, 1:4])
-#' edges <- fermat_edges(fit)
+#' edges <- fermat_edges(fermat(iris[, 1:4]))
 #' head(edges)
 #' @examplesIf requireNamespace("igraph", quietly = TRUE)
 #' # `vertices` keeps igraph's vertices in the order of the rows.
-#' graph <- igraph::graph_from_data_frame(
-#'   edges,
-#'   directed = FALSE, vertices = data.frame(row = seq_len(fit$n))
-#' )
+#' rows <- data.frame(row = 1:150)
+#' graph <- igraph::graph_from_data_frame(edges, FALSE, vertices = rows)
 #' igraph::distances(graph, 1, 150)
-#' fermat_pairs(fit, 1, 150)
 #' @export
 fermat_edges <- function(fit) {
   run <- run_options()

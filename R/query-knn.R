@@ -1,33 +1,27 @@
 #' Nearest neighbours in the Fermat distance
 #'
-#' Finds each row's nearest other rows, or each new point's nearest rows,
-#' without an n by n matrix. From data, the exact neighbours cost little more
-#' than ordinary ones: a path to one of a row's `m` nearest only ever steps to
-#' one of a point's `m` nearest in the base distance.
+#' Finds the nearest rows of each row or new point, without an n by n matrix.
+#' Exact neighbours cost little more than ordinary ones, since a path to one of
+#' the `m` nearest only steps to one of a point's `m` nearest.
 #'
 #' @inheritParams fermat
-#' @inheritParams fermat_dist
-#' @param n_neighbors A whole number, less than the number of rows, or at most
-#'   that with `newdata`.
+#' @param x Data or a fit.
+#' @param n_neighbors How many to find.
 #' @param newdata `NULL`, or new points, as in [fermat_cross()].
-#'
-#' @return A list of class `fermat_knn` with two matrices, `index` and
-#'   `distance`, that have a row for each row of `x`, nearest first. A row is
-#'   never its own neighbour, equal rows count, and ties go to the lower row.
-#'   With `disconnected = "inf"`, `NA` and `Inf` fill the lists of a component
-#'   that has too few rows. With `newdata` they have a row for each new point,
-#'   `n_rows` is the number of rows of `x`, and `beyond` has the next neighbour,
-#'   for [as_neighbors()].
-#' @seealso [as_neighbors()] to pass them to Rtsne, uwot or dbscan.
+#' @param root,normalize,intrinsic_dim See [fermat_dist()].
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @return A list of class `fermat_knn`, with the matrices `index` and
+#'   `distance`, nearest first. A row is never its own neighbour, equal rows
+#'   count, and ties go to the lower row. `NA` and `Inf` fill the lists of a
+#'   component that is too small. With `newdata` it also has `n_rows` and
+#'   `beyond`, for [as_neighbors()].
 #' @references
 #' McKenzie, D. and Damelin, S. (2019). Power weighted shortest paths for
 #' clustering Euclidean data. *Foundations of Data Science*, 1(3), 307-327.
 #' @examples
 #' nn <- fermat_knn(scale(USArrests), 3, root = TRUE)
 #' rownames(USArrests)[nn$index["Ohio", ]]
-#' nn$distance["Ohio", ]
-#'
-#' fermat_knn(iris[-1, 1:4], 3, newdata = iris[1, ], root = TRUE)$distance
 #' @export
 fermat_knn <- with_settings(function(x, n_neighbors, ..., newdata = NULL,
                                      root = FALSE, normalize = FALSE,

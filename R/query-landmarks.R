@@ -3,41 +3,29 @@ landmarks_format <- 2L
 
 #' Bound distances by the paths from a few landmarks
 #'
-#' Stores the optimal paths from some rows, the landmarks, to all others.
-#' [fermat_dist()], [fermat_cross()] and [fermat_pairs()] take the index in
-#' place of a fit, and estimate distances from those paths alone.
+#' Stores the optimal paths from some rows to all others. [fermat_dist()],
+#' [fermat_cross()] and [fermat_pairs()] take this index in place of a fit.
 #'
-#' @section Estimators:
-#' \describe{
-#'   \item{`"through"`}{The cheapest route that passes through a landmark.}
-#'   \item{`"upper"`}{The cheapest route within any one landmark's tree of
-#'     paths, which turns at the lowest common ancestor of its two ends.}
-#'   \item{`"lower"`}{The best bound from the triangle inequality, less an
-#'     allowance for rounding. It can be 0 between distinct points.}
-#'   \item{`"mean"`}{The mean of `"upper"` and `"lower"`, before any root.}
-#' }
+#' Their `estimator` is `"through"`, the cheapest route through a landmark;
+#' `"upper"`, the default, the cheapest within one landmark's tree of paths;
+#' `"lower"`, from the triangle inequality; or the `"mean"` of the last two.
 #' On every pair, lower <= exact <= upper <= through.
 #'
-#' @section When landmarks are worth using:
-#' Seldom. On data of low intrinsic dimension, an exact query on the fit takes
-#' about as long as building an index, so use that. In high dimension each
-#' source of an exact query costs a search of the whole graph. There, for many
-#' scattered pairs, `"through"` and `"lower"` with 16 to 64 landmarks are many
-#' times faster, at a typical error of a few percent. `"upper"` is the most
-#' accurate, but with many landmarks it is slower than the exact query. All can
-#' be far off on near pairs, for which [fermat_knn()] is exact and fast.
+#' Landmarks seldom pay. They do for many scattered pairs in high dimension,
+#' where `"through"` and `"lower"` with 16 to 64 landmarks err by a few percent.
+#' `"upper"` is closer, but can be slower than the exact query. All can be far
+#' off on near pairs, for which [fermat_knn()] is exact.
 #'
 #' @inheritParams fermat
-#' @param n_landmarks A whole number, at most that of the distinct points.
-#' @param method A string. `"random"` draws distinct points. `"farthest"` draws
-#'   one, and then keeps taking the point farthest from those so far, which
-#'   favours outliers. Both put a landmark in each component of the graph.
-#' @param landmarks Row numbers or row names to use, in place of `n_landmarks`
-#'   and `method`.
-#'
-#' @return A list of class `fermat_landmarks`, with the rows chosen in
-#'   `landmarks` and the fit in `fit`. It takes 12 bytes for each point and
-#'   landmark, and `saveRDS()` keeps it whole.
+#' @param x Data or a fit.
+#' @param n_landmarks How many to choose.
+#' @param method `"random"`, or `"farthest"`, which favours outliers. Both put a
+#'   landmark in each component of the graph.
+#' @param landmarks Rows to use instead.
+#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#'   See [fermat()].
+#' @return A list of class `fermat_landmarks`, with the `landmarks` and the
+#'   `fit`. It takes 12 bytes for each point and landmark.
 #' @references
 #' Potamias, M., Bonchi, F., Castillo, C. and Gionis, A. (2009). Fast shortest
 #' path distance estimation in large networks. *CIKM*, 867-876.
@@ -46,14 +34,9 @@ landmarks_format <- 2L
 #' M. (2011). Fast fully dynamic landmark-based estimation of shortest path
 #' distances in very large graphs. *CIKM*, 1785-1794.
 #' @examples
-#' set.seed(1)
-#' fit <- fermat(swiss_roll(1000)$x)
-#' index <- fermat_landmarks(fit, 16)
-#' rbind(
-#'   lower = fermat_pairs(index, 1, 2:5, estimator = "lower"),
-#'   exact = fermat_pairs(fit, 1, 2:5),
-#'   upper = fermat_pairs(index, 1, 2:5, estimator = "upper")
-#' )
+#' fit <- fermat(iris[1:4])
+#' index <- fermat_landmarks(fit, 8)
+#' fermat_pairs(index, 1, 51:53) / fermat_pairs(fit, 1, 51:53)
 #' @export
 fermat_landmarks <- with_settings(function(x, n_landmarks, ...,
                                            method = "random", landmarks = NULL,

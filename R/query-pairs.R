@@ -1,18 +1,4 @@
-#' Distances between chosen pairs of rows
-#'
-#' One distance for each pair, without the matrix that [fermat_cross()] makes.
-#' Small calls share their preparation, as in [fermat_cross()].
-#'
-#' @inheritParams fermat_cross
-#' @param from,to Row numbers or row names, equally many, or just one on either
-#'   side.
-#'
-#' @return A numeric vector with the distance from each `from` to its `to`.
-#' @inherit fermat-package references
-#' @examples
-#' fit <- fermat(scale(USArrests))
-#' fermat_pairs(fit, c("Ohio", "Texas"), c("Iowa", "Maine"))
-#' fermat_pairs(fit, 1, 2:4, root = TRUE)
+#' @rdname fermat_cross
 #' @export
 fermat_pairs <- function(fit, from, to, ..., root = FALSE, normalize = FALSE,
                          intrinsic_dim = NULL, estimator = NULL, threads = NULL,

@@ -1,22 +1,15 @@
 #' The optimal path between two rows
 #'
-#' The rows that the cheapest path visits. `plot()` draws it over the data, and
-#' `lines()` adds it to a plot of the same data. Where paths tie, it is one of
-#' them.
+#' The rows that the cheapest path visits, or one such path if several tie.
+#' [plot.fermat()] draws it.
 #'
-#' @inheritParams fermat_dist
+#' @inheritParams fermat
 #' @param fit A fit from [fermat()].
-#' @param from,to One row number or row name each.
-#'
-#' @return A list of class `fermat_path`:
-#'   * `index`: the rows from `from` to `to`, named if the rows are. Of equal
-#'     rows on the way, it has the first.
-#'   * `distance`: the path's cost.
-#'   * `fit`: the fit, for drawing.
-#'
-#'   It is an error if `disconnected = "inf"` left no path.
-#' @seealso [plot.fermat()] for the coordinates that are drawn.
-#' @inherit fermat-package references
+#' @param from,to One row number or name each.
+#' @param root,normalize,intrinsic_dim See [fermat_dist()].
+#' @return A list of class `fermat_path`, with the rows' `index`, the `distance`
+#'   and the `fit`. Of equal rows on the way, it has the first. It is an error
+#'   if `disconnected = "inf"` left no path.
 #' @examples
 #' set.seed(1)
 #' x <- matrix(rnorm(2000), ncol = 2)

@@ -1,24 +1,18 @@
 #' Estimate the intrinsic dimension
 #'
-#' The dimension of the surface that the data lies on, however many columns hold
-#' it, from how fast the distances to a point's neighbours grow. This is the
-#' maximum-likelihood estimator of Levina and Bickel, with one likelihood for
-#' all points, as MacKay and Ghahramani proposed.
+#' The dimension of the surface that the data lies on, from how fast the base
+#' distances to a point's neighbours grow. It is Levina and Bickel's estimator,
+#' with one likelihood for all points, as MacKay and Ghahramani proposed.
 #'
-#' It uses the base distance between distinct points, and the neighbours of at
-#' most 5,000 of them, spread through the data. Noise that is as large as the
-#' gaps between neighbours raises the estimate. Above ten dimensions or so it is
-#' too low, unless the sample is huge.
-#'
-#' Near twins, such as a row and its rounded copy, count as one point. Twins are
-#' a billion times closer to each other than a typical pair of points, or both a
-#' thousand times closer than their other neighbours and closer than chance
-#' would put any pair at that dimension.
+#' Near twins, such as a row and its rounded copy, count once. Noise as large as
+#' the gaps between neighbours raises the estimate. Above ten dimensions or so
+#' it is too low.
 #'
 #' @inheritParams fermat
-#' @param n_neighbors A whole number, at least 2. More neighbours look at a
-#'   larger scale, with less variance and more bias.
-#'
+#' @param x Data or a fit.
+#' @param n_neighbors At least 2. More give less variance and more bias.
+#' @param metric,prep,search,reduction,dims,batch,data
+#'   See [fermat()].
 #' @return A positive number, not rounded.
 #' @references
 #' Levina, E. and Bickel, P. J. (2004). Maximum likelihood estimation of

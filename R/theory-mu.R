@@ -1,28 +1,20 @@
 #' The constant in the limit of the Fermat distance
 #'
 #' As the sample grows, the normalised distance tends to \eqn{\mu(\alpha, d)}
-#' times the least integral of \eqn{f^{-\beta}} along a curve; see
-#' [fermat_dist()]. So \eqn{\mu} is the cost of a unit of length where the
-#' density is 1.
+#' times the least integral of \eqn{f^{(1 - \alpha) / d}} along a curve, where
+#' \eqn{f} is the density; see `vignette("principle")`.
 #'
 #' On a line \eqn{\mu = \Gamma(\alpha + 1)}, and at `alpha = 1` it is 1.
-#' Otherwise no formula is known. It is then simulated from paths that cross
-#' most of the unit cube, through `n` uniform points.
-#'
-#' The standard error covers the simulation, but not the bias of a finite `n`.
-#' The bias is upwards, and grows with `d` and `alpha`, because a path then has
-#' only about \eqn{n^{1/d}} steps. Compare two values of `n` to see it. Below
-#' `alpha = 2`, or in many dimensions, a sample takes quadratic time.
+#' Otherwise it is simulated in the unit cube. The standard error leaves out the
+#' upward bias of a finite `n`, which grows with `d` and `alpha`: compare two
+#' values of `n`. Below `alpha = 2`, or in many dimensions, it takes quadratic
+#' time.
 #'
 #' @inheritParams fermat
 #' @param alpha A finite number, at least 1.
-#' @param d The dimension: a whole number from 1 to 16.
-#' @param n A whole number, at least 10: the points in each simulated sample.
-#' @param n_samples A whole number, at least 2: the samples to simulate.
-#'
-#' @return A number, with its standard error in the attribute `se`, which is 0
-#'   for a closed form.
-#' @inherit fermat-package references
+#' @param d The dimension, from 1 to 16.
+#' @param n,n_samples The points in a simulated sample, and the samples.
+#' @return A number, with its standard error in the attribute `se`.
 #' @examples
 #' fermat_mu(3, d = 1)
 #'

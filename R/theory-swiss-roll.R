@@ -13,7 +13,6 @@
 #'   * `cluster`: each point's Gaussian, as an integer from 1 to 4.
 #'   * `unrolled`: a matrix with the columns `u` and `v`.
 #'   * `density`: the density at each point, per unit of the roll's area.
-#' @inherit fermat-package references
 #' @examples
 #' set.seed(1)
 #' roll <- swiss_roll(1000)

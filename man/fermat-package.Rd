@@ -7,58 +7,50 @@
 \description{
 Learns a distance from a point cloud: the cost of the cheapest path through the sample when a step of length l costs l to the power alpha (Groisman, Jonckheere and Sapienza, 2022, \doi{10.3150/21-BEJ1341}). The distance is exact by default and comes as a 'dist' object, or as queries on a sparse graph that serves a million points. One call finds clusters and their number. Also gives maps, trajectories, densities, and predictions from a few labels, for numeric and mixed tables, abundances, fingerprints and single cells.
 }
-\section{Options}{
+\section{Threads, progress and options}{
 
-\describe{
-\item{\code{fermat.threads}}{The default for \code{threads}. Without it, the value
-from \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} or else the cores that
-\code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows, which heeds schedulers and
-containers; at most 2 under \verb{R CMD check}. No result depends on it.}
-\item{\code{fermat.max_bytes}}{The largest result, in bytes, that a function
-will try to make. The default, \code{2e10}, admits a \code{dist} of 70,000 points.
-A graph may take a quarter of it, and always 1 GB. A learner left to
-choose takes a route that fits.}
-}
+\code{threads} is a whole number, on which no result depends. \code{NULL} takes option
+\code{fermat.threads}, or the value from \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}}, or
+\code{\link[parallelly:availableCores]{parallelly::availableCores()}}, which heeds schedulers and containers.
+\code{progress} is a flag; \code{NULL} shows a bar in long calls, except in R Markdown.
+
+Option \code{fermat.max_bytes} limits the size of a result. The default, \code{2e10},
+admits a \code{dist} of 70,000 points. A graph may take a quarter of it, and
+always 1 GB. A learner left to choose takes a route that fits.
 }
 
 \section{Conditions}{
 
-Every error has the class \code{fermat_error} and one of these:
-\describe{
-\item{\code{fermat_error_input}}{The data cannot be used as it is.}
-\item{\code{fermat_error_argument}}{Another argument is wrong.}
-\item{\code{fermat_error_size}}{A result would pass \code{fermat.max_bytes} or
-\code{\link[=mem.maxVSize]{mem.maxVSize()}}, or memory ran out.}
-\item{\code{fermat_error_range}}{A distance would overflow or underflow.}
-\item{\code{fermat_error_disconnected}}{Some points have no path between them.}
-\item{\code{fermat_error_object}}{An object is damaged, or from a newer
-version.}
-\item{\code{fermat_error_apply}}{A block of \code{\link[=fermat_apply]{fermat_apply()}} failed.}
+An error has the classes \code{fermat_error} and \verb{fermat_error_<kind>}:
+\itemize{
+\item \code{input}, \code{argument}: the data, or another argument, is wrong.
+\item \code{size}: a result would be too large, or memory ran out.
+\item \code{range}: a distance would overflow or underflow.
+\item \code{disconnected}: some points have no path between them.
+\item \code{convergence}: labels did not settle on the graph.
+\item \code{object}: an object is damaged, or from a newer version.
+\item \code{apply}: a block of \code{\link[=fermat_apply]{fermat_apply()}} failed.
 }
-Every message has the class \code{fermat_message} and one of these, by which
-\code{\link[=suppressMessages]{suppressMessages()}} can silence it:
-\describe{
-\item{\code{fermat_message_connected}}{A restricted graph was joined.}
-\item{\code{fermat_message_quadratic}}{A fit will take quadratic time, and how
-long.}
-\item{\code{fermat_message_search}}{The search was switched, or is short of its
-recall.}
-\item{\code{fermat_message_square}}{The data looks like a distance matrix.}
-\item{\code{fermat_message_barcodes}}{The columns look like cells.}
-\item{\code{fermat_message_imputed}}{Missing values were replaced.}
-\item{\code{fermat_message_dropped}}{Columns were left out.}
-\item{\code{fermat_message_levels}}{Levels differ only in case, or are new.}
-\item{\code{fermat_message_absent}}{New counts lack some columns.}
-\item{\code{fermat_message_units}}{Only one of the sample and the new points has
-a unit.}
-\item{\code{fermat_message_empty}}{Rows of counts, abundances or fingerprints
-are 0.}
-\item{\code{fermat_message_precision}}{Outliers leave some axes of a scaling no
-digits.}
-\item{\code{fermat_message_unreached}}{No label reaches some rows.}
-\item{\code{fermat_message_cycle}, \code{fermat_message_groups}}{A trajectory has a
-cycle, or crosses a gap.}
-\item{\code{fermat_message_unmatched}}{Some cells of an object have no result.}
+
+There are no warnings. A message has the classes \code{fermat_message} and
+\verb{fermat_message_<kind>}, by which \code{\link[=suppressMessages]{suppressMessages()}} can silence it:
+\itemize{
+\item \code{square}, \code{barcodes}: the data looks like distances, or transposed.
+\item \code{dropped}, \code{imputed}, \code{absent}: columns were left out, values filled in, or
+new counts lack columns.
+\item \code{levels}, \code{labels}: levels or labels look misspelt, new or unknown.
+\item \code{units}: only one side has a unit.
+\item \code{empty}: rows are all 0.
+\item \code{reduction}: a reduction lacks cells, or a corrected one was passed over.
+\item \code{unaligned}: a batch was not moved.
+\item \code{search}, \code{quadratic}: the search was switched, or will be slow.
+\item \code{connected}: a restricted graph was joined.
+\item \code{whole}: \code{within} found nothing to split.
+\item \code{novel}, \code{unreached}: rows are far outside the sample, or from every label.
+\item \code{cycle}, \code{groups}, \code{strays}: a trajectory has a cycle, a gap or stray
+starts.
+\item \code{precision}: outliers leave some axes of a scaling no digits.
+\item \code{unmatched}: some cells of an object have no result.
 }
 }
 

@@ -23,17 +23,15 @@ fermat(
 )
 }
 \arguments{
-\item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
-point. A \code{dist} need not obey the triangle inequality. Or a one-sided
-formula that picks the columns of \code{data},
-or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\item{x}{The data, with a row for each point: a matrix, vector, data frame,
+sparse \code{Matrix}, \link[=fermat_disk]{DelayedMatrix} or \link[=fermat_cells]{object of cells}; a \code{dist}, which need not be a metric; a one-sided
+formula; or a fit, whose settings then hold.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
 \item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
 \item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
 
@@ -53,29 +51,20 @@ or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
 
 \item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
 
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat}, which \code{saveRDS()} keeps whole. A fit whose
-settings, data or graph were edited is refused. These fields are for
-reading:
+A list of class \code{fermat}, which \code{saveRDS()} keeps. Read these fields,
+but edit none, or the fit is refused:
 \itemize{
-\item \code{alpha}, \code{k}, \code{metric}, \code{disconnected}: the settings. \code{k} is \code{NULL} in an
-exact fit, and \code{metric} is \code{"precomputed"} for a \code{dist}.
-\item \code{search}: \code{"exact"} or \code{"approximate"}, as it was done. An approximate
-fit also has its measured \code{recall}.
-\item \code{prep}: the steps of \code{\link[=fermat_prep]{fermat_prep()}} that were taken, with what they
-learned.
-\item \code{n}, \code{n_points}, \code{n_components}: the numbers of rows, of distinct points
-and of connected pieces.
-\item \code{labels}: the row names, or \code{NULL}.
+\item \code{alpha}, \code{k}, \code{metric}, \code{disconnected}, \code{search}, \code{prep}: what was used,
+and the \code{recall} of an approximate search.
+\item \code{n}, \code{n_points}, \code{n_components}: the numbers of rows, distinct points and
+connected pieces.
+\item \code{labels}: the row names.
 }
 
-\code{summary()} adds \code{n_edges}, \code{mean_degree} and \code{lengths}, the quartiles of
-the lengths of the edges.
+\code{summary()} adds \code{n_edges}, \code{mean_degree} and the edges' \code{lengths}.
 }
 \description{
 The Fermat distance between two points is the cost of the cheapest path
@@ -85,60 +74,32 @@ queries without an n by n matrix.
 }
 \section{Exact and restricted distances}{
 
-With \code{k = NULL} any two points may be a step, and distances equal those of
-Floyd-Warshall on the complete graph to a relative 1e-10. The fit takes
-near-linear time for dense coordinates of low intrinsic dimension, where it
-walks a kd-tree. If a trial shows that comparing all pairs is faster, it
-takes quadratic time, and says how long before a long run.
+With \code{k = NULL}, distances equal those of Floyd-Warshall on the complete
+graph to a relative 1e-10. The fit takes near-linear time in low intrinsic
+dimension. Otherwise it is quadratic, and announces a long run.
 
 With a number \code{k}, a step is allowed when either end is among the other's \code{k}
-nearest distinct points. All points tied with the \code{k}-th count, so the order
-of the rows never matters. \code{alpha = 1} then gives the distance of Isomap, and
-a \code{k} that reaches every other point gives an exact fit.
+nearest distinct points, with all that tie. \code{alpha = 1} then gives Isomap's
+distance. \code{k = "auto"} is \eqn{\lceil 4 \log n \rceil}, for \eqn{n} distinct
+points, which suits surfaces but leaves many distances too long in ten
+dimensions.
 
-\code{k = "auto"} is \eqn{\lceil 4 \log n \rceil} for \eqn{n} distinct points.
-Groisman et al. prove that a multiple of \eqn{\log n} is exact with high
-probability, but the multiple grows with the dimension: 4 suits surfaces, and
-leaves many distances too long in ten dimensions.
+Equal rows are one point. In a \code{dist}, rows are equal only when all their
+distances are, and any other zero is a step that costs nothing. A sparse
+\code{Matrix} stays sparse, unless it is narrow enough for a kd-tree.
 }
 
 \section{Approximate search}{
 
-On wide data, finding the \code{k} nearest exactly takes quadratic time.
-\code{search = "approximate"} takes near-linear time: it groups the points into
-k-means cells, and compares each only with those of its nearest cells.
+\code{search = "approximate"} compares each point only with those of its nearest
+k-means cells. It searches more cells until its \emph{recall}, the share of true
+neighbours found for a sample of points, is surely above 0.98, and turns
+exact if that saves little. A missed neighbour only puts the next in its
+place. New points and the learners use the same search. Neither the seed nor
+the order of the rows matters.
 
-The fit finds the exact neighbours of 1,000 points, and searches more cells
-until their \emph{recall}, the share that is found, is three standard errors above
-0.98. It stores that recall and prints it. If that takes half of the cells,
-as with a few thousand points or with noise in many dimensions, the search is
-exact and the recall is 1.
-
-Lengths are measured in double precision, so a missed neighbour only puts the
-next nearest in its place. Components are joined by the shortest links that
-the search finds. Smoothing, new points and the learners use the same search.
-It draws no random numbers, and the order of the rows does not matter.
-
-It needs dense coordinates, with the Euclidean, Manhattan, cosine or
-correlation metric. A \code{dist}, the other metrics and sparse data are searched
-exactly, with a message. \code{pcs} in \code{\link[=fermat_prep]{fermat_prep()}} makes sparse data dense.
-
-\code{search = "auto"} is exact for up to 20,000 distinct points, and for up to 3
-columns, where a kd-tree serves. Beyond that it is approximate wherever it
-can be, takes \code{k = NULL} to mean \code{k = 15}, and says so.
-}
-
-\section{Equal rows}{
-
-Equal rows are one point: they are at distance 0, and count once in \code{k}. In a
-\code{dist}, two rows are equal only when all their distances are. Any other zero
-is a step that costs nothing.
-}
-
-\section{Sparse data}{
-
-A sparse \code{Matrix} stays sparse, unless it has 16 columns or fewer: a kd-tree
-then needs the coordinates in full.
+It needs dense coordinates. A \code{dist}, sparse data, and the Gower, Bray-Curtis
+and Jaccard metrics are searched exactly, with a message.
 }
 
 \examples{
@@ -148,9 +109,6 @@ fermat_pairs(fit, from = 1, to = c(2, 51, 101))
 
 # Setosa is far from the other species, so a restricted graph falls apart.
 fermat(iris[, 1:4], k = 5)
-
-wide <- matrix(rnorm(5000 * 5), ncol = 5) \%*\% matrix(rnorm(5 * 30), 5)
-fermat(wide, k = 15, search = "approximate")
 }
 \references{
 Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous
@@ -161,7 +119,5 @@ Sapienza, F., Groisman, P. and Jonckheere, M. (2018). Weighted geodesic
 distance following Fermat's principle. \emph{ICLR Workshop}.
 }
 \seealso{
-\code{\link[=fermat_dist]{fermat_dist()}}, \code{\link[=fermat_cross]{fermat_cross()}}, \code{\link[=fermat_pairs]{fermat_pairs()}},
-\code{\link[=fermat_path]{fermat_path()}}, \code{\link[=fermat_knn]{fermat_knn()}}, \code{\link[=fermat_edges]{fermat_edges()}}, \code{\link[=fermat_add]{fermat_add()}},
-\code{\link[=plot.fermat]{plot.fermat()}}
+\code{\link[=fermat_cross]{fermat_cross()}}, \code{\link[=fermat_path]{fermat_path()}}, \code{\link[=fermat_knn]{fermat_knn()}}, \code{\link[=plot.fermat]{plot.fermat()}}
 }

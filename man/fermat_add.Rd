@@ -7,33 +7,26 @@
 fermat_add(fit, newdata, ..., threads = NULL, progress = NULL)
 }
 \arguments{
-\item{fit}{A fit from \code{\link[=fermat]{fermat()}}. A fit from a \code{dist} cannot grow, because it
-does not know the steps between new points.}
+\item{fit}{A fit, but not from a \code{dist}.}
 
 \item{newdata}{New rows, as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A fit. If only the old or only the new rows have names, the others
-are named \code{""}, as in \code{\link[=rbind]{rbind()}}.
+A fit. If only the old or the new rows have names, the others are
+named \code{""}.
 }
 \description{
 Gives the fit of the old rows followed by the new ones, with the distances of
 a refit. Unlike the new points of \code{\link[=fermat_cross]{fermat_cross()}}, added rows carry paths.
 }
 \details{
-The preparation and Gower's ranges stay as they were learned, and the new
-rows go through them as in \code{predict()}. An exact fit keeps its graph and
-looks only for steps from the new points, so adding a few rows costs a
-fraction of a refit. A restricted fit searches all neighbours again, with
-\code{k = "auto"} resolved for the new size, and without any \code{neighbors} that it
-was made from.
+The preparation and Gower's ranges stay as they were learned. An exact fit
+looks only for steps from the new points, which is cheap. A restricted fit
+searches all neighbours again, without any \code{neighbors} that it was made from.
 }
 \examples{
 fit <- fermat(c(a = 0, b = 2))

@@ -19,63 +19,37 @@ fermat_apply(
 \arguments{
 \item{fit}{A fit from \code{\link[=fermat]{fermat()}}.}
 
-\item{FUN}{A function, or its name. It gets the matrix of distances from some
-rows to all rows, and the numbers of those rows.}
+\item{FUN}{A function of the distances from some rows to all rows, and of the
+numbers of those rows.}
 
 \item{...}{More arguments for \code{FUN}.}
 
-\item{block_size}{A whole number of rows, best a multiple of 16. \code{NULL} keeps
-a block near 64 MB or less.}
+\item{block_size}{A number of rows, best a multiple of 16, or \code{NULL}.}
 
-\item{root}{\code{TRUE} or \code{FALSE}: whether to return the distance to the power
-\code{1 / alpha}, which is in the data's units. With \code{alpha = Inf} it always is.}
+\item{root, normalize, intrinsic_dim}{See \code{\link[=fermat_dist]{fermat_dist()}}.}
 
-\item{normalize}{\code{TRUE} or \code{FALSE}: whether to scale the distance, before any
-root, so that it converges as the sample grows; see \code{\link[=fermat_dist]{fermat_dist()}}.}
-
-\item{intrinsic_dim}{A positive number: the dimension, used only with
-\code{normalize = TRUE}. \code{NULL} takes \code{\link[=intrinsic_dim]{intrinsic_dim()}}, rounded. The result
-records it in its attribute \code{intrinsic_dim}.}
-
-\item{threads}{The threads of each worker: a whole number, or \code{NULL} to share
-this machine's among the workers.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}. \code{threads} are each worker's,
+and \code{NULL} shares this machine's among them.}
 }
 \value{
-A list with the value of \code{FUN} for each block, in the order of the
-rows.
+A list of the values of \code{FUN}, in the order of the rows.
 }
 \description{
-Calls a function on each block of rows of the full distance matrix, so that
-the whole never has to fit in memory. The blocks run wherever the current
-\code{\link[future:plan]{future::plan()}} says: in this process, on local workers, on a cluster or
-through a scheduler. Without the future package they run in this process,
-with the same result.
+Calls a function on each block of rows of the distance matrix, which so never
+has to fit in memory. The blocks run wherever \code{\link[future:plan]{future::plan()}} says, or in
+this process without the future package.
 }
 \details{
-Each worker gets the fit once, with an equal share of the blocks, and must
-have fermat installed. It also gets the global variables and packages that
-\code{FUN} uses. Random numbers in \code{FUN} follow \code{set.seed()}; they depend on
-\code{block_size}, but not on the plan.
+Each worker needs fermat installed, and gets the fit once, with the globals
+that \code{FUN} uses; any limit on their size must have room for the fit. Random
+numbers follow \code{set.seed()} and \code{block_size}, not the plan.
 
-If \code{FUN} fails or a worker is lost, the error has the class
-\code{fermat_error_apply} and the rows in its field \code{rows}, and nothing is
-returned. Older versions of future do not replace a lost worker: set the
-plan to \code{"sequential"} and back. From future 1.40, a plan's own limit on the
-size of globals, if you set one, must have room for the fit.
+If \code{FUN} fails or a worker is lost, the error has the \code{rows}. Older versions
+of future replace a lost worker only if you set the plan to \code{"sequential"}
+and back.
 }
 \examples{
-set.seed(1)
-fit <- fermat(swiss_roll(1000)$x)
-
-# The most central row. With future::plan("multisession") first, the blocks
-# run in other R processes.
+fit <- fermat(iris[1:4])
 row_means <- function(block, rows) rowMeans(block)
 which.min(unlist(fermat_apply(fit, row_means, root = TRUE)))
-}
-\references{
-Bengtsson, H. (2021). A unifying framework for parallel and distributed
-processing in R using futures. \emph{The R Journal}, 13(2), 208-227.
 }

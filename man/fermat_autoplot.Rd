@@ -15,11 +15,11 @@ Otherwise as in \code{\link[=plot.fermat_embed]{plot.fermat_embed()}}.}
 
 \item{...}{Must be empty.}
 
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
-names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
+\item{columns}{Two of the data's columns, by name or number, to draw in their
+own units; or components, such as \code{"PC3"}.}
 
-\item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
+\item{map}{Where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
+\code{\link[=fermat_mds]{fermat_mds()}}, or a matrix.}
 }
 \value{
 A ggplot. Its data has the columns \code{x}, \code{y} and, if there are

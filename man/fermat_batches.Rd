@@ -5,49 +5,36 @@
 \title{Batches: samples, donors, plates and sites}
 \description{
 \code{batch} says which sample each row is from. The batches are then aligned, so
-that rows group by kind and not by sample. It serves counts, cytometry and
-tables, with any metric of coordinates.
+that rows group by kind and not by sample.
 }
 \details{
-Alignment follows the components of \code{\link[=fermat_prep]{fermat_prep()}}. The largest batch stays
-where it is, and each of the others moves onto those before it. Mutual
-neighbours between the two give offsets, which are spread along the batch's
-own graph. Neither the names nor the order of batches and rows matter.
-\itemize{
-\item Batches that cannot be told apart are not moved.
-\item A kind that only one batch has moves with the rest of it, and stays apart.
-\item A batch stays as it is, with a message, if it has under 5 distinct rows, or
-if it is far from the others and shows no pattern in common with them.
-}
+The largest batch stays, and each other one moves onto those before it, by
+the offsets between mutual neighbours. Names and order do not matter. Batches
+that cannot be told apart are not moved, and a kind that only one has stays
+apart. A tiny batch, or one with nothing in common with the others, stays as
+it is, with a message.
 
-Distrust the result if batch and kind are confounded. Two similar kinds that
-are each in one batch look like one kind with a batch effect, and are merged.
-What differs between treatments is removed if they are given as batches.
+Distrust the result if batch and kind are confounded: two similar kinds that
+are each in one batch are merged. Treatments given as batches lose their
+differences.
 }
 \section{New rows}{
 
 \code{predict(object, newdata, batch = )} aligns each new batch to the sample,
-which stays fixed and need not have had batches. A row's answer then depends
-on the others of its batch. A batch that has the name of one of the sample's
-is taken to be that one, and gets the offsets that were learned. Novelty
-marks the rows that find few partners in the sample: new kinds, and also
-kinds that are far commoner than they were. A new kind that takes the place
-of a missing one may stay under 0.5.
+which stays fixed and need not have had batches. A batch named as one of the
+sample's gets that one's offsets. Novelty marks rows that find few partners:
+new kinds, and kinds far commoner than they were. A new kind in the place of
+a missing one may stay under 0.5.
 
 Without \code{batch}, each row's answer depends on that row alone: it is taken to
-be from the batch that it is nearest to.
+be from the nearest batch.
 }
 
 \examples{
 # A second laboratory reads every length 2 cm too long.
 lab <- rep(c("first", "second"), 75)
 x <- iris[1:4] + 2 * (lab == "second")
-fermat(x, batch = lab)
-
-is_old <- lab == "first"
-model <- fermat_classifier(x[is_old, ], iris$Species[is_old])
-found <- predict(model, x[!is_old, ], batch = lab[!is_old])
-table(found, iris$Species[!is_old])
+table(fermat_cluster(x, 3, batch = lab)$cluster, iris$Species)
 }
 \references{
 Haghverdi, L., Lun, A., Morgan, M. and Marioni, J. (2018). Batch effects in
@@ -55,6 +42,5 @@ single-cell RNA-sequencing data are corrected by matching mutual nearest
 neighbors. \emph{Nature Biotechnology}, 36, 421-427.
 }
 \seealso{
-\code{vignette("single-cell")}, and \code{\link[=fermat_annotate]{fermat_annotate()}} to store the
-aligned coordinates.
+\code{vignette("single-cell")}
 }

@@ -4,30 +4,24 @@
 \alias{fermat_cells}
 \title{Seurat and SingleCellExperiment objects}
 \description{
-Every function takes a Seurat or SingleCellExperiment object as \code{x} and as
-new points. The cells are the points, and their names carry through.
-\code{\link[=fermat_annotate]{fermat_annotate()}} puts a result back into the object.
+These go in as \code{x} and as new points, with the cells as the points.
+\code{\link[=fermat_annotate]{fermat_annotate()}} puts a result back.
 }
 \details{
-The coordinates are the \code{dims} of a reduction: the one named by \code{reduction},
-or else \code{"pca"}, in any case of letters. \code{print()} names it, and a message
-points out a batch-corrected one that was passed over. \code{prep = "auto"} keeps
-the leading 30 of more principal components. The reduction of a sketch gives
-way to its projection, such as \code{"pca.full"}. Without one, only the sketch's
-cells are used, and row numbers in arguments still count the object's.
+The coordinates are the \code{dims} of \code{reduction}, or else of \code{"pca"}; a message
+points out a batch-corrected reduction that was passed over. \code{prep = "auto"}
+keeps 30 components. A sketch gives way to its projection, such as
+\code{"pca.full"}. Without one only the sketch's cells are used, and row numbers
+in arguments still count the object's.
 
-An object with no reduction goes in from its raw counts, which
-\code{prep = "auto"} prepares as \code{\link[=fermat_prep]{fermat_prep()}} describes. They are those of
-Seurat's default assay, with all the layers of a split one, or the assay
-\code{"counts"} of a SingleCellExperiment. To start from the counts of an object
-that has reductions, pass \code{prep = fermat_prep(counts = TRUE, auto = TRUE)}.
-New cells then go in from their counts too.
+An object with no reduction goes in from its raw counts: all layers of
+Seurat's default assay, or the assay \code{"counts"}. To start from the counts in
+any case, pass \code{prep = fermat_prep(counts = TRUE, auto = TRUE)}.
 
-For a fit from a reduction, new cells must lie in its space: reduce all the
-cells together and split them, or project the new ones. The reduction with
-the fit's loadings is taken, or else the \code{"ref.pca"} of \code{Seurat::MapQuery()}.
-Components that were computed apart are refused, where loadings or genes show
-it. A fit from counts needs none of this; see \link{fermat_batches}.
+For a fit from a reduction, new cells must lie in its space. The reduction
+with the fit's loadings is taken, or else the \code{"ref.pca"} of
+\code{Seurat::MapQuery()}. Components that were computed apart are refused, where
+loadings or genes show it. A fit from counts needs none of this.
 }
 \examples{
 \dontshow{if (requireNamespace("SeuratObject", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
@@ -39,5 +33,5 @@ fermat_knn(fit, 3, newdata = cells[, 71:80], root = TRUE)$distance
 \dontshow{\}) # examplesIf}
 }
 \seealso{
-\code{vignette("single-cell")}
+\code{vignette("single-cell")}, \link{fermat_batches}
 }

@@ -41,91 +41,51 @@ fermat_classifier(
 \method{plot}{fermat_classifier}(x, ..., columns = NULL, map = NULL)
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}; a fit; or a formula.}
+\item{x, alpha, n_neighbors, approximate, data}{As in \code{\link[=fermat_regression]{fermat_regression()}}.}
 
-\item{y}{A factor, or a character, logical or whole-number vector, with one
-value a row, \code{NA} or blank where it is unknown. If it and the rows have
-names, they are matched. After a formula, the data.}
+\item{y}{A class for each row, \code{NA} or blank where unknown, matched by name
+if it has names. After a formula, the data.}
 
-\item{alpha}{A number, at least 1, or \code{"auto"} to choose one. A fit keeps its
-own unless you write \code{"auto"}.}
+\item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{...}{For \code{plot()}, arguments of \code{\link[graphics:plot.default]{graphics::plot()}}. Otherwise empty.}
+\item{method}{\code{"auto"}, or a method below.}
 
-\item{method}{A string: \code{"auto"}, or one of the methods below.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
-\item{n_neighbors}{A whole number, or \code{NULL} to choose one: the links from
-each point, or for the vote the labels in a mean.}
+\item{k, metric, search, disconnected, neighbors, reduction, dims}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
-of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
-named method take its short cut at any size.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{type}{\code{"class"}, \code{"prob"} or \code{"novelty"}.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
-
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of this function.}
-
-\item{newdata}{New points, as in \code{\link[=fermat_cross]{fermat_cross()}}, or \code{NULL} for the rows.}
-
-\item{type}{A string: \code{"class"} for a factor, \code{"prob"} for a matrix of
-probabilities, or \code{"novelty"} for numbers from 0 to 1.}
-
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
-names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
-
-\item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
+\item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
 A list of class \code{fermat_classifier}:
 \itemize{
-\item \code{class}: a factor with the levels of \code{y}, unused ones included, and a
-value for every row, labelled or not.
-\item \code{probabilities}: a matrix of rows by levels.
-\item \code{held_out}: a factor with the class of each labelled row, as predicted
-without its label. It is \code{NA} for the only label of a class.
-\item \code{doubt}: a number from 0 to 1 for each row, or \code{NA} if it has no label.
+\item \code{class}, which \code{fitted()} gives, and \code{probabilities}, for every row.
+Unused levels of \code{y} are kept.
+\item \code{held_out}: each labelled row's class as predicted without its label, or
+\code{NA} for the only label of a class.
+\item \code{doubt}: from 0 to 1, or \code{NA} for an unlabelled row.
 \item The choices and their scores, as in \code{\link[=fermat_regression]{fermat_regression()}}.
 }
-
-\code{predict()} gives classes, probabilities or novelty, and \code{fitted()} gives
-\code{class}.
 }
 \description{
-Gives every row a class and probabilities, from the rows whose \code{y} is known.
-Unlabelled rows carry the labels along the data, so a few a class can be
-enough. \code{\link[=fermat_select]{fermat_select()}} says which rows to label.
+Gives every row a class and probabilities. Unlabelled rows carry the labels
+along the data, so a few a class can be enough. \code{\link[=fermat_select]{fermat_select()}} says which
+rows to label.
 }
 \section{Methods}{
 
-\code{"propagate"} starts a random walk from each class's labels on the graph of
-Fermat neighbours, as in Poisson learning. Classes need not be equally large,
-nor labelled in proportion. \code{"nearest"} follows the one nearest label at
-alpha 8, which suits thin, curved classes. Both calibrate their probabilities
-on \code{held_out}. \code{"vote"} gives each class its share of the nearest labels.
+\code{"propagate"} starts a random walk from each class's labels, as in Poisson
+learning. Classes need not be labelled in proportion. \code{"nearest"} follows the
+nearest label, which suits thin, curved classes. Both calibrate their
+probabilities. \code{"vote"} gives each class its share of the nearest labels.
 
 \code{"auto"} keeps the better of the first two. A few labels cannot tell which
 that is, so it also asks whose classes cut fewer links between neighbours.
@@ -133,51 +93,22 @@ that is, so it also asks whose classes cut fewer links between neighbours.
 
 \section{Odd rows and doubtful labels}{
 
-\code{predict(type = "novelty")} is near 1 for a point that no class's walk
-reaches, that lies further from its neighbours than is usual, or that is
-extreme in what the preparation discards. Values above 0.5 deserve a look,
-and \code{predict()} names the new rows that are far outside the sample. The class
-probabilities cannot tell this, since they sum to 1 over the known classes.
+Probabilities cannot say "none of these". Novelty can: it is near 1 for a
+point that no class reaches, that is isolated, or that is extreme in what the
+preparation discards. Values above 0.5 deserve a look.
 
-\code{doubt} is the share of the nearby labels' votes that goes to a label's best
-rival. Check the highest first. Where classes overlap, right labels have
-doubt too. Both scores rank rows, and are no probabilities.
-}
-
-\section{Formulas and large data}{
-
-\code{x} can be a formula such as \code{y ~ . - id} or \code{y ~ a + log(b)}, followed by
-the data. No row is dropped: those whose response is \code{NA} are unlabelled. A
-function in it must be global or come from a package.
-
-Above 50,000 distinct points, neighbours are gathered into cells whose rows
-share a prediction, unless \code{approximate = FALSE}. No random numbers are
-drawn.
+\code{doubt} is the share of the nearby labels' votes for a label's best rival.
+Where classes overlap, right labels have doubt too. Both scores only rank.
 }
 
 \examples{
 flowers <- iris
 flowers$Species[-c(1:5, 51:55, 101:105)] <- NA
 model <- fermat_classifier(Species ~ ., flowers)
-model
 table(fitted(model), iris$Species)
-plot(model)
-
-new <- rbind(iris[c(60, 120), 1:4] + 0.05, c(8, 5, 1, 3))
-predict(model, new, type = "prob")
-predict(model, new, type = "novelty")
+predict(model, iris[c(60, 120), 1:4] * c(1, 3), type = "novelty")
 }
 \references{
-Dudani, S. A. (1976). The distance-weighted k-nearest-neighbor rule. \emph{IEEE
-Transactions on Systems, Man, and Cybernetics}, 6(4), 325-327.
-
-Bijral, A. S., Ratliff, N. and Srebro, N. (2011). Semi-supervised learning
-with density based distances. \emph{Uncertainty in Artificial Intelligence}, 27.
-
-Shi, Z., Osher, S. and Zhu, W. (2017). Weighted nonlocal Laplacian on
-interpolation from sparse data. \emph{Journal of Scientific Computing}, 73,
-1164-1177.
-
 Calder, J., Cook, B., Thorpe, M. and Slepcev, D. (2020). Poisson learning:
 graph based semi-supervised learning at very low label rates. \emph{International
 Conference on Machine Learning}, PMLR 119, 1306-1316.

@@ -67,46 +67,23 @@ preparation learned anew. Its first piece keeps its number.}
 of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
 named method take its short cut at any size.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
+\item{which}{\code{"clusters"} draws the rows, and \code{"counts"} the evidence for
+each number of clusters.}
 
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
+\item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+\item{object, newdata}{A result, and new points or \code{NULL} for its rows.}
 
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{which}{A string: \code{"clusters"} draws the rows, and \code{"counts"} the
-evidence for each number of clusters, with the levels marked.}
-
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
-names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
-
-\item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
-
-\item{object}{A result of this function.}
-
-\item{newdata}{New points, as in \code{\link[=fermat_cross]{fermat_cross()}}, or \code{NULL} for the rows.}
-
-\item{type}{A string: \code{"cluster"}; \code{"prob"}, for a matrix of each cluster's
-share of a point's neighbours; or \code{"novelty"}.}
+\item{type}{\code{"cluster"}, \code{"novelty"}, or \code{"prob"} for each cluster's share of
+a point's neighbours.}
 }
 \value{
 A list of class \code{fermat_cluster}:

@@ -4,44 +4,30 @@
 \alias{fermat_cluster_methods}
 \title{Named methods of clustering}
 \description{
-Besides its own rule, \code{\link[=fermat_cluster]{fermat_cluster()}} runs three classical methods on the
-rooted distance. They take the columns as they are unless you give \code{prep},
-choose alpha by \code{\link[=fermat_tune]{fermat_tune()}}, and take the number of clusters from the rule
-if you leave it open.
+\code{\link[=fermat_cluster]{fermat_cluster()}} also runs three classical methods on the rooted distance.
+They prepare nothing unless you give \code{prep}, choose alpha by \code{\link[=fermat_tune]{fermat_tune()}},
+and take an open number of clusters from the automatic rule.
 }
 \details{
 \itemize{
-\item \code{"kmedoids"} finds the rows that minimise the summed distance of every row
-to the nearest of them, by FasterPAM from random starts. Above 10,000 rows
-it builds no \code{dist}, and prices cells of the rows. Its result also has the
-\code{cost}, the mean distance to the medoids, and a new point joins the nearest
-medoid.
-\item \code{"spectral"} joins each point to its 15 nearest Fermat neighbours with
-locally scaled affinities, and runs k-means on the leading eigenvectors.
-Above 20,000 rows it clusters 5,000 cells. Avoid \code{alpha = Inf}, at which
-most neighbours tie.
-\item \code{"mds"} runs k-means on the embedding of \code{\link[=fermat_mds]{fermat_mds()}}, cut at the largest
-ratio of successive eigenvalues from \code{n_clusters - 1} dimensions on.
+\item \code{"kmedoids"} minimises the summed distance to the medoids by FasterPAM, on
+cells of the rows if those are many. \code{cost} is the mean distance. A new
+point joins the nearest medoid.
+\item \code{"spectral"} runs k-means on the eigenvectors of a locally scaled graph of
+Fermat neighbours. Avoid \code{alpha = Inf}, at which most neighbours tie.
+\item \code{"mds"} runs k-means on the leading axes of \code{\link[=fermat_mds]{fermat_mds()}}.
 }
 
-In the last two, equal rows count once, and a new point joins the nearest row.
-A result has one level, and its \code{tuning}. A cluster's \code{stability} is its mean
-Jaccard index with its best match in 8 resamples of up to 300 rows.
+In the last two, equal rows count once, and a new point joins the nearest
+row. With all three, \code{stability} is a cluster's mean Jaccard index with its
+best match in resamples.
 }
 \section{Weights}{
 At a large \code{alpha}, classical K-medoids (\code{weights = "equal"}) may spend a
-medoid on a few outliers. Two weightings prevent that, by a row's spacing: the
-base distance to its tenth nearest row.
-\itemize{
-\item \code{"trimmed"} leaves the tenth of the rows with the widest spacing out of the
-cost.
-\item \code{"density"} divides each row's cost by its spacing, or by a quarter of the
-median spacing if that is more.
-}
-
-\code{"auto"} tries both, and \code{"equal"} too where a wide gap parts the rows into
-\code{n_clusters} groups. \code{NULL} means \code{"auto"} when alpha is chosen, and otherwise
-\code{"equal"}, the cost that \code{\link[cluster:pam]{cluster::pam()}} minimises.
+medoid on a few outliers. \code{"trimmed"} leaves out the sparsest tenth of the
+rows, and \code{"density"} weighs sparse rows less. \code{"auto"} tries both, and
+\code{"equal"} too where a wide gap parts the rows. \code{NULL} means \code{"auto"} when
+alpha is chosen, and otherwise \code{"equal"}.
 }
 
 \references{

@@ -38,81 +38,40 @@ fermat_density(
 \method{plot}{fermat_density}(x, ..., columns = NULL, map = NULL)
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}, or a fit.}
+\item{x}{Data or a fit. For \code{plot()}, a result.}
 
-\item{alpha}{A number of at least 1, or \code{Inf}. A fit keeps its own.}
+\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{n_neighbors}{A whole number of at least 2, below the number of distinct
-points: \eqn{m}. More give a smoother estimate. \code{NULL} means 20, or the
-square root of the number of distinct points if that is less.}
+\item{n_neighbors}{\eqn{m}, at least 2; more give a smoother estimate. \code{NULL}
+is 20, or fewer in small data.}
 
-\item{intrinsic_dim}{A number of at least 1, or \code{NULL} to round the estimate
-of \code{\link[=intrinsic_dim]{intrinsic_dim()}}.}
+\item{intrinsic_dim}{\eqn{d}, or \code{NULL} to round \code{\link[=intrinsic_dim]{intrinsic_dim()}}.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{object, newdata}{A result, and new points on the same surface.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of \code{fermat_mds()}.}
-
-\item{newdata}{\code{NULL}, or new points with the columns of \code{x}. For a fit from
-a \code{dist}, a matrix of their base distances to its rows.}
-
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
-names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
-
-\item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
+\item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
-A list of class \code{fermat_density}:
-\itemize{
-\item \code{density}: a positive number for each row.
-\item \code{n_neighbors}, \code{intrinsic_dim}, \code{alpha}: what was used.
-\item \code{approximate}: whether the search for neighbours was.
-\item \code{fit}: the fit.
-}
-
-\code{predict()} gives the density at new points, which are taken to lie on the
-same surface, and \code{fitted()} gives \code{density}.
+A list of class \code{fermat_density}, with the \code{density}, which
+\code{fitted()} gives, and the \code{n_neighbors}, \code{intrinsic_dim}, \code{alpha},
+\code{approximate} and \code{fit} used.
 }
 \description{
-Estimates the density of the data at each row, per unit of volume of the
-surface that they lie on.
+Estimates the density at each row, per unit of volume of the surface that the
+data lies on.
 }
 \details{
-If \eqn{r} is the rooted Fermat distance to the \eqn{m}-th Fermat neighbour
-and \eqn{d} the intrinsic dimension, the density is proportional to
-\eqn{m^{1/\alpha} r^{-d}}, and is scaled to agree with the
-Kozachenko-Leonenko estimate of the entropy. Equal rows raise the density,
-but never make it infinite.
-
-On the Swiss roll the estimate is no better than the same one from Euclidean
-neighbours (\code{alpha = 1}), and an alpha above 2 makes it a little worse. Like
-every nearest-neighbour estimate, it is too high in the tails.
+With \eqn{r} the rooted distance to the \eqn{m}-th Fermat neighbour and
+\eqn{d} the intrinsic dimension, it is proportional to \eqn{m^{1/\alpha}
+r^{-d}}, and scaled to the Kozachenko-Leonenko estimate of the entropy. Equal
+rows raise it, but never to infinity. It is too high in the tails, and on the
+Swiss roll no better than at \code{alpha = 1}; above 2 it is a little worse.
 }
 \examples{
 set.seed(1)

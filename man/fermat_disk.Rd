@@ -5,21 +5,18 @@
 \title{Data on disk}
 \description{
 Any \code{DelayedMatrix} with a row for each point goes in as \code{x} and as new
-points: an \code{HDF5Matrix}, \code{t()} of a \code{TENxMatrix}, or the counts of an on-disk
+points: an \code{HDF5Matrix}, \code{t()} of a \code{TENxMatrix}, or an on-disk
 SingleCellExperiment. The result is that of the same data in memory, but for
-rounding. It does not need the file again, and the file is never written to.
+rounding. The file is never written to, nor needed again.
 }
 \details{
-Where the preparation takes components, it reads the rows in blocks, in up to
-six passes, and only the components stay in memory. New rows take one pass.
-DelayedArray's \code{setAutoBlockSize()} sizes the blocks, and its
+The rows are read in blocks, in up to six passes, and only their components
+stay in memory. DelayedArray's \code{setAutoBlockSize()} sizes the blocks, and
 \code{setAutoBPPARAM()} spreads them over workers.
 
-The data is read into memory, sparse if it is, when it gets no components,
-when it is imputed, logged or weighted column by column, or when over 5,000
-columns are left to project. Raw counts never are. A learner keeps no columns
-of data on disk, so \code{summary()} describes the components unless it is given
-\code{data}.
+The data is read whole when it gets no components, when it is imputed, logged
+or weighted by column, or when over 5,000 columns are left to project. Wide
+raw counts are not. \code{summary()} describes the components unless given \code{data}.
 }
 \examples{
 \dontshow{if (requireNamespace("DelayedArray", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
@@ -28,4 +25,7 @@ counts <- matrix(rpois(200 * 100, rexp(100)), 200, byrow = TRUE)
 fermat(DelayedArray::DelayedArray(counts), prep = "auto")
 }
 \dontshow{\}) # examplesIf}
+}
+\seealso{
+\code{vignette("large-data")}
 }

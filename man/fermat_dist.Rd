@@ -27,92 +27,50 @@ fermat_dist(
 )
 }
 \arguments{
-\item{x}{The data or a fit, as in \code{\link[=fermat]{fermat()}}, or an index from
-\code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
+\item{x}{Data, a fit, or an index from \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{root}{\code{TRUE} or \code{FALSE}: whether to return the distance to the power
-\code{1 / alpha}, which is in the data's units. With \code{alpha = Inf} it always is.}
+\item{root}{\code{TRUE} gives the distance to the power \code{1 / alpha}, as
+\code{alpha = Inf} always does.}
 
-\item{normalize}{\code{TRUE} or \code{FALSE}: whether to scale the distance, before any
-root, so that it converges as the sample grows; see \code{\link[=fermat_dist]{fermat_dist()}}.}
+\item{normalize}{\code{TRUE} multiplies by \eqn{n^{(\alpha - 1) / d}} for \eqn{n}
+distinct points, before any root, so that the distance converges; see
+\code{\link[=fermat_mu]{fermat_mu()}}.}
 
-\item{intrinsic_dim}{A positive number: the dimension, used only with
-\code{normalize = TRUE}. \code{NULL} takes \code{\link[=intrinsic_dim]{intrinsic_dim()}}, rounded. The result
-records it in its attribute \code{intrinsic_dim}.}
+\item{intrinsic_dim}{That \eqn{d}, or \code{NULL} to round \code{\link[=intrinsic_dim]{intrinsic_dim()}}. The
+result has it as an attribute.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{estimator}{For an index, a string; see \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{estimator}{A string, only for a landmark index: \code{"upper"} (the
-default), \code{"through"}, \code{"lower"} or \code{"mean"}; see \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A \code{dist}, with the row names as its labels. It takes \eqn{4 n^2}
-bytes, and one larger than option \code{fermat.max_bytes} is refused. When the
-graph is dense, as for wide data at a small \code{alpha}, the call needs as much
-again. The estimators \code{"upper"} and \code{"mean"} hold several such results at
-once.
+A \code{dist}, of \eqn{4 n^2} bytes. A dense graph needs as much again,
+and the estimators \code{"upper"} and \code{"mean"} several times that.
 }
 \description{
-A replacement for \code{\link[stats:dist]{stats::dist()}} that follows the surface and the density of
-the data. The distance between two rows is the cost of the cheapest path
-through the sample, where a step of length \eqn{l} costs \eqn{l^\alpha}.
-\code{\link[=fermat]{fermat()}} defines the exact and the restricted distance.
+The cost of the cheapest path through the sample between each two rows, where
+a step of length \eqn{l} costs \eqn{l^\alpha}, as a \code{dist}. The columns are
+taken as they are unless you give \code{prep}.
 }
-\section{Choosing \code{root}}{
+\section{In other tools}{
 
-The default is the definition in the papers, which is in the data's units to
-the power \code{alpha}. For \code{pam()}, Ward's method, scaling, t-SNE and UMAP,
-prefer \code{root = TRUE}. It has the same paths and the same nearest neighbours
-and is still a metric, but one outlier no longer dominates a sum of
-distances, and it keeps the data's scale, which some of those tools silently
-need.
-}
+Use \code{root = TRUE} for \code{pam()}, \code{hclust()}, scaling, t-SNE and UMAP. It keeps
+the paths and neighbours and is still a metric, but one outlier no longer
+dominates a sum, and it has the data's scale, which some tools silently need.
 
-\section{Tests and ordination in vegan}{
+In \code{hclust()}, use \code{"ward.D2"}. Complete linkage, the default, and average
+linkage split off outliers, and can do worse than with \code{\link[=dist]{dist()}}. Single
+linkage gives the same tree at every alpha.
 
 The distance shrinks where sampling is dense, so a group with more rows looks
-tighter. Compute it once on all rows, with \code{root = TRUE}. \code{adonis2()} then
-keeps its level as a test that groups do not differ at all, but a rejection
-may come from their spread. Do not use \code{betadisper()}: for two different
-groups of equal spread and unequal size, it rejected at 5\% in over a third of
-simulations at alpha 3. Test spread on the base distance. \code{metaMDS()} shrinks
-densely sampled stretches of a gradient. \code{vignette("tables")} has the rates.
-}
-
-\section{The limit}{
-
-With \code{normalize = TRUE} the distance is multiplied by \eqn{n^\beta}, where
-\eqn{\beta = (\alpha - 1) / d}, \eqn{n} is the number of distinct points and
-\eqn{d} their intrinsic dimension. As \eqn{n} grows, this tends to
-\code{\link[=fermat_mu]{fermat_mu()}} times the least integral of \eqn{f^{-\beta}} along a curve,
-where \eqn{f} is the density of the sample.
+tighter. Never pass it to \code{vegan::betadisper()}; \code{vignette("fermat")} has the
+rates of error.
 }
 
 \examples{

@@ -10,38 +10,22 @@ fermat_edges(fit)
 \item{fit}{A fit from \code{\link[=fermat]{fermat()}}.}
 }
 \value{
-A data frame with the columns \code{from} and \code{to} (row numbers), \code{length}
-(the base distance) and \code{weight} (\code{length^alpha}, or the length if \code{alpha}
-is infinite).
+A data frame of the rows \code{from} and \code{to}, the base \code{length}, and the
+\code{weight}, \code{length^alpha}. With \code{alpha = Inf} it is the length, and a path
+costs its largest.
 }
 \description{
-A list of undirected edges whose shortest paths are the fit's distances. That
-is the promise: which edges appear may change between versions. With
-\code{alpha = Inf}, a path costs its largest weight instead of their sum.
-}
-\details{
-Equal rows hang on the first of them by edges of length 0. An exact fit from
-coordinates at \code{alpha = 1} has an edge for every pair of distinct points.
+Undirected edges whose shortest paths are the fit's distances, as for igraph.
+Which edges appear may change between versions. Equal rows hang on the first
+by edges of length 0. At \code{alpha = 1} an exact fit has every pair.
 }
 \examples{
-fit <- fermat(iris[, 1:4])
-edges <- fermat_edges(fit)
+edges <- fermat_edges(fermat(iris[, 1:4]))
 head(edges)
 \dontshow{if (requireNamespace("igraph", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 # `vertices` keeps igraph's vertices in the order of the rows.
-graph <- igraph::graph_from_data_frame(
-  edges,
-  directed = FALSE, vertices = data.frame(row = seq_len(fit$n))
-)
+rows <- data.frame(row = 1:150)
+graph <- igraph::graph_from_data_frame(edges, FALSE, vertices = rows)
 igraph::distances(graph, 1, 150)
-fermat_pairs(fit, 1, 150)
 \dontshow{\}) # examplesIf}
-}
-\references{
-Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous
-Euclidean first-passage percolation and distance learning. \emph{Bernoulli},
-28(1), 255-276. \doi{10.3150/21-BEJ1341}
-
-Sapienza, F., Groisman, P. and Jonckheere, M. (2018). Weighted geodesic
-distance following Fermat's principle. \emph{ICLR Workshop}.
 }

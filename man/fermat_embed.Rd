@@ -38,90 +38,52 @@ fermat_embed(
 )
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}; or a fit, or the result of a learner
-such as \code{\link[=fermat_cluster]{fermat_cluster()}}, whose preparation, graph and \code{alpha} are then
-used as they are.}
+\item{x}{Data, a fit, or a learner's result, whose fit is then used.}
 
-\item{n_dims}{A whole number of dimensions, below the number of distinct
-points, and at most 3 for t-SNE.}
+\item{n_dims}{The number of dimensions, at most 3 for t-SNE.}
 
 \item{...}{Must be empty.}
 
-\item{method}{A string: \code{"umap"}, or \code{"tsne"}, which needs the Rtsne package.}
+\item{method}{\code{"umap"}, or \code{"tsne"}, which needs the Rtsne package.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha, k}{See \code{\link[=fermat]{fermat()}}. Left out, \code{k} is \code{n_neighbors}, which gives
+the neighbours of the exact distance.}
 
-\item{n_neighbors}{A whole number: how many neighbours hold each point.
-\code{NULL} is 15 for UMAP and 45 for t-SNE, whose perplexity is a third of it.}
+\item{n_neighbors}{How many neighbours hold each point. \code{NULL} is 15, or 45
+for t-SNE, whose perplexity is a third of it.}
 
-\item{min_dist}{A number from 0 to 1: how far apart UMAP draws close points.}
+\item{min_dist}{From 0 to 1: how far apart UMAP draws close points.}
 
-\item{n_epochs}{A whole number of rounds of the layout. \code{NULL} is 500 for
-UMAP, or 200 from 10,000 points on, and 1,000 for t-SNE.}
+\item{n_epochs}{The rounds of the layout, or \code{NULL} to choose.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{k}{The restriction of the graph; see \code{\link[=fermat]{fermat()}}. If it is left out it
-is \code{n_neighbors}, which gives the neighbours of the exact distance.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of \code{fermat_embed()}.}
-
-\item{newdata}{\code{NULL}, or new points with the columns of \code{x}. For a fit from
-a \code{dist}, a matrix of their base distances to its rows.}
+\item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 }
 \value{
-A list of class \code{fermat_embed}:
-\itemize{
-\item \code{points}: a matrix of rows by \code{n_dims}.
-\item \code{method}, \code{alpha}, \code{n_neighbors}: what was used.
-\item \code{approximate}: whether the search for neighbours was.
-\item \code{cluster}: the clusters, if \code{x} was a clustering. \code{plot()} shows them.
-\item \code{fit}: the fit.
-}
-
-\code{predict()} gives the coordinates of new points, and \code{fitted()} gives
-\code{points}.
+A list of class \code{fermat_embed}, with the \code{points}, which \code{fitted()}
+gives; the \code{method}, \code{alpha}, \code{n_neighbors}, \code{approximate} and \code{fit} that
+were used; and the \code{cluster} of a clustering.
 }
 \description{
-Lays out the rows in two or three dimensions so that each stays near its
-nearest neighbours in the Fermat distance: one call from any input to a
-picture. The layout has UMAP's forces, or is t-SNE's, by Rtsne.
+Lays out the rows so that each stays near its Fermat neighbours, by UMAP's
+forces or by t-SNE.
 }
 \details{
-Fermat neighbours follow the data where Euclidean ones cut across to another
-curve or sheet. So the map gains where the data lies on thin curves or
-surfaces that pass close to each other, as do images of turning objects. On
-noisy clouds, such as most single-cell data, it is as good as UMAP's and no
-better. The layout starts from the lengths of optimal paths, which keeps the
-large-scale order of a surface. Still, as on any such map, the sizes of the
-groups and of the gaps between them mean little; \code{\link[=fermat_mds]{fermat_mds()}} keeps
-distances.
+The map gains where the data lies on thin curves or surfaces that pass close
+to each other. On noisy clouds, such as most single-cell data, it is as good
+as UMAP's and no better. The layout starts from the lengths of optimal paths,
+which keeps the large-scale order of a surface, but the sizes of groups and
+gaps mean little; \code{\link[=fermat_mds]{fermat_mds()}} keeps distances.
 
-The map obeys \code{\link[=set.seed]{set.seed()}}, and does not depend on \code{threads}. Equal rows get
-one place. \code{predict()} puts a new point among its nearest rows without moving
-them, and one that equals a row on that row. It puts a point that is unlike
-all rows among them too.
+The map obeys \code{\link[=set.seed]{set.seed()}}. \code{predict()} puts a new point among its nearest
+rows without moving them, even if it is unlike them all.
 }
 \examples{
 set.seed(1)
@@ -138,6 +100,5 @@ van der Maaten, L. (2014). Accelerating t-SNE using tree-based algorithms.
 \emph{Journal of Machine Learning Research}, 15, 3221-3245.
 }
 \seealso{
-\code{\link[=plot.fermat_embed]{plot.fermat_embed()}}. A learner's \code{plot()} takes the result as
-\code{map}.
+\code{\link[=plot.fermat_embed]{plot.fermat_embed()}}
 }

@@ -28,82 +28,39 @@ fermat_knn(
 )
 }
 \arguments{
-\item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
-point. A \code{dist} need not obey the triangle inequality. Or a one-sided
-formula that picks the columns of \code{data},
-or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\item{x}{Data or a fit.}
 
-\item{n_neighbors}{A whole number, less than the number of rows, or at most
-that with \code{newdata}.}
+\item{n_neighbors}{How many to find.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
 \item{newdata}{\code{NULL}, or new points, as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
-\item{root}{\code{TRUE} or \code{FALSE}: whether to return the distance to the power
-\code{1 / alpha}, which is in the data's units. With \code{alpha = Inf} it always is.}
-
-\item{normalize}{\code{TRUE} or \code{FALSE}: whether to scale the distance, before any
-root, so that it converges as the sample grows; see \code{\link[=fermat_dist]{fermat_dist()}}.}
-
-\item{intrinsic_dim}{A positive number: the dimension, used only with
-\code{normalize = TRUE}. \code{NULL} takes \code{\link[=intrinsic_dim]{intrinsic_dim()}}, rounded. The result
-records it in its attribute \code{intrinsic_dim}.}
+\item{root, normalize, intrinsic_dim}{See \code{\link[=fermat_dist]{fermat_dist()}}.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_knn} with two matrices, \code{index} and
-\code{distance}, that have a row for each row of \code{x}, nearest first. A row is
-never its own neighbour, equal rows count, and ties go to the lower row.
-With \code{disconnected = "inf"}, \code{NA} and \code{Inf} fill the lists of a component
-that has too few rows. With \code{newdata} they have a row for each new point,
-\code{n_rows} is the number of rows of \code{x}, and \code{beyond} has the next neighbour,
-for \code{\link[=as_neighbors]{as_neighbors()}}.
+A list of class \code{fermat_knn}, with the matrices \code{index} and
+\code{distance}, nearest first. A row is never its own neighbour, equal rows
+count, and ties go to the lower row. \code{NA} and \code{Inf} fill the lists of a
+component that is too small. With \code{newdata} it also has \code{n_rows} and
+\code{beyond}, for \code{\link[=as_neighbors]{as_neighbors()}}.
 }
 \description{
-Finds each row's nearest other rows, or each new point's nearest rows,
-without an n by n matrix. From data, the exact neighbours cost little more
-than ordinary ones: a path to one of a row's \code{m} nearest only ever steps to
-one of a point's \code{m} nearest in the base distance.
+Finds the nearest rows of each row or new point, without an n by n matrix.
+Exact neighbours cost little more than ordinary ones, since a path to one of
+the \code{m} nearest only steps to one of a point's \code{m} nearest.
 }
 \examples{
 nn <- fermat_knn(scale(USArrests), 3, root = TRUE)
 rownames(USArrests)[nn$index["Ohio", ]]
-nn$distance["Ohio", ]
-
-fermat_knn(iris[-1, 1:4], 3, newdata = iris[1, ], root = TRUE)$distance
 }
 \references{
 McKenzie, D. and Damelin, S. (2019). Power weighted shortest paths for
 clustering Euclidean data. \emph{Foundations of Data Science}, 1(3), 307-327.
-}
-\seealso{
-\code{\link[=as_neighbors]{as_neighbors()}} to pass them to Rtsne, uwot or dbscan.
 }

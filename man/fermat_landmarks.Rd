@@ -26,93 +26,46 @@ fermat_landmarks(
 )
 }
 \arguments{
-\item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
-point. A \code{dist} need not obey the triangle inequality. Or a one-sided
-formula that picks the columns of \code{data},
-or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\item{x}{Data or a fit.}
 
-\item{n_landmarks}{A whole number, at most that of the distinct points.}
+\item{n_landmarks}{How many to choose.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{method}{A string. \code{"random"} draws distinct points. \code{"farthest"} draws
-one, and then keeps taking the point farthest from those so far, which
-favours outliers. Both put a landmark in each component of the graph.}
+\item{method}{\code{"random"}, or \code{"farthest"}, which favours outliers. Both put a
+landmark in each component of the graph.}
 
-\item{landmarks}{Row numbers or row names to use, in place of \code{n_landmarks}
-and \code{method}.}
+\item{landmarks}{Rows to use instead.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_landmarks}, with the rows chosen in
-\code{landmarks} and the fit in \code{fit}. It takes 12 bytes for each point and
-landmark, and \code{saveRDS()} keeps it whole.
+A list of class \code{fermat_landmarks}, with the \code{landmarks} and the
+\code{fit}. It takes 12 bytes for each point and landmark.
 }
 \description{
-Stores the optimal paths from some rows, the landmarks, to all others.
-\code{\link[=fermat_dist]{fermat_dist()}}, \code{\link[=fermat_cross]{fermat_cross()}} and \code{\link[=fermat_pairs]{fermat_pairs()}} take the index in
-place of a fit, and estimate distances from those paths alone.
+Stores the optimal paths from some rows to all others. \code{\link[=fermat_dist]{fermat_dist()}},
+\code{\link[=fermat_cross]{fermat_cross()}} and \code{\link[=fermat_pairs]{fermat_pairs()}} take this index in place of a fit.
 }
-\section{Estimators}{
-
-\describe{
-\item{\code{"through"}}{The cheapest route that passes through a landmark.}
-\item{\code{"upper"}}{The cheapest route within any one landmark's tree of
-paths, which turns at the lowest common ancestor of its two ends.}
-\item{\code{"lower"}}{The best bound from the triangle inequality, less an
-allowance for rounding. It can be 0 between distinct points.}
-\item{\code{"mean"}}{The mean of \code{"upper"} and \code{"lower"}, before any root.}
-}
+\details{
+Their \code{estimator} is \code{"through"}, the cheapest route through a landmark;
+\code{"upper"}, the default, the cheapest within one landmark's tree of paths;
+\code{"lower"}, from the triangle inequality; or the \code{"mean"} of the last two.
 On every pair, lower <= exact <= upper <= through.
+
+Landmarks seldom pay. They do for many scattered pairs in high dimension,
+where \code{"through"} and \code{"lower"} with 16 to 64 landmarks err by a few percent.
+\code{"upper"} is closer, but can be slower than the exact query. All can be far
+off on near pairs, for which \code{\link[=fermat_knn]{fermat_knn()}} is exact.
 }
-
-\section{When landmarks are worth using}{
-
-Seldom. On data of low intrinsic dimension, an exact query on the fit takes
-about as long as building an index, so use that. In high dimension each
-source of an exact query costs a search of the whole graph. There, for many
-scattered pairs, \code{"through"} and \code{"lower"} with 16 to 64 landmarks are many
-times faster, at a typical error of a few percent. \code{"upper"} is the most
-accurate, but with many landmarks it is slower than the exact query. All can
-be far off on near pairs, for which \code{\link[=fermat_knn]{fermat_knn()}} is exact and fast.
-}
-
 \examples{
-set.seed(1)
-fit <- fermat(swiss_roll(1000)$x)
-index <- fermat_landmarks(fit, 16)
-rbind(
-  lower = fermat_pairs(index, 1, 2:5, estimator = "lower"),
-  exact = fermat_pairs(fit, 1, 2:5),
-  upper = fermat_pairs(index, 1, 2:5, estimator = "upper")
-)
+fit <- fermat(iris[1:4])
+index <- fermat_landmarks(fit, 8)
+fermat_pairs(index, 1, 51:53) / fermat_pairs(fit, 1, 51:53)
 }
 \references{
 Potamias, M., Bonchi, F., Castillo, C. and Gionis, A. (2009). Fast shortest

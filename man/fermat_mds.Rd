@@ -39,101 +39,51 @@ fermat_mds(
 \method{plot}{fermat_mds}(x, by = NULL, ..., paths = NULL)
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}, or a fit.}
+\item{x}{Data or a fit. For \code{plot()}, a result.}
 
-\item{n_dims}{A whole number of dimensions, below the number of distinct
-points.}
+\item{n_dims}{The number of dimensions.}
 
-\item{alpha}{A number of at least 1, or \code{Inf}. A fit keeps its own.}
+\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{root}{\code{TRUE} scales the distance to the power \code{1 / alpha}, which is in
-the data's units and is steadier. \code{FALSE} scales the distance as the papers
-define it, in which one outlier can take a whole axis.}
+\item{root}{\code{FALSE} scales the unrooted distance, in which one outlier can
+take a whole axis.}
 
-\item{approximate}{\code{TRUE} uses at most 512 landmarks, \code{FALSE} uses all rows,
-and \code{NULL} chooses by size.}
+\item{approximate}{\code{TRUE} uses at most 512 landmarks, \code{FALSE} all rows, and
+\code{NULL} chooses.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of \code{fermat_mds()}.}
-
-\item{newdata}{\code{NULL}, or new points with the columns of \code{x}. For a fit from
-a \code{dist}, a matrix of their base distances to its rows.}
-
-\item{by}{What to colour by: \code{NULL}; a value for each row; or the result of a
-learner on the same rows, which gives its clusters, classes, fitted values,
-density or pseudotime. Factors, strings, flags, and whole numbers with at
-most 40 values are groups. \code{NA} is grey.}
-
-\item{paths}{\code{NULL}, or paths to draw: a result of \code{\link[=fermat_path]{fermat_path()}} or
-\code{\link[=fermat_trajectory]{fermat_trajectory()}}, a vector of rows, or a list of these.}
+\item{by, paths}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
 A list of class \code{fermat_mds}:
 \itemize{
-\item \code{points}: a matrix of rows by \code{n_dims}, centred.
-\item \code{eig}: the \code{n_dims} eigenvalues, which are the axes' sums of squares.
-\item \code{explained}: the share of the distances that each axis explains.
-\item \code{negative}: the share of the negative eigenvalues.
-\item \code{alpha}, \code{root}, \code{approximate}: what was used.
-\item \code{fit}: the fit.
+\item \code{points}, which \code{fitted()} gives, and their eigenvalues \code{eig}.
+\item \code{explained}, \code{negative}: the shares of each axis, and of what no axes can
+show, in the sum of all absolute eigenvalues, as in the first \code{GOF} of
+\code{cmdscale()}. Above 600 rows \code{negative} is an estimate, and tends to be
+low.
+\item \code{alpha}, \code{root}, \code{approximate}, \code{fit}: what was used.
 }
-
-\code{predict()} gives the coordinates of new points, and \code{fitted()} gives
-\code{points}. \code{plot()} draws the first two axes. At a large \code{alpha}, a point
-far from the sample is about equally far from every row, and so lands near
-the centre.
 }
 \description{
-Classical multidimensional scaling of the Fermat distance, from the leading
-eigenvectors only. With \code{alpha = 1} and a \code{k} it is Isomap. Its axes keep
-distances; to see groups apart, use \code{\link[=fermat_embed]{fermat_embed()}}.
+Classical multidimensional scaling of the Fermat distance. With \code{alpha = 1}
+and a \code{k} it is Isomap. Its axes keep distances; to see groups apart, use
+\code{\link[=fermat_embed]{fermat_embed()}}.
 }
 \details{
-Up to 10,000 rows the result is that of \code{\link[stats:cmdscale]{stats::cmdscale()}} on
-\code{fermat_dist(x, root = TRUE)}, up to the sign of each axis. Above that, or
-if that \code{dist} does not fit in option \code{fermat.max_bytes}, random landmarks
-are scaled, and every row is placed by its distances to them. There are 6,400
-landmarks just above 10,000 rows, 512 from 17,000, and 64 at a million.
-
-If the distances fill fewer than \code{n_dims} dimensions, the other axes are 0,
-as are their eigenvalues. So are those that an outlier pushes below the
-precision of a double, with a message.
+Up to 10,000 rows the result is that of \code{\link[stats:cmdscale]{stats::cmdscale()}}, but for signs.
+Larger data is placed by its distances to random landmarks. Axes that the
+distances do not fill, or that an outlier leaves no digits, are 0. At a large
+\code{alpha}, \code{predict()} puts a far point near the centre, since it is about
+equally far from every row.
 }
-\section{How much the axes show}{
-
-No arrangement of points has exactly the Fermat distances, and what cannot be
-drawn in any number of dimensions appears as negative eigenvalues. Shares are
-of the sum of the absolute values of all eigenvalues, so \code{sum(explained)} is
-the first \code{GOF} of \code{\link[stats:cmdscale]{stats::cmdscale()}}. Above 600 rows the negative ones are
-estimated from that many rows, or from 256 landmarks, and tend to be too few.
-}
-
 \examples{
 set.seed(1)
 roll <- swiss_roll(500)

@@ -17,50 +17,32 @@ fermat_mu(
 \arguments{
 \item{alpha}{A finite number, at least 1.}
 
-\item{d}{The dimension: a whole number from 1 to 16.}
+\item{d}{The dimension, from 1 to 16.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{n}{A whole number, at least 10: the points in each simulated sample.}
+\item{n, n_samples}{The points in a simulated sample, and the samples.}
 
-\item{n_samples}{A whole number, at least 2: the samples to simulate.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A number, with its standard error in the attribute \code{se}, which is 0
-for a closed form.
+A number, with its standard error in the attribute \code{se}.
 }
 \description{
 As the sample grows, the normalised distance tends to \eqn{\mu(\alpha, d)}
-times the least integral of \eqn{f^{-\beta}} along a curve; see
-\code{\link[=fermat_dist]{fermat_dist()}}. So \eqn{\mu} is the cost of a unit of length where the
-density is 1.
+times the least integral of \eqn{f^{(1 - \alpha) / d}} along a curve, where
+\eqn{f} is the density; see \code{vignette("principle")}.
 }
 \details{
 On a line \eqn{\mu = \Gamma(\alpha + 1)}, and at \code{alpha = 1} it is 1.
-Otherwise no formula is known. It is then simulated from paths that cross
-most of the unit cube, through \code{n} uniform points.
-
-The standard error covers the simulation, but not the bias of a finite \code{n}.
-The bias is upwards, and grows with \code{d} and \code{alpha}, because a path then has
-only about \eqn{n^{1/d}} steps. Compare two values of \code{n} to see it. Below
-\code{alpha = 2}, or in many dimensions, a sample takes quadratic time.
+Otherwise it is simulated in the unit cube. The standard error leaves out the
+upward bias of a finite \code{n}, which grows with \code{d} and \code{alpha}: compare two
+values of \code{n}. Below \code{alpha = 2}, or in many dimensions, it takes quadratic
+time.
 }
 \examples{
 fermat_mu(3, d = 1)
 
 set.seed(1)
 fermat_mu(2, d = 2, n = 5000)
-}
-\references{
-Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous
-Euclidean first-passage percolation and distance learning. \emph{Bernoulli},
-28(1), 255-276. \doi{10.3150/21-BEJ1341}
-
-Sapienza, F., Groisman, P. and Jonckheere, M. (2018). Weighted geodesic
-distance following Fermat's principle. \emph{ICLR Workshop}.
 }

@@ -19,40 +19,22 @@ fermat_path(
 \arguments{
 \item{fit}{A fit from \code{\link[=fermat]{fermat()}}.}
 
-\item{from, to}{One row number or row name each.}
+\item{from, to}{One row number or name each.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{root}{\code{TRUE} or \code{FALSE}: whether to return the distance to the power
-\code{1 / alpha}, which is in the data's units. With \code{alpha = Inf} it always is.}
+\item{root, normalize, intrinsic_dim}{See \code{\link[=fermat_dist]{fermat_dist()}}.}
 
-\item{normalize}{\code{TRUE} or \code{FALSE}: whether to scale the distance, before any
-root, so that it converges as the sample grows; see \code{\link[=fermat_dist]{fermat_dist()}}.}
-
-\item{intrinsic_dim}{A positive number: the dimension, used only with
-\code{normalize = TRUE}. \code{NULL} takes \code{\link[=intrinsic_dim]{intrinsic_dim()}}, rounded. The result
-records it in its attribute \code{intrinsic_dim}.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_path}:
-\itemize{
-\item \code{index}: the rows from \code{from} to \code{to}, named if the rows are. Of equal
-rows on the way, it has the first.
-\item \code{distance}: the path's cost.
-\item \code{fit}: the fit, for drawing.
-}
-
-It is an error if \code{disconnected = "inf"} left no path.
+A list of class \code{fermat_path}, with the rows' \code{index}, the \code{distance}
+and the \code{fit}. Of equal rows on the way, it has the first. It is an error
+if \code{disconnected = "inf"} left no path.
 }
 \description{
-The rows that the cheapest path visits. \code{plot()} draws it over the data, and
-\code{lines()} adds it to a plot of the same data. Where paths tie, it is one of
-them.
+The rows that the cheapest path visits, or one such path if several tie.
+\code{\link[=plot.fermat]{plot.fermat()}} draws it.
 }
 \examples{
 set.seed(1)
@@ -64,15 +46,4 @@ path <- fermat_path(fermat(x, alpha = 4), 1, 2)
 path
 plot(path)
 lines(fermat_path(fermat(x, alpha = 1.5), 1, 2), col = "steelblue")
-}
-\references{
-Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous
-Euclidean first-passage percolation and distance learning. \emph{Bernoulli},
-28(1), 255-276. \doi{10.3150/21-BEJ1341}
-
-Sapienza, F., Groisman, P. and Jonckheere, M. (2018). Weighted geodesic
-distance following Fermat's principle. \emph{ICLR Workshop}.
-}
-\seealso{
-\code{\link[=plot.fermat]{plot.fermat()}} for the coordinates that are drawn.
 }

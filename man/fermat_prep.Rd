@@ -21,119 +21,79 @@ fermat_prep(
 \arguments{
 \item{scale, impute, counts}{\code{TRUE}, \code{FALSE} or \code{"auto"}.}
 
-\item{pcs}{\code{NULL}, \code{"auto"}, or a whole number of components, at most that of
-the columns and that of the rows.}
+\item{pcs}{A number of components, \code{NULL} or \code{"auto"}.}
 
-\item{smooth}{A whole number of points, at most that of the distinct ones.
-0 and 1 change nothing.}
+\item{smooth}{The number of points in a mean, or 0.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{drop, log, jitter}{The names or numbers of columns, \code{NULL} for none, or
+\item{drop, log, jitter}{Names or numbers of columns, \code{NULL} or \code{"auto"}.}
+
+\item{weights}{Numbers of 0 or more, for all columns or named; \code{NULL} or
 \code{"auto"}.}
 
-\item{weights}{\code{NULL}, \code{"auto"}, or numbers of 0 or more: one for each
-column, or named by their columns. The other columns have weight 1.}
-
-\item{auto}{\code{TRUE} makes \code{"auto"} every step that the call does not give, so
-\code{fermat_prep(auto = TRUE)} is \code{prep = "auto"}.}
+\item{auto}{\code{TRUE} makes \code{"auto"} every step that the call does not give.}
 }
 \value{
-A list of class \code{fermat_prep} with the steps. The \code{prep} of a fit is
-one too, with each \code{"auto"} replaced by what was chosen, and can be passed
-back to take the same steps. It has what they learned in the list
-\code{learned}, such as the columns' \code{medians}, \code{center} and \code{sd}, and the
-components' \code{rotation} and \code{sdev}.
+A list of class \code{fermat_prep}, with the steps. The \code{prep} of a fit is
+one too, and can be passed back. Its \code{learned} has such fields as
+\code{medians}, \code{center}, \code{sd}, \code{rotation} and \code{sdev}.
 }
 \description{
-Names the steps that the argument \code{prep} of \code{\link[=fermat]{fermat()}} and of every learner
-takes. They are learned from \code{x}, stored in the fit, and replayed on new
-points, so a new point that equals a row lands on that row. Distances are
-exact between the prepared points.
+Names the steps for the argument \code{prep}. They are learned from \code{x}, stored,
+and replayed on new points. \code{prep = "auto"}, the learners' default, chooses
+each step and prints what it did.
 }
 \details{
-The steps run in this order, and the metric applies to their result:
-\enumerate{
-\item \code{drop} leaves columns out. New rows need not have them.
-\item \code{impute} replaces each missing value by the median of its column, with a
-message. A missing level becomes the shares of the levels.
-\item \code{counts} scales each row to the sample's median total, takes \code{log1p()},
-and keeps the 2,000 columns that then vary most. A row with no counts
-stays at 0, with a message. New rows may lack some columns: their totals
-are corrected for that, and the columns are taken to be at their means.
-\item \code{jitter} spreads each rounded value over the interval that it stands for.
-The offset is a function of the row's values, so equal rows stay equal.
-\item \code{log} tames a long tail by \code{sign(x) * log(1 + abs(x) / c)}, where \code{c} is
-the 5th percentile of the magnitudes that are not 0.
-\item A factor or text becomes a column of 0 and 1 for each of its 50 commonest
-levels. An ordered factor becomes its ranks, and a date its number.
-\item \code{scale} centres each column and divides it by its standard deviation, as
-\code{\link[=scale]{scale()}} does, but for those of levels. A constant column is 0, in new
-points too.
-\item \code{weights} multiplies each column by its weight.
-\item \code{pcs} projects on the leading principal components, as \code{\link[stats:prcomp]{stats::prcomp()}}
-does. In wide data most directions are noise, which hides the gaps that
-the distance follows.
-\item Batches are aligned, if the call has a \code{batch}; see \link{fermat_batches}.
-\item \code{smooth} replaces each point by the mean of itself and its \code{smooth - 1}
-nearest sample points, by the Euclidean distance. Equal rows count once.
+The steps run in this order. Data is \emph{wide} if over 30 columns vary.\tabular{lll}{
+   Step \tab What it does \tab \code{"auto"} takes it for \cr
+   \code{drop} \tab Leaves columns out \tab IDs; mostly missing or constant columns \cr
+   \code{impute} \tab Fills in medians, or the shares of levels \tab Missing values \cr
+   \code{counts} \tab Corrects depth, logs, keeps 2,000 columns \tab Wide raw counts \cr
+   \code{jitter} \tab Spreads a rounded value over its interval \tab Rows in stripes \cr
+   \code{log} \tab Takes a log that is linear near 0 \tab Long tails that it cures \cr
+    \tab Codes levels as 0 and 1, ordered ones as ranks \tab  \cr
+   \code{scale} \tab As \code{\link[=scale]{scale()}}, but not for levels \tab Mixed columns or units \cr
+   \code{weights} \tab Multiplies columns \tab Levels and short scales \cr
+   \code{pcs} \tab Projects, as \code{\link[stats:prcomp]{stats::prcomp()}} \tab Wide Euclidean data: 30 \cr
+    \tab Aligns \link[=fermat_batches]{batches} \tab  \cr
+   \code{smooth} \tab Averages each point with its nearest \tab Nothing \cr
 }
 
-A wide sparse \code{Matrix} stays sparse until it is projected. Only \code{jitter}, and
-scaling without \code{pcs} for a metric of angles, make it dense. A \code{dist} has no
-columns, and refuses every step.
-}
-\section{The automatic preparation}{
 
-\code{prep = "auto"} makes each choice by the rule below, and \code{print()} shows what
-it did. Coordinates, pixels, spectra and components need nothing but \code{pcs}.
-Data is \emph{wide} if over 30 of its columns vary.
-\itemize{
-\item \code{drop}: columns that are mostly missing, constant in narrow data, or labels
-of the rows. Those are text that mostly differs, whole numbers that hardly
-tie, and many-valued columns named like \code{id}. A message names them.
-\item \code{impute}: missing values. Those of new rows are replaced even if \code{x} had
-none, in wide data by the means.
-\item \code{counts}: wide data of whole numbers from 0 up, often 0 and mostly small,
-that vary at least as much as Poisson counts.
-\item \code{scale}: tables with levels or flags, and columns whose spreads differ so
-much, typically tenfold, that they must be in units of their own.
-\item \code{log}: columns of 0 or more with a long tail that the log cures. Columns
-that share a unit are all logged, or none.
-\item \code{weights}: in a scaled table, levels and columns of up to 10 values. Each
-weighs as much as the other columns predict it, so that it cannot cut every
-group by itself.
-\item \code{jitter}: rounded columns of narrow data, if their step is longer than most
-rows are from their nearest, or if no column has over 10 values.
-\item \code{pcs}: over 30 columns and rows, with the Euclidean metric. 30 are kept.
-}
+Counts are scaled to the sample's median total before \code{log1p()}, and the
+columns that then vary most are kept. A row with no counts stays at 0. The
+log of other columns is \code{sign(x) * log(1 + abs(x) / c)}, for a small \code{c} of
+the column's own; columns that share a unit are all logged, or none. Jitter
+depends on a row's values alone, so equal rows stay equal.
 
-The cosine and correlation metrics compare whole profiles, so only a table
-with levels is scaled for them, and nothing is taken for counts. The
-reduction of a Seurat or SingleCellExperiment object gets only \code{pcs}.
-}
+Units are taken to differ when spreads do, typically tenfold; otherwise give
+\code{scale = TRUE}. A factor or short scale weighs as much as the other columns
+predict it, so that it cannot cut every group by itself. Components remove
+noise, which hides the gaps that the distance follows. The cosine and
+correlation metrics compare whole profiles, so \code{"auto"} scales only tables
+with levels for them, and takes nothing for counts.
 
+New rows may lack dropped columns and some columns of counts, and \code{"auto"}
+imputes them even if \code{x} was complete. A wide sparse \code{Matrix} stays sparse
+until it is projected, unless it is jittered, or scaled for a metric of
+angles. A \code{dist} refuses every step.
+}
 \section{Text}{
 
-Spaces at the ends are ignored, and \code{""} and \code{"n/a"} are missing. Levels that
-differ only in case stay apart, with a message. A level that only new rows
-have is missing, with a message.
+Spaces at the ends are ignored, and \code{""} and \code{"n/a"} are missing, as is a
+level that only new rows have. Levels that differ in case stay apart, with a
+message. Only the 50 commonest levels get columns.
 
-Text is read as numbers if four fifths of it are, with a decimal point or
-comma, marks for thousands, and any currency or percent sign. \code{NA}, \code{null},
-\verb{?}, \code{-}, \code{.} and a spreadsheet's error values are then missing, and any
-other cell is an error. Plain whole numbers stay levels if they are a factor,
-have leading zeros, or take up to 10 values. Dates are read likewise, with
-the year, month or day first. What can be read in two ways, such as \verb{1,234}
-or \code{01/02/2024}, is an error unless other cells of its column settle it.
+Text that mostly spells numbers or dates is read as such, with decimal
+commas, marks for thousands, and currency or percent signs. Marks such as \verb{?}
+or \code{-} are then missing, and any other cell is an error, as is one like
+\verb{1,234} or \code{01/02/2024} that its column does not settle. Whole numbers stay
+levels if they are a factor, have leading zeros, or take up to 10 values.
 }
 
 \examples{
-fit <- fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
-fit
-predict(fit, USArrests["Ohio", ], root = TRUE)[, c("Ohio", "Iowa")]
-
-d <- fermat_dist(airquality, prep = fermat_prep(scale = TRUE, impute = TRUE))
+fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
 
 # Everything automatic, but for one choice.
 steps <- fermat_prep(weights = c(Temp = 2), auto = TRUE)

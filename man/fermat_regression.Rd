@@ -40,103 +40,62 @@ fermat_regression(
 \method{plot}{fermat_regression}(x, ..., columns = NULL, map = NULL)
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}; a fit; or a formula.}
+\item{x}{Data, a fit, or a formula such as \code{y ~ . - id}, whose functions must
+be global or from a package. For \code{plot()}, a result.}
 
-\item{y}{A numeric vector with one value a row, \code{NA} where it is unknown. If
-it and the rows have names, they are matched. After a formula, the data.}
+\item{y}{A number for each row, \code{NA} where unknown, matched by name if it has
+names. After a formula, the data.}
 
-\item{alpha}{A number, at least 1, or \code{"auto"} to choose one. A fit keeps its
-own unless you write \code{"auto"}.}
+\item{alpha}{At least 1, or \code{"auto"}. A fit keeps its own unless you write
+\code{"auto"}.}
 
-\item{...}{For \code{plot()}, arguments of \code{\link[graphics:plot.default]{graphics::plot()}}. Otherwise empty.}
+\item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{method}{A string: \code{"auto"}, or one of the methods below.}
+\item{method}{\code{"auto"}, \code{"propagate"} or \code{"vote"}.}
 
-\item{n_neighbors}{A whole number, or \code{NULL} to choose one: the links from
-each point, or for the vote the labels in a mean.}
+\item{n_neighbors}{The links from each point, or the labels in a vote. \code{NULL}
+chooses.}
 
-\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
-of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
-named method take its short cut at any size.}
+\item{approximate}{\code{FALSE} forbids an automatic approximate search, and the
+cells in which rows share a prediction above 50,000 points.}
 
-\item{data}{\code{NULL}, or a data frame for the formula in \code{x}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of this function.}
-
-\item{newdata}{New points, as in \code{\link[=fermat_cross]{fermat_cross()}}, or \code{NULL} for the rows.}
-
-\item{columns}{\code{NULL}, or the numbers or names of two columns to draw, or
-names of components such as \code{"PC3"}. Give \code{lines()} the same as \code{plot()}.}
-
-\item{map}{\code{NULL}, or where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}} on the same rows, or a matrix with a row for each.}
+\item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
 A list of class \code{fermat_regression}:
 \itemize{
-\item \code{fitted}: a number for every row, labelled or not.
-\item \code{held_out}: for each labelled row, its prediction without its label.
+\item \code{fitted}: a number for every row.
+\item \code{held_out}: each labelled row's prediction without its label.
 \item \code{method}, \code{alpha}, \code{n_neighbors}, \code{prep}, \code{search}, \code{k}, \code{approximate}:
-what was used. Passed back as arguments, they give the same result.
-\item \code{on_cells}: whether the predictions are those of cells.
-\item \code{choices}, \code{cv}, \code{tuning}: the scores of the models, numbers of
-neighbours and alphas that were tried.
-\item \code{fit}: the fit at that alpha.
+what was used, which gives the same result if passed back.
+\item \code{choices}, \code{cv}, \code{tuning}: the scores of what was tried.
+\item \code{fit}, and the flag \code{on_cells}.
 }
-
-\code{predict()} gives a number for each new point, and \code{fitted()} for each row.
 }
 \description{
-Predicts every row from the rows whose \code{y} is known. Unlabelled rows carry
-the labels along the data and not across its gaps. \code{\link[=fermat_select]{fermat_select()}} says
-which rows to label.
+Predicts every row from those whose \code{y} is known. Unlabelled rows carry the
+labels along the data and not across its gaps.
 }
-\section{Methods}{
+\details{
+\code{"propagate"} makes each unlabelled point the weighted mean of its
+neighbours. \code{"vote"} takes a weighted mean of the nearest labels. \code{"auto"}
+propagates, unless the vote's held-out error is clearly lower. No random
+numbers are drawn.
 
-\code{"propagate"} makes each unlabelled point the weighted mean of its neighbours
-in the graph. \code{"vote"} takes a weighted mean of the nearest labels, and
-chooses their number and alpha by leaving one out. \code{"auto"} propagates,
-unless the vote's held-out error is lower by a standard error.
-
-No prediction leaves the range of the labels. Fitted values at labelled rows
-have seen their labels, so judge a model by \code{held_out}. That is itself a
-little hopeful when the same labels chose among the models.
+No prediction leaves the range of the labels. Fitted values have seen their
+labels, so judge a model by \code{held_out}, which is itself a little hopeful when
+the same labels chose the model.
 }
-
-\section{Formulas and large data}{
-
-\code{x} can be a formula such as \code{y ~ . - id} or \code{y ~ a + log(b)}, followed by
-the data. No row is dropped: those whose response is \code{NA} are unlabelled. A
-function in it must be global or come from a package.
-
-Above 50,000 distinct points, neighbours are gathered into cells whose rows
-share a prediction, unless \code{approximate = FALSE}. No random numbers are
-drawn.
-}
-
 \examples{
 set.seed(1)
 roll <- swiss_roll(1000)
@@ -157,8 +116,4 @@ with density based distances. \emph{Uncertainty in Artificial Intelligence}, 27.
 Shi, Z., Osher, S. and Zhu, W. (2017). Weighted nonlocal Laplacian on
 interpolation from sparse data. \emph{Journal of Scientific Computing}, 73,
 1164-1177.
-
-Calder, J., Cook, B., Thorpe, M. and Slepcev, D. (2020). Poisson learning:
-graph based semi-supervised learning at very low label rates. \emph{International
-Conference on Machine Learning}, PMLR 119, 1306-1316.
 }

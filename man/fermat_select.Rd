@@ -25,61 +25,37 @@ fermat_select(
 )
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}, or a fit.}
+\item{x}{Data or a fit.}
 
-\item{n_labels}{A whole number, at most that of the distinct points that have
-no label.}
+\item{n_labels}{How many rows to pick.}
 
 \item{y}{\code{NULL}, or the labels so far, as in \code{\link[=fermat_classifier]{fermat_classifier()}}.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-An integer vector of \code{n_labels} rows, named if the rows are. No row
-is labelled, or equal to a labelled row or to another pick.
+Row numbers, of distinct points that have no label.
 }
 \description{
 Lists the rows whose labels would teach \code{\link[=fermat_classifier]{fermat_classifier()}} or
-\code{\link[=fermat_regression]{fermat_regression()}} the most, most useful first. Call it without \code{y} for
-the first labels, and then with the labels so far.
+\code{\link[=fermat_regression]{fermat_regression()}} the most, the best first.
 }
 \details{
-Each pick most shortens the Fermat distances from all rows to their nearest
-label. Picks therefore sit in the middle of dense groups, and a small group
-gets one early if it lies apart. With classes in \code{y}, rows whose class is
-unclear count for more. Whole numbers are classes if some repeat and at most
-50 differ. No random numbers are used.
-
-Picks are no random sample. The first are typical of their class, and later
-ones are hard cases, so the held-out accuracy on them can be well above or
-below the accuracy on the other rows.
+Each pick most shortens the distances from all rows to their nearest label.
+With classes in \code{y}, rows of unclear class count for more; whole numbers are
+classes if some repeat and at most 50 differ. The first picks are typical and
+later ones hard, so held-out accuracy on them can be far from that on the
+other rows.
 }
 \examples{
 x <- iris[, 1:4]

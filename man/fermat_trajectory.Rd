@@ -36,114 +36,64 @@ fermat_trajectory(
 )
 }
 \arguments{
-\item{x}{The data, as for \code{\link[=fermat]{fermat()}}; or a fit, or the result of a learner
-such as \code{\link[=fermat_cluster]{fermat_cluster()}}, whose preparation, graph and \code{alpha} are then
-used as they are.}
+\item{x}{Data, a fit, or a learner's result.}
 
-\item{start}{One or more rows: numbers, names, or a flag for each row.}
+\item{start, tips}{Rows: numbers, names or flags. \code{NULL} finds the tips.}
 
 \item{...}{Must be empty.}
 
-\item{tips}{\code{NULL} to find the tips, or the rows that are tips, in any of the
-forms of \code{start}.}
-
-\item{denoise}{A whole number of components, 0 to follow the prepared points
-as they are, or \code{NULL} to choose. With \code{neighbors} the choice is 0.}
+\item{denoise}{Noise blurs forks, so paths follow this many components,
+averaged over neighbours. \code{NULL} is 10 in over 3 Euclidean columns, unless
+\code{neighbors} are given. Raise it for many tips; 0 suits smooth data.}
 
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows
-only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{threads, progress}{See \link{fermat-package}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
-
-\item{object}{A result of \code{fermat_trajectory()}.}
-
-\item{newdata}{\code{NULL}, or new points with the columns of \code{x}. For a fit from
-a \code{dist}, a matrix of their base distances to its rows.}
+\item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 }
 \value{
 A list of class \code{fermat_trajectory}:
 \itemize{
-\item \code{pseudotime}: a number from 0 to 1 for each row.
-\item \code{branch}: an integer for each row.
-\item \code{start}, \code{tips}: the rows used. Tips that were found come farthest first.
-\item \code{paths}: for each tip, the rows of its optimal path from the start.
-\item \code{branches}: a data frame with, for each \code{branch}, its \code{parent} (\code{NA} if
-it leaves the start), its \code{tip} (\code{NA} if it ends in a fork) and its
-\code{size} in rows.
-\item \code{has_cycle}, \code{n_groups}: whether paths part and meet again, and how many
-groups the gaps leave.
-\item \code{alpha}, \code{denoise}, \code{fit}: what was used.
-\item \code{approximate}: whether cells or an approximate search were used.
+\item \code{pseudotime}, from 0 to 1, and \code{branch}. \code{fitted()} and \code{predict()} give
+them as a data frame.
+\item \code{start}, \code{tips}, and the \code{paths} between them, as rows.
+\item \code{branches}: each \code{branch} with its \code{parent}, \code{tip} and \code{size}. Branch \code{i}
+ends in \code{tips[i]}, and the inner ones follow: the stem of a Y is the
+third.
+\item \code{has_cycle}, \code{n_groups}: how the shape differs from a tree.
+\item \code{alpha}, \code{denoise}, \code{approximate}, \code{fit}: what was used.
 }
-
-\code{predict()} gives a data frame of the \code{pseudotime} and \code{branch} of new
-points: the weighted mean and vote of their nearest rows. \code{fitted()} gives
-the same for the rows.
 }
 \description{
 Follows the optimal paths from a start, such as the cells of an experiment's
-first day. Gives each row a pseudotime and a branch, and finds the tips at
-which the branches end.
+first day, and gives each row a pseudotime and a branch.
 }
-\section{Pseudotime}{
+\details{
+Rows are ordered by their distance from \code{start}, and spaced as the lengths of
+the paths are. An outlier gets about the pseudotime of its nearest row. Paths
+are cheap where rows are dense, so compare pseudotimes within a branch only.
+Give every row known to be at the start, since one may be untypical; a few
+strays among them are left out, with a message.
 
-Rows are ordered by their Fermat distance from the nearest row of \code{start},
-and spaced as the lengths of the paths are, from 0 to 1. An outlier gets
-about the pseudotime of the row nearest to it. Paths are cheap where rows are
-dense, so compare pseudotimes along a branch rather than between branches.
-
-Give every row that is known to be at the start, since one may be untypical.
-Of five or more, up to a tenth that lie far from the others are left out,
-with a message.
+A tip is a peak of that distance, on a branch that noise could not have made.
+For a small branch, give \code{tips}. A cycle is run both ways round, and a gap is
+crossed by the cheapest jump; both get a message.
 }
-
-\section{Tips and branches}{
-
-A tip is a peak of the distance from the start, on a branch that noise could
-not have made. For a small branch, give \code{tips}. Branch \code{i} ends in \code{tips[i]},
-and the inner branches follow: a Y has three, of which the stem is the third.
-
-Two shapes are not trees, and get a message. On a cycle, pseudotime runs both
-ways round. A group beyond a gap is reached by the cheapest jump.
-
-Noise blurs forks. So in over 3 Euclidean columns, paths follow the 10
-leading components, averaged over near neighbours. Raise \code{denoise} for many
-more than five tips, and set it to 0 for data that is smooth already.
-}
-
 \examples{
 set.seed(1)
 time <- runif(400, 0, 2)
 side <- sample(c(-1, 1), 400, replace = TRUE)
 x <- cbind(time, side = side * pmax(time - 1, 0)) + rnorm(800, sd = 0.04)
 trajectory <- fermat_trajectory(x, start = which.min(time))
-trajectory
-cor(trajectory$pseudotime, time)
-predict(trajectory, rbind(c(0.5, 0), c(1.8, 0.8)))
 plot(trajectory)
+plot(trajectory, along = "side")
 }
 \seealso{
 \code{\link[=plot.fermat_trajectory]{plot.fermat_trajectory()}}

@@ -31,95 +31,44 @@ fermat_tune(
 \method{plot}{fermat_tune}(x, ...)
 }
 \arguments{
-\item{x}{A numeric matrix, data frame, sparse \code{Matrix}, \code{dist}, or a fit from
-\code{\link[=fermat]{fermat()}}, whose settings other than alpha are then used.}
+\item{x}{Data or a fit. For \code{plot()}, a result.}
 
-\item{...}{For \code{plot()}, arguments of \code{\link[graphics:plot.default]{graphics::plot()}}. Otherwise empty.}
+\item{...}{Must be empty.}
 
-\item{alphas}{Numbers of at least 1, which may include \code{Inf}.}
+\item{alphas}{Numbers of at least 1, or \code{Inf}. One that is out of range for
+the data scores \code{NA}.}
 
-\item{n_clusters}{A whole number, to tune \code{\link[=fermat_cluster]{fermat_cluster()}}.}
+\item{n_clusters, y}{A number of clusters, or else labels as in
+\code{\link[=fermat_regression]{fermat_regression()}} or \code{\link[=fermat_classifier]{fermat_classifier()}}.}
 
-\item{y}{One value a row, \code{NA} where unknown: numeric to tune
-\code{\link[=fermat_regression]{fermat_regression()}}, or a factor, character or logical vector to tune
-\code{\link[=fermat_classifier]{fermat_classifier()}}. Give either \code{y} or \code{n_clusters}.}
+\item{method, weights, approximate}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}.}
 
-\item{method, weights}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}, with \code{n_clusters} only. The
-method is \code{"kmedoids"}, \code{"spectral"} or \code{"mds"}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
-of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
-named method take its short cut at any size.}
-
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
-
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
-
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
-
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_tune}:
-\itemize{
-\item \code{alpha}: the choice, and for K-medoids \code{weights}, the best at that alpha.
-\item \code{scores}: a data frame of each \code{alpha} and its \code{score}.
-\item \code{criterion}: the score's name.
-\item \code{n}, \code{approximate}: how many rows were scored, and if they were a sample.
-}
-
-\code{plot()} draws the scores and marks the choice.
+A list of class \code{fermat_tune}, with the chosen \code{alpha} and \code{weights},
+the \code{scores}, their \code{criterion}, the number \code{n} of rows scored, and the
+flag \code{approximate}.
 }
 \description{
-Scores each of \code{alphas} for a clustering, a regression or a classification,
-and picks the lowest score. It is what \code{alpha = "auto"} does with the
-methods \code{"kmedoids"}, \code{"spectral"}, \code{"mds"} and \code{"vote"}.
+Scores each of \code{alphas}, and picks the lowest score. It is what
+\code{alpha = "auto"} does with the methods \code{"kmedoids"}, \code{"spectral"}, \code{"mds"}
+and \code{"vote"}.
 }
 \details{
-With \code{n_clusters}, the data are clustered at each alpha, and each partition
-gets its normalised cut on one fixed graph, which joins every point to its 10
-nearest in the base distance: the share of a cluster's links that leave it,
-averaged over the clusters. The graph does not depend on alpha, so the scores
-are comparable. Silhouettes of unrooted Fermat distances are not: they rise
-with alpha whatever the partition.
+The default learners do not call it. \code{\link[=fermat_cluster]{fermat_cluster()}} takes alpha 3, and
+\code{\link[=fermat_embed]{fermat_embed()}} 2.5. \code{\link[=fermat_classifier]{fermat_classifier()}} compares propagation at 2 (at 1
+in up to 3 columns) with the nearest label at 8, and \code{\link[=fermat_regression]{fermat_regression()}}
+propagation at 1 with the vote at 1 and 3.
 
-That cut is cheap across a thin curve and dear around a small group, so gaps
-come first. Each link is also weighed by \eqn{\exp(-2 l^2 / (s_i s_j))}, for
-a length \eqn{l} and the distances \eqn{s} from its ends to their fifth
-neighbours. If some partition cuts under 0.005 of those weights, or follows a
-gap half as long again as any step within its clusters, each score is the
-geometric mean of the plain and the weighted cut. The search has its own
-random numbers, so the choice depends on no seed.
-
-On scores or categories, where many rows repeat and many lengths tie, every
-step between two values looks like a gap. Unless one is wide, the score there
-is the mean base distance from the rows to their medoids.
-
-With \code{y}, each labelled row is predicted from the other labelled rows, with
-the best number of neighbours for that alpha. The score is the root mean
-squared error for a numeric \code{y}, and otherwise the Brier score.
-
-Of several alphas that tie, the middle one wins. An alpha at which the
-distance does not fit in a double or in memory is scored \code{NA}. Above 3,000
-rows the scores come from a sample of about that size, in which labelled rows
-are preferred.
+A partition is scored by its normalised cut on a graph of base neighbours,
+which no alpha changes, with cuts along gaps preferred. A silhouette would
+rise with alpha whatever the partition. On ratings, where every step looks
+like a gap, the score is the base distance to the medoids. With \code{y} it is the
+leave-one-out root mean squared error or Brier score. Of alphas that tie, the
+middle one wins. Large data is scored on about 3,000 rows or cells.
 }
 \examples{
 set.seed(1)

@@ -20,55 +20,28 @@ intrinsic_dim(
 )
 }
 \arguments{
-\item{x}{The data: a numeric matrix or vector, a data frame, a sparse
-\code{Matrix}, a \link[=fermat_disk]{DelayedMatrix} or a \code{dist}, with a row for each
-point. A \code{dist} need not obey the triangle inequality. Or a one-sided
-formula that picks the columns of \code{data},
-or a fit from \code{\link[=fermat]{fermat()}}, whose settings then hold.}
+\item{x}{Data or a fit.}
 
-\item{...}{Must be empty. Later arguments must be named.}
+\item{...}{Must be empty.}
 
-\item{n_neighbors}{A whole number, at least 2. More neighbours look at a
-larger scale, with less variance and more bias.}
+\item{n_neighbors}{At least 2. More give less variance and more bias.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{metric, prep, search, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
-
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
-
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
-
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
-
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
-
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
-
-\item{threads}{A whole number, or \code{NULL} for the default in \link{fermat-package}.}
-
-\item{progress}{\code{TRUE} or \code{FALSE}: whether a long call shows a progress bar.
-\code{NULL} shows it except in R Markdown.}
+\item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
 A positive number, not rounded.
 }
 \description{
-The dimension of the surface that the data lies on, however many columns hold
-it, from how fast the distances to a point's neighbours grow. This is the
-maximum-likelihood estimator of Levina and Bickel, with one likelihood for
-all points, as MacKay and Ghahramani proposed.
+The dimension of the surface that the data lies on, from how fast the base
+distances to a point's neighbours grow. It is Levina and Bickel's estimator,
+with one likelihood for all points, as MacKay and Ghahramani proposed.
 }
 \details{
-It uses the base distance between distinct points, and the neighbours of at
-most 5,000 of them, spread through the data. Noise that is as large as the
-gaps between neighbours raises the estimate. Above ten dimensions or so it is
-too low, unless the sample is huge.
-
-Near twins, such as a row and its rounded copy, count as one point. Twins are
-a billion times closer to each other than a typical pair of points, or both a
-thousand times closer than their other neighbours and closer than chance
-would put any pair at that dimension.
+Near twins, such as a row and its rounded copy, count once. Noise as large as
+the gaps between neighbours raises the estimate. Above ten dimensions or so
+it is too low.
 }
 \examples{
 set.seed(1)

@@ -16,48 +16,38 @@
 \method{plot}{summary.fermat_cluster}(x, ..., n_columns = NULL)
 }
 \arguments{
-\item{object}{A result of \code{\link[=fermat_cluster]{fermat_cluster()}}.}
+\item{object, x}{A result of \code{\link[=fermat_cluster]{fermat_cluster()}}, and its summary.}
 
-\item{data}{\code{NULL}, or other columns of the same rows: a data frame, a matrix
-or sparse matrix, or a Seurat or SingleCellExperiment object for its
-counts.}
+\item{data}{\code{NULL}, or other columns of the same rows: a table, a matrix or
+an object of cells. Give it for a clustering of a \code{dist}, or of a fit that
+holds only components.}
 
-\item{...}{Must be empty, but \code{plot()} takes named graphical parameters.}
+\item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{x}{A summary.}
-
-\item{n_columns}{A whole number: how many columns to show for each cluster.}
+\item{n_columns}{How many columns to show for each cluster.}
 }
 \value{
 A list of class \code{summary.fermat_cluster}:
 \itemize{
-\item \code{clusters}: a data frame of each cluster's \code{size} and \code{stability}.
-\item \code{columns}, which \code{tidy()} gives: for each \code{cluster} and \code{column}, the
-\code{rank}, \code{level}, \code{mean}, \code{mean_rest} and \code{effect}. Counts also have the
-shares of rows in which a gene is \code{detected}. With one cluster there is
-no rest, and its figures are \code{NA}.
-\item \code{batches}, \code{moved}: if batches were aligned, a table of the rows by
-cluster and batch, and how far each batch was moved, as a share of the
-data's radius. Distrust a cluster that is all from one batch.
+\item \code{clusters}: each cluster's \code{size} and \code{stability}.
+\item \code{columns}, which \code{tidy()} gives: each \code{cluster} and \code{column} with its
+\code{rank}, \code{level}, \code{mean}, \code{mean_rest} and \code{effect}, and for counts the
+shares \code{detected}.
+\item \code{batches}, \code{moved}: the rows by cluster and batch, and how far each batch
+was moved, in radii of the data. Distrust a cluster from one batch.
 }
 }
 \description{
-Ranks the columns of the data by how well each parts a cluster from all other
-rows, and gives both sides' means in the columns' own units.
+Ranks the columns by how well each parts a cluster from all other rows, and
+gives both sides' means in the columns' own units.
 }
 \details{
-The \code{effect} is Cliff's delta: the chance that a row of the cluster has a
-higher value than another row, less the chance that it has a lower one. At 1
-or -1 the column alone parts them. A factor is described by its most telling
-level, whose \code{mean} is its share. Counts are first scaled to the median
-total, and the genes that a cluster has more of come first. Missing values
-are left out.
-
-There are no p-values. The clusters came from these columns, so even clusters
-of noise would differ in them.
-
-A clustering of a fit is described by what the fit holds: its components if
-it took any. One of a \code{dist} has no columns. Give \code{data} to describe them.
+The \code{effect} is Cliff's delta: the chance that a row of the cluster is above
+another row, less the chance that it is below. At 1 or -1 the column alone
+parts them. A factor is described by the share of its most telling level.
+Counts are scaled to the median total, and raised genes come first. Missing
+values are left out. There are no p-values: even clusters of noise differ in
+the columns that they came from.
 }
 \examples{
 groups <- fermat_cluster(iris[1:4], 3)

@@ -31,11 +31,3 @@ roll <- swiss_roll(1000)
 plot(roll$x[, c(1, 3)], col = roll$cluster, asp = 1)
 plot(roll$unrolled, col = roll$cluster)
 }
-\references{
-Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous
-Euclidean first-passage percolation and distance learning. \emph{Bernoulli},
-28(1), 255-276. \doi{10.3150/21-BEJ1341}
-
-Sapienza, F., Groisman, P. and Jonckheere, M. (2018). Weighted geodesic
-distance following Fermat's principle. \emph{ICLR Workshop}.
-}
