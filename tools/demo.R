@@ -2,6 +2,6 @@
 # Usage: Rscript tools/demo.R
 
 source("tools/lib/dependencies.R")
-install_required(also = "cluster")
+install_required(also = c("cluster", "Rtsne"))
 install_fermat()
 source("tools/lib/main-job.R")

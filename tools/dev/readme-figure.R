@@ -1,7 +1,20 @@
-# Draws the picture in README.md with the installed fermat.
+# Draws the pictures in README.md with the installed fermat, and rewrites the
+# answer that it prints.
 # Usage: Rscript tools/dev/readme-figure.R
 
 library(fermat)
+
+groups <- fermat_cluster(quakes)
+readme <- readLines("README.md")
+answer <- grep("^#> ", readme)
+printed <- paste("#>", capture.output(groups))
+writeLines(append(readme[-answer], printed, answer[1] - 1), "README.md")
+
+png("man/figures/quakes.png", width = 1200, height = 480, res = 120)
+par(mfrow = c(1, 2), mar = c(4, 4, 1, 1))
+plot(groups, columns = c("long", "lat"))
+plot(groups, columns = c("long", "depth"))
+invisible(dev.off())
 
 set.seed(1)
 roll <- swiss_roll(2000)

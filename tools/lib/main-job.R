@@ -1,36 +1,29 @@
-# The main job on the installed fermat: one call clusters real data, and a dist
-# goes on into pam() and hclust(). Runs from any directory, and leaves a picture
-# there.
+# The README's opening on the installed fermat: a real table is clustered as it
+# is, and its dist goes on into pam(), hclust() and Rtsne(). Runs from any
+# directory, and leaves a picture there.
 
 library(fermat)
 
-set.seed(1)
-roll <- swiss_roll(1000)
-
-# The share of points that belong to the largest true cluster of their group.
-purity <- function(groups) {
-  sum(apply(table(groups, roll$cluster), 1, max)) / length(groups)
-}
-
-purities <- sapply(
-  list(Euclidean = dist(roll$x), Fermat = fermat_dist(roll$x, root = TRUE)),
-  function(d) {
-    c(
-      "pam" = purity(cluster::pam(d, 4, cluster.only = TRUE)),
-      "hclust (Ward)" = purity(cutree(hclust(d, "ward.D2"), 4))
-    )
-  }
-)
-cat("\nPurity of 4 clusters on a Swiss roll of 1,000 points (1 is perfect):\n")
-print(round(purities, 2))
-stopifnot(purities["pam", "Fermat"] > purities["pam", "Euclidean"])
-
-cat("\nfermat_cluster() on the places of 1,000 earthquakes near Fiji:\n")
-groups <- fermat_cluster(quakes[c("long", "lat")])
+cat("\nfermat_cluster() on a table of 1,000 earthquakes near Fiji:\n")
+groups <- fermat_cluster(quakes)
 print(groups)
+print(summary(groups), n_columns = 2)
 stopifnot(groups$n_clusters > 1)
 
-png("fermat-demo.png", width = 800, height = 800, res = 120)
-plot(groups, main = "Earthquakes near Fiji")
+d <- fermat_dist(quakes, prep = "auto", root = TRUE)
+medoids <- cluster::pam(d, 4)
+tree <- hclust(d, "ward.D2")
+cat("\nFour clusters of its dist, by pam() and by hclust():\n")
+print(table(pam = medoids$clustering, hclust = cutree(tree, 4)))
+
+has_rtsne <- requireNamespace("Rtsne", quietly = TRUE)
+png("fermat-demo.png", width = 700 * (1 + has_rtsne), height = 700, res = 120)
+par(mfrow = c(1, 1 + has_rtsne))
+plot(groups, columns = c("long", "lat"), main = "Earthquakes near Fiji")
+if (has_rtsne) {
+  set.seed(1)
+  map <- Rtsne::Rtsne(d, is_distance = TRUE)
+  plot(groups, map = map$Y, main = "Rtsne() of the dist")
+}
 invisible(dev.off())
 cat("\nThe picture is in ", normalizePath("fermat-demo.png"), "\n", sep = "")
