@@ -62,5 +62,4 @@ articles:
       - tables
       - learning
       - large-data
-      - topology
       - principle
