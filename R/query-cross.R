@@ -14,9 +14,9 @@
 #' @param fit,object A fit. `fit` may be an index from [fermat_landmarks()].
 #' @param from,to Row numbers or names. For `fermat_cross()`, `NULL` is all
 #'   rows. Pairs need equally many, or one on either side.
-#' @param new_from,new_to,newdata New points, of any class that `x` can have.
-#'   Columns are matched by name if both sides have names. A vector is one
-#'   point, unless the fit has one column. For a fit from a `dist`, they are
+#' @param new_from,new_to,newdata New points: a matrix, table, vector or object
+#'   of cells. Columns are matched by name if both sides have names. A vector is
+#'   one point, unless the fit has one column. For a fit from a `dist`, they are
 #'   base distances to its rows, and only one side can be new.
 #' @param root,normalize,intrinsic_dim,estimator See [fermat_dist()].
 #' @param batch See [fermat_batches].

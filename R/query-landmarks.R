@@ -34,9 +34,10 @@ landmarks_format <- 2L
 #' M. (2011). Fast fully dynamic landmark-based estimation of shortest path
 #' distances in very large graphs. *CIKM*, 1785-1794.
 #' @examples
-#' fit <- fermat(iris[1:4])
+#' set.seed(1)
+#' fit <- fermat(swiss_roll(1000)$x)
 #' index <- fermat_landmarks(fit, 8)
-#' fermat_pairs(index, 1, 51:53) / fermat_pairs(fit, 1, 51:53)
+#' fermat_pairs(index, 1, 2:5, estimator = "lower") / fermat_pairs(fit, 1, 2:5)
 #' @export
 fermat_landmarks <- with_settings(function(x, n_landmarks, ...,
                                            method = "random", landmarks = NULL,

@@ -54,9 +54,9 @@ rows. Pairs need equally many, or one on either side.}
 
 \item{...}{Must be empty.}
 
-\item{new_from, new_to, newdata}{New points, of any class that \code{x} can have.
-Columns are matched by name if both sides have names. A vector is one
-point, unless the fit has one column. For a fit from a \code{dist}, they are
+\item{new_from, new_to, newdata}{New points: a matrix, table, vector or object
+of cells. Columns are matched by name if both sides have names. A vector is
+one point, unless the fit has one column. For a fit from a \code{dist}, they are
 base distances to its rows, and only one side can be new.}
 
 \item{root, normalize, intrinsic_dim, estimator}{See \code{\link[=fermat_dist]{fermat_dist()}}.}

@@ -63,9 +63,10 @@ where \code{"through"} and \code{"lower"} with 16 to 64 landmarks err by a few p
 off on near pairs, for which \code{\link[=fermat_knn]{fermat_knn()}} is exact.
 }
 \examples{
-fit <- fermat(iris[1:4])
+set.seed(1)
+fit <- fermat(swiss_roll(1000)$x)
 index <- fermat_landmarks(fit, 8)
-fermat_pairs(index, 1, 51:53) / fermat_pairs(fit, 1, 51:53)
+fermat_pairs(index, 1, 2:5, estimator = "lower") / fermat_pairs(fit, 1, 2:5)
 }
 \references{
 Potamias, M., Bonchi, F., Castillo, C. and Gionis, A. (2009). Fast shortest
