@@ -46,8 +46,8 @@ fit_settings <- list(
     function(x, arg) check_choice(x, c("exact", "approximate", "auto"), arg),
     "A string: how neighbours in the base distance are found. `\"exact\"`;
      `\"approximate\"`, which needs a `k` and takes near-linear time on wide
-     data; or `\"auto\"`, which is approximate in more than 3 columns above
-     20,000 points, or above 3,000 in a learner. A learner takes a missing `k`
+     data; or `\"auto\"`, which is approximate above 20,000 points, or above
+     3,000 in a learner, unless a kd-tree serves. A learner takes a missing `k`
      to be 15 whenever the search is approximate. See [fermat()]."
   ),
   disconnected = setting(

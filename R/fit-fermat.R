@@ -28,8 +28,8 @@
 #' place. New points and the learners use the same search. Neither the seed nor
 #' the order of the rows matters.
 #'
-#' It needs dense coordinates. A `dist`, sparse data, and the Gower, Bray-Curtis
-#' and Jaccard metrics are searched exactly, with a message.
+#' It serves every metric. A `dist`, and sparse data under the Euclidean or
+#' cosine metric, are searched exactly, with a message.
 #'
 #' @param x The data, with a row for each point: a matrix, vector, data frame,
 #'   sparse `Matrix`, [DelayedMatrix][fermat_disk] or [object of

@@ -27,8 +27,8 @@ note_switch <- function(space, k, run) {
 note_no_index <- function(space, run) {
   if (is_first("no index", run)) {
     inform_fermat("search", c(
-      "Using {.code search = \"exact\"}: the approximate search needs dense
-       coordinates.",
+      "Using {.code search = \"exact\"}: there is no approximate search of a
+       {.cls dist}, or of sparse data by Euclidean lengths.",
       i = faster_search(space)
     ))
   }
@@ -37,16 +37,18 @@ note_no_index <- function(space, run) {
 #' A cli template that tells how to search a space in less time
 #' @noRd
 faster_search <- function(space) {
-  if (!has_coordinates(space)) {
-    "With this base distance, {.arg neighbors} found elsewhere can take the
+  if (space$kind == "table") {
+    "With a {.cls dist}, {.arg neighbors} found elsewhere can take the
      place of a search."
-  } else if (space$kind != "dense") {
+  } else if (!can_index(space)) {
     "For near-linear time, reduce sparse data with
      {.code prep = fermat_prep(pcs = 50)}, and use
      {.code search = \"approximate\"} with a {.arg k}."
   } else if (is.null(space$index)) {
     "For near-linear time, use {.code search = \"approximate\"} with a
      {.arg k}, such as {automatic_k}, or pass {.arg neighbors}."
+  } else if (!has_coordinates(space)) {
+    "Fewer columns are faster to search."
   } else {
     "Fewer dimensions are faster to search: see {.arg pcs} in
      {.fn fermat_prep}."

@@ -3,6 +3,7 @@
 #   levels   its cells, as `CellTree` in C++ reads them, counted from 0
 #   probes   for each number of neighbours from 1, how many cells are searched
 #   recall   the share of the fit's `k` nearest that this found in a sample
+# If it has no dense coordinates for the cells, `pivot_chart()` adds its fields.
 
 least_recall <- 0.98
 
@@ -41,27 +42,45 @@ index_space <- function(space, settings, run) {
   if (is.null(k) || !wants_index(space, settings)) {
     return(space)
   }
-  if (space$kind != "dense" || !has_coordinates(space)) {
+  if (!can_index(space)) {
     if (settings$search == "approximate") note_no_index(space, run)
     return(space)
   }
   if (settings$search == "auto" && !was_indexed) note_switch(space, k, run)
+  space$index <- if (has_dense_coordinates(space)) {
+    list()
+  } else {
+    pivot_chart(space, run)
+  }
   index <- call_core(cpp_index(space, max(k, 64L), least_recall, run))
   # So that a point's few nearest are the first of its `k` nearest.
   index$probes <- pmax(index$probes, index$probes[k])
   index$recall <- index$recall[k]
-  space$index <- index
+  space$index <- c(index, space$index)
   space
+}
+
+#' Whether a space has an approximate search. A `dist` is quadratic already, and
+#' sparse products find Euclidean neighbours faster than cells would.
+#' @noRd
+can_index <- function(space) {
+  space$kind != "table" &&
+    (space$kind != "sparse" || space$metric %in% c("manhattan", "bray"))
 }
 
 wants_index <- function(space, settings) {
   if (settings$search != "auto") {
     return(settings$search == "approximate")
   }
-  # An exact Manhattan graph has no kd-tree unless it is restricted.
-  has_tree <- space$n_columns <= most_exact_columns &&
+  space$n_points > most_exact_points && !has_kd_tree(space, settings)
+}
+
+#' Whether an exact search is near-linear. A Manhattan graph has no kd-tree
+#' unless it is restricted.
+#' @noRd
+has_kd_tree <- function(space, settings) {
+  has_dense_coordinates(space) && space$n_columns <= most_exact_columns &&
     (space$metric != "manhattan" || !is.null(settings$k))
-  space$n_points > most_exact_points && !has_tree
 }
 
 #' The `k` of a fit: an integer, or `NULL` when every step is allowed

@@ -80,6 +80,10 @@ has_coordinates <- function(space) {
   isTRUE(base_metrics[[space$metric]]$has_coordinates)
 }
 
+has_dense_coordinates <- function(space) {
+  space$kind == "dense" && has_coordinates(space)
+}
+
 #' Base distances in the space's scale, with a row for each of its points
 #'
 #' @param space A space.

@@ -72,8 +72,8 @@ with_learner_index <- function(draft, run) {
   space <- draft$space
   is_dear <- all(
     draft$settings$search == "auto", is.null(space$index),
-    is.null(draft$candidates), space$kind == "dense", has_coordinates(space),
-    space$n_columns > most_exact_columns, space$n_points > 3000
+    is.null(draft$candidates), can_index(space),
+    !has_kd_tree(space, draft$settings), space$n_points > 3000
   )
   if (!is_dear) {
     return(draft)

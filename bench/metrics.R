@@ -1,5 +1,6 @@
-# The metrics on tables against the functions that define them.
-# Rscript bench/metrics.R [tanimoto] [tables]
+# The metrics on tables against the functions that define them, and how the
+# learners grow with the rows under each.
+# Rscript bench/metrics.R [tanimoto] [tables] [growth]
 
 common <- new.env()
 sys.source("bench/common.R", common)
@@ -77,4 +78,79 @@ tables <- function() {
   common$show_table(paste("An exact fit of", n, "rows"), rows)
 }
 
-common$run_cases(list(tanimoto = tanimoto, tables = tables))
+# Rows of 5 kinds, as `x` for the metric, with the `kind` and 100 labels `y`.
+make_kinds <- function(n, metric) {
+  set.seed(1)
+  kind <- rep_len(1:5, n)
+  hidden <- matrix(stats::rnorm(20, sd = 3), 5)[kind, ] + stats::rnorm(4 * n)
+  # How well each row suits species whose optima are spread over the gradients.
+  suits <- function(n_species) {
+    optima <- hidden[seq_len(n_species), ] + stats::rnorm(4 * n_species)
+    squares <- outer(rowSums(hidden^2), rowSums(optima^2), `+`) -
+      2 * tcrossprod(hidden, optima)
+    exp(-squares / 12)
+  }
+  counts <- function() matrix(stats::rpois(60 * n, 30 * suits(60)), n)
+  x <- switch(metric,
+    gower = data.frame(
+      hidden[, 1:3],
+      size = replace(hidden[, 4], sample(n, n / 20), NA),
+      band = cut(hidden[, 1] + stats::rnorm(n), 3, c("a", "b", "c")),
+      marked = hidden[, 2] + stats::rnorm(n) > 0
+    ),
+    jaccard = t(t(suits(256)) > stats::runif(256, 0.1, 0.6)),
+    counts()
+  )
+  list(x = x, kind = kind, y = replace(factor(kind), -(1:100), NA))
+}
+
+# The share of 200 points' 15 nearest that the search finds, against a scan; and
+# the share of rows in a cluster or class whose commonest kind is their own.
+judge_learner <- function(result, data) {
+  inner <- asNamespace("fermat")
+  fit <- result$fit
+  points <- sample(fit$n_points, 200)
+  found <- inner$base_neighbors(fit, 15, inner$run_options(), points)$distance
+  last <- apply(inner$lengths_to(fit$space, points), 2, function(lengths) {
+    sort(lengths, partial = 16)[16]
+  })
+  c(
+    recall = mean(found <= last * (1 + 1e-12)),
+    right = sum(apply(table(fitted(result), data$kind), 1, max)) / fit$n
+  )
+}
+
+# Each call runs once, in a process of its own.
+growth <- function() {
+  learners <- list(
+    clusters = function(d) fermat_cluster(d$x, metric = d$metric),
+    classifier = function(d) fermat_classifier(d$x, d$y, metric = d$metric)
+  )
+  measure <- function(n, metric, learner) {
+    data <- c(make_kinds(n, metric), metric = metric)
+    common$timed_apart(
+      rlang::new_function(NULL, data, globalenv()), learners[[learner]],
+      judge_learner
+    )[c("seconds", "added_gb", "recall", "right")]
+  }
+  cases <- data.frame(
+    metric = c("gower", "gower", "bray", "bray", "jaccard", "manhattan"),
+    learner = names(learners)[c(1, 2, 1, 2, 1, 1)]
+  )
+  rows <- t(mapply(function(metric, learner) {
+    small <- measure(size, metric, learner)
+    large <- measure(10 * size, metric, learner)
+    c(
+      large[1:2],
+      `times the seconds` = large[[1]] / small[[1]],
+      `times the memory` = large[[2]] / small[[2]],
+      `least recall` = min(small[[3]], large[[3]]), large["right"]
+    )
+  }, cases$metric, cases$learner, USE.NAMES = FALSE))
+  common$show_table(
+    paste("Learners on", 10 * size, "rows, against", size),
+    cbind(cases, rows)
+  )
+}
+
+common$run_cases(list(tanimoto = tanimoto, tables = tables, growth = growth))

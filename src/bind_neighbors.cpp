@@ -14,7 +14,7 @@
 Rcpp::List cpp_index(const Rcpp::List& space, int most, double target,
                      const Rcpp::List& run) {
   RExecutor executor(run);
-  return make_index(*as_space(space), most, target, executor);
+  return make_index(space, *as_space(space), most, target, executor);
 }
 
 // The seconds that it would take to measure all pairs, from timing a few.

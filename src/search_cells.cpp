@@ -18,6 +18,17 @@ Rcpp::Vector<kType> copy_of(const std::vector<Value>& values) {
   return copy;
 }
 
+fermat::Chart as_chart(const Rcpp::List& space, const fermat::Space& points) {
+  const Rcpp::List index = space["index"];
+  if (!index.containsElementNamed("pivots")) {
+    return dynamic_cast<const fermat::DenseSpace&>(points);
+  }
+  SEXP pivots = index["pivots"];
+  return {points,
+          {INTEGER(pivots), static_cast<std::size_t>(Rf_xlength(pivots))},
+          as_span(index["weights"])};
+}
+
 fermat::CellSearch as_search(const Rcpp::List& space,
                              const fermat::Space& points,
                              fermat::Executor& executor) {
@@ -28,8 +39,7 @@ fermat::CellSearch as_search(const Rcpp::List& space,
                     REAL(level["centers"]), INTEGER(level["start"]),
                     INTEGER(level["members"])});
   }
-  return {dynamic_cast<const fermat::DenseSpace&>(points), std::move(tree),
-          executor};
+  return {as_chart(space, points), std::move(tree), executor};
 }
 
 // Beyond the k that was measured, the cells grow in proportion to k, which is
@@ -42,18 +52,19 @@ std::size_t probes_for(const Rcpp::List& space, std::size_t k) {
 
 }  // namespace
 
-Rcpp::List make_index(const fermat::Space& points, std::size_t most,
-                      double target, fermat::Executor& executor) {
+Rcpp::List make_index(const Rcpp::List& space, const fermat::Space& points,
+                      std::size_t most, double target,
+                      fermat::Executor& executor) {
   constexpr std::size_t kSample = 1000;
-  const auto& dense = dynamic_cast<const fermat::DenseSpace&>(points);
+  const fermat::Chart chart = as_chart(space, points);
   const std::vector<fermat::StoredLevel> stored =
-      fermat::build_cells(dense, 1, executor);
+      fermat::build_cells(chart, executor);
   const std::vector<fermat::Vertex> sample =
-      fermat::draw_vertices(dense.size(), kSample, 0);
+      fermat::draw_vertices(points.size(), kSample, 0);
   const fermat::Calibration calibration =
-      fermat::CellSearch(dense, fermat::view_of(stored), executor)
+      fermat::CellSearch(chart, fermat::view_of(stored), executor)
           .calibrate(sample,
-                     find_neighbors(dense, sample, {most, false}, executor),
+                     find_neighbors(points, sample, {most, false}, executor),
                      target);
   Rcpp::List levels;
   for (const fermat::StoredLevel& level : stored) {

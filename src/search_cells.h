@@ -16,10 +16,11 @@ inline bool has_index(const Rcpp::List& space) {
 }
 
 // The `levels` of an index, with `probes` and `recall` for each k up to `most`.
-// The points must be a DenseSpace, as in the other functions when there is an
-// index.
-Rcpp::List make_index(const fermat::Space& points, std::size_t most,
-                      double target, fermat::Executor& executor);
+// The `index` of `space` so far has its chart, or is empty if `points`, its
+// view, is a DenseSpace.
+Rcpp::List make_index(const Rcpp::List& space, const fermat::Space& points,
+                      std::size_t most, double target,
+                      fermat::Executor& executor);
 
 // Each source's neighbours: by the index of `space` if it has one, or else
 // exactly. `points` is its view.

@@ -156,7 +156,7 @@ test_that("small and tied data give the exact restricted distances", {
   }
 })
 
-test_that("an approximate search needs a k, and dense coordinates", {
+test_that("an approximate search needs a k, and passes over some data", {
   expect_error(
     fermat(wide, search = "approximate"), "needs a `k`",
     class = "fermat_error_argument"

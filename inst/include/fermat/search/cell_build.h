@@ -93,6 +93,16 @@ inline std::vector<StoredLevel> build_cells(const DenseSpace& points,
   }
 }
 
+// The cells of a chart's sample.
+inline std::vector<StoredLevel> build_cells(const Chart& chart,
+                                            Executor& executor) {
+  if (chart.dense() != nullptr) return build_cells(*chart.dense(), 1, executor);
+  const std::vector<double> points = chart.place_sample(executor);
+  return build_cells(
+      DenseSpace(points.data(), chart.space().size(), chart.columns()), 1,
+      executor);
+}
+
 }  // namespace fermat
 
 #endif  // FERMAT_SEARCH_CELL_BUILD_H_

@@ -24,10 +24,10 @@ struct Calibration {
 
 class CellSearch {
  public:
-  CellSearch(const DenseSpace& space, CellTree tree, Executor& executor)
-      : space_(&space), tree_(std::move(tree)), executor_(&executor) {}
+  CellSearch(const Chart& chart, CellTree tree, Executor& executor)
+      : chart_(chart), tree_(std::move(tree)), executor_(&executor) {}
 
-  const Space& space() const { return *space_; }
+  const Space& space() const { return chart_.space(); }
   const CellTree& tree() const { return tree_; }
 
   // The neighbours in each source's home and its `probes` nearest cells, or in
@@ -38,7 +38,7 @@ class CellSearch {
     const std::vector<Vertex> homes = homes_of(sources);
     const std::vector<Vertex> order = by_home(homes);
     const double steps =
-        (probes + 1.0) * space_->size() / tree_[0].size * (space_->work() + 16);
+        (probes + 1.0) * space().size() / tree_[0].size * (space().work() + 16);
     PerWorker<CellWalk> walks(*executor_);
     const ArcLists found = ArcLists::collect(
         *executor_, stage, order.size(),
@@ -51,7 +51,7 @@ class CellSearch {
             batch_homes.push_back(homes[order[i]]);
           }
           CellWalk& walk =
-              walks.get(worker, *space_, tree_, executor_->kernels(), groups);
+              walks.get(worker, chart_, tree_, executor_->kernels(), groups);
           walk.start(batch);
           walk.nearest(probed(walk, batch_homes, probes), count,
                        [&](std::size_t i, std::vector<Arc>& arcs) {
@@ -106,11 +106,11 @@ class CellSearch {
 
  private:
   std::vector<Vertex> homes_of(Span<Vertex> sources) const {
-    const auto n = static_cast<Vertex>(space_->size());
+    const auto n = static_cast<Vertex>(space().size());
     const bool has_new = std::any_of(sources.begin(), sources.end(),
                                      [&](Vertex v) { return v >= n; });
-    if (has_new || 256 * sources.size() < space_->size()) {
-      return home_cells(*space_, tree_, sources, *executor_);
+    if (has_new || 256 * sources.size() < space().size()) {
+      return home_cells(chart_, tree_, sources, *executor_);
     }
     const std::vector<Vertex> cell = parents(tree_[0]);
     std::vector<Vertex> homes;
@@ -153,7 +153,7 @@ class CellSearch {
   void widen(Vertex source, Vertex home, NeighborCount count,
              std::size_t probes, const CellGroups* groups,
              std::vector<Arc>& arcs) const {
-    CellWalk walk(*space_, tree_, executor_->kernels(), groups);
+    CellWalk walk(chart_, tree_, executor_->kernels(), groups);
     walk.start({&source, 1});
     while (arcs.size() < count.k && probes < tree_[0].size) {
       probes *= 2;
@@ -170,7 +170,7 @@ class CellSearch {
     std::vector<int> hits(sample.size() * most);
     for_each_chunk(*executor_, nullptr, sample.size(), 256,
                    [&](std::size_t begin, std::size_t end, int) {
-                     CellWalk walk(*space_, tree_, executor_->kernels());
+                     CellWalk walk(chart_, tree_, executor_->kernels());
                      walk.start(sample.slice(begin, end));
                      const VertexLists cells = walk.cells(probes);
                      std::vector<std::size_t> visitor(tree_[0].size, end);
@@ -196,7 +196,7 @@ class CellSearch {
     return cell;
   }
 
-  const DenseSpace* space_;
+  Chart chart_;
   CellTree tree_;
   Executor* executor_;
 };

@@ -10,7 +10,9 @@
 
 #include "fermat/core/arc_lists.h"
 #include "fermat/search/cell_tree.h"
+#include "fermat/search/chart.h"
 #include "fermat/search/finalists.h"
+#include "fermat/search/lane_panel.h"
 #include "fermat/search/panel.h"
 
 namespace fermat {
@@ -21,20 +23,17 @@ using CellGroups = std::vector<std::vector<Vertex>>;
 
 class CellWalk {
  public:
-  // Cells are chosen by the Euclidean length, whatever the metric. With
-  // `groups`, a source shuns its own.
-  CellWalk(const DenseSpace& space, const CellTree& tree,
-           const Kernels& kernels, const CellGroups* groups = nullptr)
-      : space_(&space), tree_(&tree), kernels_(&kernels), groups_(groups) {}
+  // Cells are chosen by the Euclidean length in the chart, whatever the metric.
+  // With `groups`, a source shuns its own.
+  CellWalk(const Chart& chart, const CellTree& tree, const Kernels& kernels,
+           const CellGroups* groups = nullptr)
+      : chart_(&chart), tree_(&tree), kernels_(&kernels), groups_(groups) {}
 
   void start(Span<Vertex> sources) {
     sources_ = sources;
     if (lists_.size() < sources.size()) lists_.resize(sources.size());
-    points_.clear();
-    for (const Vertex source : sources) {
-      const double* const point = space_->point(source);
-      points_.insert(points_.end(), point, point + space_->columns());
-    }
+    points_.resize(sources.size() * chart_->columns());
+    chart_->place(sources, *kernels_, points_.data());
   }
 
   // Each source's `count` nearest cells of level 0, more or less. Saved indices
@@ -49,14 +48,14 @@ class CellWalk {
     }
     for (std::size_t level = tree_->size() - 1; level > 0; --level) {
       const CellLevel& below = (*tree_)[level - 1];
-      const DenseSpace centers(below.centers, below.size, space_->columns(),
+      const DenseSpace centers(below.centers, below.size, chart_->columns(),
                                Metric::kEuclidean, points_.data(),
                                sources_.size());
       for (std::size_t i = 0; i < sources_.size(); ++i) {
         restart(i, static_cast<Vertex>(below.size + i), level,
                 level > 1 ? width : count);
       }
-      visit(centers, level, visits);
+      visit(Panel(centers, *kernels_), level, visits);
       visits = {};
       for (std::size_t i = 0; i < sources_.size(); ++i) {
         lists_[i].choose(centers, visits.items);
@@ -73,18 +72,22 @@ class CellWalk {
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       restart(i, sources_[i], 0, count.k);
     }
-    visit(*space_, 0, cells);
+    if (chart_->dense() != nullptr) {
+      visit(Panel(*chart_->dense(), *kernels_), 0, cells);
+    } else {
+      visit(LanePanel(chart_->space(), *kernels_), 0, cells);
+    }
     std::vector<Arc> arcs;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       arcs.clear();
-      lists_[i].finish(*space_, count.with_ties, arcs);
+      lists_[i].finish(chart_->space(), count.with_ties, arcs);
       take(i, arcs);
     }
   }
 
  private:
   void restart(std::size_t i, Vertex source, std::size_t level, std::size_t k) {
-    const double* const point = &points_[i * space_->columns()];
+    const double* const point = &points_[i * chart_->columns()];
     if (groups_ == nullptr) {
       lists_[i].restart(point, source, k);
     } else {
@@ -95,8 +98,8 @@ class CellWalk {
 
   // Offers each source the members of its cells. Its first cell has an earlier
   // turn, which sets a good limit.
-  void visit(const DenseSpace& space, std::size_t level,
-             const VertexLists& cells) {
+  template <typename AnyPanel>
+  void visit(AnyPanel panel, std::size_t level, const VertexLists& cells) {
     const CellLevel& members = (*tree_)[level];
     std::vector<Vertex> turn = cells.items;
     std::vector<Vertex> visitor(turn.size());
@@ -109,7 +112,6 @@ class CellWalk {
     VertexLists turns = group_members(turn, 2 * members.size);
     for (Vertex& item : turns.items) item = visitor[item];
 
-    Panel panel(space, *kernels_);
     for (std::size_t t = 0; t < turns.size(); ++t) {
       if (turns[t].empty() || members[t % members.size].empty()) continue;
       panel.load(members[t % members.size]);
@@ -117,7 +119,7 @@ class CellWalk {
     }
   }
 
-  const DenseSpace* space_;
+  const Chart* chart_;
   const CellTree* tree_;
   const Kernels* kernels_;
   const CellGroups* groups_;
@@ -136,17 +138,16 @@ inline std::size_t walk_batch(std::size_t sources, double steps,
 }
 
 // The cell that each source would belong to, as a point of the sample.
-inline std::vector<Vertex> home_cells(const DenseSpace& space,
-                                      const CellTree& tree,
+inline std::vector<Vertex> home_cells(const Chart& chart, const CellTree& tree,
                                       Span<Vertex> sources,
                                       Executor& executor) {
   std::vector<Vertex> homes(sources.size());
   PerWorker<CellWalk> walks(executor);
   for_each_chunk(
       executor, nullptr, sources.size(),
-      walk_batch(sources.size(), 2e4 * space.work(), executor),
+      walk_batch(sources.size(), 2e4 * chart.space().work(), executor),
       [&](std::size_t begin, std::size_t end, int worker) {
-        CellWalk& walk = walks.get(worker, space, tree, executor.kernels());
+        CellWalk& walk = walks.get(worker, chart, tree, executor.kernels());
         walk.start(sources.slice(begin, end));
         const VertexLists cells = walk.cells(1);
         std::copy(cells.items.begin(), cells.items.end(), &homes[begin]);

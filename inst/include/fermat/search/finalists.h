@@ -67,6 +67,7 @@ class alignas(64) Finalists {
   }
 
   const double* point() const { return point_; }
+  Vertex source() const { return source_; }
 
   // Readies the place of the next offer.
   __attribute__((always_inline)) void prefetch() const {

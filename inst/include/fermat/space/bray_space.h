@@ -71,19 +71,31 @@ class BraySpace final : public Space {
   void lengths(Span<Vertex> sources, const Kernels& kernels,
                LaneRow* out) const override {
     gaps_.lengths(sources, kernels, out);
+    divide_gaps(sources, vertex_range(0, size()), out);
+  }
+
+  void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
+                     const Kernels& kernels, LaneRow* out) const override {
+    gaps_.lengths_among(sources, targets, kernels, out);
+    divide_gaps(sources, targets, out);
+  }
+
+ private:
+  void divide_gaps(Span<Vertex> sources, Span<Vertex> targets,
+                   LaneRow* out) const {
     LaneRow from = {};
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       from.lane[lane] = totals_[source_in(lane, sources)];
     }
-    for (std::size_t v = 0; v < size(); ++v) {
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      const double total = totals_[targets[i]];
       for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        double& length = out[v].lane[lane];
-        length = share(length, from.lane[lane] + totals_[v]);
+        double& length = out[i].lane[lane];
+        length = share(length, from.lane[lane] + total);
       }
     }
   }
 
- private:
   static double share(double gap, double total) {
     return total == 0 ? 0 : narrowed(gap / total);
   }

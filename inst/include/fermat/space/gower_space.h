@@ -4,11 +4,12 @@
 #define FERMAT_SPACE_GOWER_SPACE_H_
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <utility>
+#include <vector>
 
 #include "fermat/core/types.h"
-#include "fermat/space/one_by_one.h"
 #include "fermat/space/space.h"
 
 namespace fermat {
@@ -48,12 +49,72 @@ class GowerSpace final : public Space {
     return compared == 0 ? 0 : narrowed(sum / compared);
   }
 
-  void lengths(Span<Vertex> sources, const Kernels& /*kernels*/,
+  double lane_error() const override { return values_.lane_error(); }
+
+  void lengths(Span<Vertex> sources, const Kernels& kernels,
                LaneRow* out) const override {
-    lengths_one_by_one(*this, sources, out);
+    lengths_among(sources, vertex_range(0, size()), kernels, out);
+  }
+
+  void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
+                     const Kernels& /*kernels*/, LaneRow* out) const override {
+    const std::vector<Column> columns = in_lanes(sources);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      const double* const y = values_.point(targets[i]);
+      LaneRow sums = {};
+      LaneRow counts = {};
+      for (std::size_t c = 0; c < columns.size(); ++c) {
+        const double value = y[c];
+        const double cap = most_gap(value);
+        const Column& x = columns[c];
+        const LaneRow& counted =
+            x.counted[(value >= kAbsent) + (value == kMissing)];
+        for (std::size_t lane = 0; lane < kLanes; ++lane) {
+          const double gap = std::abs(x.value.lane[lane] - value);
+          const double own_cap = x.most_gap.lane[lane];
+          sums.lane[lane] += std::min(gap, std::min(own_cap, cap));
+          counts.lane[lane] += counted.lane[lane];
+        }
+      }
+      // With nothing to compare, the sum is 0.
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const double count = counts.lane[lane];
+        out[i].lane[lane] =
+            sums.lane[lane] / (count + (count == 0 ? 1.0 : 0.0));
+      }
+    }
   }
 
  private:
+  // The sources' values in one column, in a form that needs no branch.
+  struct Column {
+    LaneRow value;
+    LaneRow most_gap;
+    // 1 if it is compared with a value that is plain, absent and missing.
+    LaneRow counted[3];
+  };
+
+  // The most that a value can add to the sum.
+  static double most_gap(double value) {
+    return value < kFirstLabel ? kInfinity : value < kMissing;
+  }
+
+  std::vector<Column> in_lanes(Span<Vertex> sources) const {
+    std::vector<Column> columns;
+    columns.reserve(values_.columns());
+    for (const LaneRow& values : values_.in_lanes(sources)) {
+      Column& column = columns.emplace_back();
+      column.value = values;
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const double value = values.lane[lane];
+        column.most_gap.lane[lane] = most_gap(value);
+        column.counted[0].lane[lane] = value < kMissing;
+        column.counted[1].lane[lane] = value < kAbsent;
+      }
+    }
+    return columns;
+  }
+
   DenseSpace values_;
 };
 

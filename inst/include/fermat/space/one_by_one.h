@@ -1,4 +1,4 @@
-// Space::lengths() for a space that has no faster way than its length().
+// Space::lengths_among() for a space that has no faster way than its length().
 
 #ifndef FERMAT_SPACE_ONE_BY_ONE_H_
 #define FERMAT_SPACE_ONE_BY_ONE_H_
@@ -13,11 +13,11 @@ namespace fermat {
 // A template, so that the length() of a final class is inlined.
 template <typename FinalSpace>
 void lengths_one_by_one(const FinalSpace& space, Span<Vertex> sources,
-                        LaneRow* out) {
-  for (std::size_t v = 0; v < space.size(); ++v) {
-    double* const lanes = out[v].lane;
+                        Span<Vertex> targets, LaneRow* out) {
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    double* const lanes = out[i].lane;
     for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-      lanes[lane] = space.length(sources[lane], static_cast<Vertex>(v));
+      lanes[lane] = space.length(sources[lane], targets[i]);
     }
     std::fill(lanes + sources.size(), lanes + kLanes,
               lanes[sources.size() - 1]);

@@ -12,6 +12,7 @@
 #include "fermat/core/triangle.h"
 #include "fermat/core/types.h"
 #include "fermat/kernels/dispatch.h"
+#include "fermat/space/one_by_one.h"
 
 namespace fermat {
 
@@ -34,7 +35,7 @@ inline double length_term(Metric metric, double x, double y) {
 //   is added and narrowed() around each partial sum and the result.
 // - lengths() may use any formula that stays within lane_error() of length().
 //   Searches use it only to rule out what the error leaves no doubt about.
-// - Several threads call both at once.
+// - Several threads call them at once.
 class Space {
  public:
   Space(std::size_t size, std::size_t new_size)
@@ -50,6 +51,13 @@ class Space {
   // There are 1 to kLanes sources, and spare lanes repeat the last.
   virtual void lengths(Span<Vertex> sources, const Kernels& kernels,
                        LaneRow* out) const = 0;
+
+  // As lengths(), but out[i] is for targets[i]. A lane's values do not depend
+  // on the other sources.
+  virtual void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
+                             const Kernels& /*kernels*/, LaneRow* out) const {
+    lengths_one_by_one(*this, sources, targets, out);
+  }
 
   // How far lengths() may be from length(), as a share of it. It is 0 only if
   // lengths() calls length(): one formula written twice can round in two ways.
@@ -110,13 +118,27 @@ class DenseSpace final : public Space {
 
   void lengths(Span<Vertex> sources, const Kernels& kernels,
                LaneRow* out) const override {
+    (metric_ == Metric::kEuclidean ? kernels.euclidean : kernels.manhattan)(
+        in_lanes(sources).data(), points_, size(), columns_, out);
+  }
+
+  void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
+                     const Kernels& kernels, LaneRow* out) const override {
+    const std::vector<LaneRow> by_column = in_lanes(sources);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      (metric_ == Metric::kEuclidean ? kernels.euclidean : kernels.manhattan)(
+          by_column.data(), point(targets[i]), 1, columns_, out + i);
+    }
+  }
+
+  // A row for each column, with a source's value in each lane.
+  std::vector<LaneRow> in_lanes(Span<Vertex> sources) const {
     std::vector<LaneRow> by_column(columns_);
     for (std::size_t lane = 0; lane < kLanes; ++lane) {
       const double* const x = point(source_in(lane, sources));
       for (std::size_t c = 0; c < columns_; ++c) by_column[c].lane[lane] = x[c];
     }
-    (metric_ == Metric::kEuclidean ? kernels.euclidean : kernels.manhattan)(
-        by_column.data(), points_, size(), columns_, out);
+    return by_column;
   }
 
  private:

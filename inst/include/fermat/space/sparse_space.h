@@ -89,12 +89,17 @@ class SparseSpace final : public Space {
     return 2 * kMaxCancellation * (most_entries_ + 2) * kEpsilon;
   }
 
-  void lengths(Span<Vertex> sources, const Kernels& /*kernels*/,
+  void lengths(Span<Vertex> sources, const Kernels& kernels,
                LaneRow* out) const override {
+    lengths_among(sources, vertex_range(0, size()), kernels, out);
+  }
+
+  void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
+                     const Kernels& /*kernels*/, LaneRow* out) const override {
     if (metric_ == Metric::kEuclidean) {
-      lengths_by<true>(sources, out);
+      lengths_by<true>(sources, targets, out);
     } else {
-      lengths_by<false>(sources, out);
+      lengths_by<false>(sources, targets, out);
     }
   }
 
@@ -109,7 +114,8 @@ class SparseSpace final : public Space {
   // Starts from each source's length to the origin, and corrects it in the
   // columns of the other point alone. Where that cancels, it measures again.
   template <bool kEuclidean>
-  void lengths_by(Span<Vertex> sources, LaneRow* out) const {
+  void lengths_by(Span<Vertex> sources, Span<Vertex> targets,
+                  LaneRow* out) const {
     std::vector<LaneRow> dense(1);  // the first stands for the unused columns
     std::vector<std::int32_t> dense_at(columns_);
     LaneRow to_origin = {};
@@ -125,8 +131,8 @@ class SparseSpace final : public Space {
         to_origin.lane[lane] += term<kEuclidean>(x.value[i]);
       }
     }
-    for (Vertex v = 0; v < static_cast<Vertex>(size()); ++v) {
-      const SparseRow y = points_[v];
+    for (std::size_t t = 0; t < targets.size(); ++t) {
+      const SparseRow y = points_[targets[t]];
       LaneRow sums = to_origin;
       for (std::size_t i = 0; i < y.column.size(); ++i) {
         const LaneRow& x = dense[dense_at[y.column[i]]];
@@ -139,9 +145,9 @@ class SparseSpace final : public Space {
       for (std::size_t lane = 0; lane < kLanes; ++lane) {
         const double sum = sums.lane[lane];
         if (sum * kMaxCancellation < to_origin.lane[lane]) {
-          out[v].lane[lane] = length(source_in(lane, sources), v);
+          out[t].lane[lane] = length(source_in(lane, sources), targets[t]);
         } else {
-          out[v].lane[lane] = kEuclidean ? std::sqrt(sum) : sum;
+          out[t].lane[lane] = kEuclidean ? std::sqrt(sum) : sum;
         }
       }
     }
