@@ -106,11 +106,10 @@ describe_reduction <- function(x, settings, arg) {
   }
   cells <- list(reduction = name, loadings = first_loadings(x, name))
   cells$profile <- gene_profile(x, name)
-  covered <- rownames(cell_access(x)$coordinates(x, name))
-  if (length(covered) %in% seq_len(ncol(x) - 1)) {
+  cells$rows <- covered_cells(x, name)
+  if (!is.null(cells$rows)) {
     inform_fermat("reduction", "The reduction {describe(name)} has only
-      {length(covered)} of the {ncol(x)} cells, so the others are not used.")
-    cells$rows <- match(covered, colnames(x))
+      {length(cells$rows)} of the {ncol(x)} cells, so the others are not used.")
   }
   cells
 }

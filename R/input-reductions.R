@@ -21,6 +21,37 @@ find_reductions <- function(x, reduction, arg, prefixes = "") {
   }, character(1), USE.NAMES = FALSE)
 }
 
+#' The positions of the cells that a reduction has, or `NULL` if it has all
+#' @noRd
+covered_cells <- function(x, reduction) {
+  covered <- rownames(cell_access(x)$coordinates(x, reduction))
+  if (length(covered) %in% seq_len(ncol(x) - 1)) match(covered, colnames(x))
+}
+
+#' `covered_cells()` of the reduction that a call will use, or else `NULL`
+#'
+#' @param x The user's value.
+#' @param settings The list that `with_settings()` makes.
+#' @noRd
+sketched_cells <- function(x, settings) {
+  if (!is_cells(x)) {
+    return(NULL)
+  }
+  deciding <- c("metric", "prep", "reduction", "dims")
+  settings <- complete_settings(settings[intersect(deciding, names(settings))])
+  if (!starts_from_counts(x, settings)) {
+    covered_cells(x, find_reductions(x, settings$reduction, "x")[1])
+  }
+}
+
+#' `labels_by_name()`, for the cells of a sketch alone if only they are used
+#' @noRd
+labels_of_rows <- function(y, x, settings) {
+  y <- labels_by_name(y, x)
+  cells <- sketched_cells(x, settings)
+  if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
+}
+
 abort_no_reduction <- function(x, reduction, arg) {
   access <- cell_access(x)
   have <- access$reductions(x)

@@ -19,9 +19,9 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 #'   `on_cells`, and the matrix of `averages` at every row.
 #' @noRd
 learn_from_labels <- function(data, read_response, task, settings, run) {
-  data$y <- labels_by_name(data$y, data$x)
+  data$y <- labels_of_rows(data$y, data$x, settings)
   response <- read_response(data$y, length(data$y))
-  check_row_count(data$x, data$y)
+  if (is.null(sketched_cells(data$x, settings))) check_row_count(data$x, data$y)
   if (task$method == "vote") check_vote_count(task$n_neighbors, response)
   check_degree(task, length(data$y), "rows")
   input <- learner_input(data$x, settings, run, task$approximate, \(draft) {

@@ -35,7 +35,7 @@ fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
   n_labels <- check_whole(n_labels)
   run <- run_options(threads, progress)
   check_supplied(x, "x")
-  y <- labels_by_name(y, if (inherits(x, "formula")) data else x)
+  y <- labels_of_rows(y, if (inherits(x, "formula")) data else x, settings)
   response <- labels_so_far(y)
   draft <- as_draft(x, settings, run, function(n) {
     if (!is.null(y)) check_label_count(y, n)
@@ -53,7 +53,7 @@ fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
       fit, c(response$rows, rows), n_labels - length(rows), run
     ))
   }
-  label_rows(rows, draft$labels[rows])
+  label_rows(draft$schema$cells$rows[rows] %||% rows, draft$labels[rows])
 })
 
 #' The response in `y`, or `NULL` if it has no label

@@ -61,7 +61,7 @@ fermat_tune <- with_settings(function(x, ...,
   }
   check_optional_flag(approximate)
   run <- run_options(threads, progress)
-  if (!is.null(y)) y <- labels_by_name(y, x)
+  if (!is.null(y)) y <- labels_of_rows(y, x, settings)
   as_response <- if (is.numeric(y)) numeric_response else class_response
   response <- NULL
   settings$alpha <- "auto"
