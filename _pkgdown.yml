@@ -47,6 +47,7 @@ reference:
       - fermat_tidiers
       - fermat_autoplot
       - step_fermat
+      - fermat_engines
   - title: The limit theorem
     contents:
       - intrinsic_dim

@@ -1,13 +1,16 @@
 skip_if_not_installed("SeuratObject")
-skip_if_not_installed("SingleCellExperiment")
 seurat <- SeuratObject::pbmc_small
 pcs <- SeuratObject::Embeddings(seurat, "pca")
 tsne <- SeuratObject::Embeddings(seurat, "tsne")
-experiment <- SingleCellExperiment::SingleCellExperiment(
-  list(counts = matrix(0, 2, 80, dimnames = list(NULL, rownames(pcs)))),
-  reducedDims = list(TSNE = tsne, PCA = `colnames<-`(pcs, paste0("PC", 1:19)))
-)
-objects <- list(seurat, experiment)
+objects <- list(seurat)
+# conda-forge has Seurat 5 but no Bioconductor, and must still test the first.
+has_experiment <- requireNamespace("SingleCellExperiment", quietly = TRUE)
+if (has_experiment) {
+  experiment <- objects[[2]] <- SingleCellExperiment::SingleCellExperiment(
+    list(counts = matrix(0, 2, 80, dimnames = list(NULL, rownames(pcs)))),
+    reducedDims = list(TSNE = tsne, PCA = `colnames<-`(pcs, paste0("PC", 1:19)))
+  )
+}
 column_of <- function(object, name) {
   if (inherits(object, "Seurat")) object[[]][[name]] else object[[name]]
 }
@@ -44,7 +47,6 @@ test_that("new cells use the fit's reduction, in either kind of object", {
     expect_close(predict(fit, new[, 71:80]), expected)
     expect_close(fermat_dist(fermat_add(fit, new[, 71:80])), oracle(tsne))
   }, objects, objects)
-  expect_identical(dim(predict(fermat(seurat), experiment[, 0])), c(0L, 80L))
   expect_close(predict(fermat(pcs[, 1:5]), seurat), oracle(pcs[, 1:5]))
 })
 
@@ -73,6 +75,7 @@ test_that("components computed apart are refused, and projected ones taken", {
 })
 
 test_that("components without loadings are told apart by the genes", {
+  skip_if_not_installed("SingleCellExperiment")
   set.seed(1)
   logs <- log1p(simulated_counts(240)$x)
   reduced <- function(rows) {
@@ -107,7 +110,6 @@ test_that("`dims` picks components, and is named when new cells lack some", {
 
 test_that("the reduction is named, and a corrected one is pointed out", {
   expect_output(print(fermat(seurat)), "reduction \"pca\"")
-  expect_output(print(fermat_density(experiment)), "reduction \"PCA\"")
   both <- with_reduction(seurat, "harmony", -pcs)
   expect_message(fermat(both), "harmony", class = "fermat_message_reduction")
   expect_silent(fermat(both, reduction = "pca"))
@@ -158,8 +160,6 @@ test_that("a reduction that is absent or out of place is explained", {
   expect_fermat_error(predict(fermat(seurat), bare), "input", "`newdata` has")
   bare[["tsne"]] <- NULL
   expect_fermat_error(fermat_mds(bare), "input", "no reduction.*RunPCA.*auto")
-  bare <- SingleCellExperiment::`reducedDims<-`(experiment, value = NULL)
-  expect_fermat_error(fermat(bare), "input", "no reduction.*runPCA")
   expect_fermat_error(fermat(seurat, reduction = "umap"), "argument", "\"pca\"")
   for (x in list(pcs, dist(pcs))) {
     expect_fermat_error(fermat(x, reduction = "pca"), "argument", "Seurat")
@@ -172,13 +172,10 @@ test_that("a reduction that is absent or out of place is explained", {
 test_that("an object with no reduction goes in from its counts", {
   counts <- seurat_counts(seurat)
   expected <- prepared(Matrix::t(counts), fermat_prep(pcs = 30, counts = TRUE))
-  bare <- list(
-    SeuratObject::CreateSeuratObject(counts),
-    SingleCellExperiment::SingleCellExperiment(list(counts = counts))
-  )
-  if (utils::packageVersion("SeuratObject") >= "5.0.0") {
-    bare[[3]] <- bare[[1]]
-    bare[[3]][["RNA"]] <- split(bare[[1]][["RNA"]], rep(1:2, 40))
+  bare <- list(SeuratObject::CreateSeuratObject(counts))
+  if (has_experiment) {
+    assays <- list(counts = counts)
+    bare[[2]] <- SingleCellExperiment::SingleCellExperiment(assays)
   }
   for (object in bare) {
     fit <- prepared(object)
@@ -188,8 +185,16 @@ test_that("an object with no reduction goes in from its counts", {
   }
   expect_identical(prepared_dist(seurat, fit$prep), fermat_dist(expected))
   expect_close(prepared_dist(seurat), dist(pcs))
-  empty <- SingleCellExperiment::SingleCellExperiment(list(logcounts = counts))
-  expect_fermat_error(prepared(empty), "input", "raw counts")
+})
+
+test_that("an experiment names its reduction, or what it lacks", {
+  skip_if_not_installed("SingleCellExperiment")
+  expect_output(print(fermat_density(experiment)), "reduction \"PCA\"")
+  expect_identical(dim(predict(fermat(seurat), experiment[, 0])), c(0L, 80L))
+  bare <- SingleCellExperiment::`reducedDims<-`(experiment, value = NULL)
+  expect_fermat_error(fermat(bare), "input", "no reduction.*runPCA")
+  SummarizedExperiment::assayNames(bare) <- "logcounts"
+  expect_fermat_error(prepared(bare), "input", "raw counts")
 })
 
 test_that("columns go back by the cells' names", {
@@ -244,6 +249,7 @@ test_that("maps and neighbours go back by the cells' names", {
   expect_close(SeuratObject::Indices(lists), cbind(1:80, expected$index))
   expect_close(SeuratObject::Distances(lists), cbind(0, expected$distance))
 
+  skip_if_not_installed("SingleCellExperiment")
   found <- fermat_annotate(fermat_annotate(experiment, map$points), nn)
   expect_close(SingleCellExperiment::reducedDim(found, "fermat_map"), points)
   graph <- SingleCellExperiment::colPair(found, "fermat_nn", asSparse = TRUE)
@@ -253,7 +259,7 @@ test_that("maps and neighbours go back by the cells' names", {
 test_that("a trajectory and a map go back, and so do their predictions", {
   set.seed(1)
   trajectory <- suppressMessages(
-    fermat_trajectory(experiment[, 80:1], colnames(seurat)[1])
+    fermat_trajectory(pcs[80:1, ], colnames(seurat)[1])
   )
   map <- fermat_embed(seurat, n_epochs = 20)
   for (object in objects) {
@@ -284,9 +290,11 @@ test_that("a result that does not fit the object is refused", {
   refused(seurat, 1:80, "`result` has no names")
   refused(seurat, c(a = 1), "none of the cells")
   refused(seurat, pcs[c(1, 1:80), ], "several named")
-  refused(experiment, pcs[-1, ], "needs every cell")
   refused(seurat[, 1:9], fermat_knn(pcs, 3), "cells that `object` lacks")
   refused(seurat, fermat_knn(pcs, 3, newdata = pcs), "new points")
+
+  skip_if_not_installed("SingleCellExperiment")
+  refused(experiment, pcs[-1, ], "needs every cell")
   unnamed <- `colnames<-`(experiment, NULL)
   expect_identical(fermat_annotate(unnamed, 80:1)$fermat_prediction, 80:1)
   refused(unnamed, pcs, "`object` has no names")

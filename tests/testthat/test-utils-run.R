@@ -52,7 +52,7 @@ test_that("a short call is silent", {
 
 test_that("threads come from the argument, the option or RcppParallel", {
   cores <- RcppParallel::defaultNumThreads()
-  skip_if(cores < 2)
+  skip_if(cores < 2, "Too few cores")
   withr::local_options(fermat.threads = NULL)
   withr::local_envvar(
     RCPP_PARALLEL_NUM_THREADS = NA, "_R_CHECK_PACKAGE_NAME_" = NA
@@ -68,7 +68,7 @@ test_that("threads come from the argument, the option or RcppParallel", {
 
 test_that("a scheduler's allotment sets the default number of threads", {
   skip_unless_installed()
-  skip_if(RcppParallel::defaultNumThreads() < 2)
+  skip_if(RcppParallel::defaultNumThreads() < 2, "Too few cores")
   # In a new process, since parallelly remembers what Slurm first told it.
   counts <- callr::r(
     function() {
@@ -84,7 +84,7 @@ test_that("a scheduler's allotment sets the default number of threads", {
 })
 
 test_that("the allotment is asked for again when its options change", {
-  skip_if(parallelly::availableCores() < 2)
+  skip_if(parallelly::availableCores() < 2, "Too few cores")
   withr::local_options(fermat.threads = NULL)
   withr::local_envvar(RCPP_PARALLEL_NUM_THREADS = NA)
   expect_gte(thread_count(), 2)

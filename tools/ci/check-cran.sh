@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# Builds the tarball and fails on any finding of R CMD check --as-cran but one:
-# the note that the package needs GNU make, as RcppParallel's link flags do.
+# Builds the tarball and fails on any finding of R CMD check --as-cran but two
+# notes. The package needs GNU make, as RcppParallel's link flags do. And Debian
+# lacks the tidymodels packages below, which test-current.sh covers.
 source "$(dirname "$0")/../lib/common.sh"
 
 # These two parts of the check ask web services: CRAN, URLs, and a clock.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
+export _R_CHECK_FORCE_SUGGESTS_=false
+absent="modelenv parsnip rsample tidyclust tune workflows"
 # Otherwise the installed size would be mostly that of R's own -g.
 export R_STRIP_SHARED_LIB="strip --strip-debug"
 
@@ -12,5 +15,10 @@ copy_project
 cd "$scratch"
 R CMD build fermat
 R CMD check --as-cran --no-manual --install-args=--strip fermat_*.tar.gz
-grep -qx 'Status: 1 NOTE' fermat.Rcheck/00check.log
-grep -qx 'GNU make is a SystemRequirements.' fermat.Rcheck/00check.log
+log=fermat.Rcheck/00check.log
+grep -qx 'Status: 2 NOTEs' $log
+grep -qx 'GNU make is a SystemRequirements.' $log
+# The whole of the other note, without its punctuation.
+note=$(sed -n '/^\* checking package dependencies/,/^\* /{/^\* /!p}' $log |
+  LC_ALL=C tr -cs '[:alnum:]' ' ')
+[[ $note == "Packages suggested but not available for checking $absent " ]]

@@ -92,9 +92,14 @@ install_required <- function(also = character()) {
 # The small suggested packages that tests use. The tests skip what is missing.
 install_optional <- function() {
   large <- c(
-    "ggplot2", "haven", "igraph", "recipes", "rmarkdown", "S4Vectors",
-    "Seurat", "SeuratObject", "SingleCellExperiment", "SummarizedExperiment",
-    "units", "uwot"
+    "ggplot2", "haven", "igraph", "readr", "rmarkdown", "Seurat",
+    "SeuratObject", "units", "uwot",
+    # Bioconductor
+    "BiocParallel", "DelayedArray", "HDF5Array", "S4Vectors",
+    "SingleCellExperiment", "SummarizedExperiment",
+    # tidymodels
+    "modelenv", "parsnip", "recipes", "rsample", "tidyclust", "tune",
+    "workflows"
   )
   invisible(install_from_cran(function() {
     setdiff(unmet_dependencies("Suggests"), large)
