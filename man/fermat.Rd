@@ -37,7 +37,7 @@ formula; or a fit, whose settings then hold.}
 
 \item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate in more than 3 columns above 20,000 points, or above 3,000 in a learner. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate above 20,000 points, or above 3,000 in a learner, unless a kd-tree serves. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
 
 \item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
 
@@ -98,8 +98,8 @@ exact if that saves little. A missed neighbour only puts the next in its
 place. New points and the learners use the same search. Neither the seed nor
 the order of the rows matters.
 
-It needs dense coordinates. A \code{dist}, sparse data, and the Gower, Bray-Curtis
-and Jaccard metrics are searched exactly, with a message.
+It serves every metric. A \code{dist}, and sparse data under the Euclidean or
+cosine metric, are searched exactly, with a message.
 }
 
 \examples{

@@ -8,21 +8,19 @@ Once fermat is loaded, these models have the engine \code{"fermat"}, for
 workflows, \code{tune_grid()} and \code{tune_cluster()}.
 }
 \details{
-\tabular{lll}{
-   Model \tab Fitted by \tab Its own argument \cr
-   \code{parsnip::nearest_neighbor("classification")} \tab \code{\link[=fermat_classifier]{fermat_classifier()}} \tab \code{neighbors} \cr
-   \code{parsnip::nearest_neighbor("regression")} \tab \code{\link[=fermat_regression]{fermat_regression()}} \tab \code{neighbors} \cr
-   \code{tidyclust::hier_clust()} \tab \code{\link[=fermat_cluster]{fermat_cluster()}} \tab \code{num_clusters} \cr
+\itemize{
+\item \code{parsnip::nearest_neighbor(neighbors =)} fits \code{\link[=fermat_classifier]{fermat_classifier()}} or
+\code{\link[=fermat_regression]{fermat_regression()}}, by its mode.
+\item \code{tidyclust::hier_clust(num_clusters =)} fits \code{\link[=fermat_cluster]{fermat_cluster()}}.
 }
-
 
 What you leave unset is chosen, and the models' other arguments are ignored.
 Give those of the learner, such as \code{alpha}, \code{method} or \code{metric}, to
-\code{set_engine()}. They can be marked with \code{tune()}, with their values in a grid.
+\code{set_engine()}. To \code{tune()} one of them, put its values in a grid.
 
-Factors and missing values need no recipe. Rows whose outcome is \code{NA} serve as
-unlabelled rows in a workflow and in \code{fit_xy()}, but \code{fit()} of a bare model
-drops every row with an \code{NA}.
+Factors and missing values need no recipe. Rows whose outcome is \code{NA} serve
+as unlabelled rows in a workflow and in \code{fit_xy()}, but \code{fit()} of a bare
+model drops every row with an \code{NA}.
 
 tidyclust's silhouette and sums of squares are Euclidean and need numeric
 columns. They prefer round clusters, so distrust them on curved ones.
