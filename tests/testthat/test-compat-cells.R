@@ -258,9 +258,8 @@ test_that("maps and neighbours go back by the cells' names", {
 
 test_that("a trajectory and a map go back, and so do their predictions", {
   set.seed(1)
-  trajectory <- suppressMessages(
-    fermat_trajectory(pcs[80:1, ], colnames(seurat)[1])
-  )
+  reversed <- `colnames<-`(pcs[80:1, ], NULL)
+  trajectory <- suppressMessages(fermat_trajectory(reversed, rownames(pcs)[1]))
   map <- fermat_embed(seurat, n_epochs = 20)
   for (object in objects) {
     found <- fermat_annotate(object, trajectory)

@@ -19,7 +19,7 @@ cat(sprintf(
   "%d passed, %d failed, %d skipped\n",
   sum(!failed & !skipped), sum(failed), sum(skipped)
 ))
-reasons <- vapply(reporter$skips$as_list(), conditionMessage, character(1))
+reasons <- vapply(reporter$skips$as_list(), as.character, character(1))
 refused <- reasons[!grepl(Sys.getenv("FERMAT_MAY_SKIP"), reasons)]
 writeLines(sprintf("Must not skip. %s", unique(refused)))
 if (any(failed) || length(refused) > 0) quit(status = 1)
