@@ -28,8 +28,8 @@ cut_again <- function(result, allowed, run) {
 #' Cluster the rows of each of some clusters on their own
 #'
 #' The first piece of a cluster keeps its number. `$splits` has what `predict()`
-#' needs: the clusters and `medoids` from `before`, and for each of the `parts` its
-#' `clustering` and the `numbers` of its pieces.
+#' needs: the clusters and `medoids` from `before`, and for each of the `parts`
+#' its `rows`, its `clustering` and the `numbers` of its pieces.
 #'
 #' @param within The user's value.
 #' @inheritParams cut_again
@@ -58,7 +58,7 @@ split_within <- function(result, allowed, within, run) {
     valleys <- rbind(valleys, own_evidence(part))
     part$data <- NULL
     splits$parts <- c(splits$parts, list(list(
-      clustering = part, numbers = numbers
+      clustering = part, rows = rows, numbers = numbers
     )))
   }
   if (is.null(valleys)) {

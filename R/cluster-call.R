@@ -24,11 +24,13 @@
 #'    group is also tried across its three main axes. Rows at a border then move
 #'    to the group that their neighbours lead to. This is the finest level.
 #' 4. **Simplify.** Groups join if the density may not fall to half between them,
-#'    and they share half the links that chance would give. This is the default.
+#'    and they share half the links that chance would give, or are parts of one
+#'    flat shape of even density. This is the default.
 #'
-#' The tree's other joins go by Ward's cost, with closely linked groups first. So
-#' with `n_clusters`, distinct groups come out before any group is cut. The result
-#' depends on no seed, and for coordinates not on the order of the rows.
+#' The tree's other joins go by Ward's cost, with closely linked groups first,
+#' and small far ones early. So with `n_clusters`, distinct groups come out
+#' before any group is cut. The result depends on no seed, and for coordinates
+#' not on the order of the rows.
 #'
 #' Distrust one cluster in a few hundred rows of overlapping groups, and many
 #' clusters along a curve in many dimensions. A continuum has no valleys: give

@@ -77,7 +77,12 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
     cluster <- quietly(nearest_cluster(object, newdata, run))
   }
   for (part in object$splits$parts) {
-    inner <- quietly(place_in_clusters(part$clustering, newdata, run))
+    own <- newdata
+    if (object$fit$metric == "precomputed") {
+      own <- read_like_sample(newdata, object$fit, "newdata", run)$read()
+      own <- unname(own[, part$rows, drop = FALSE])
+    }
+    inner <- quietly(place_in_clusters(part$clustering, own, run))
     shares <- split_shares(shares, part$numbers[1], inner$shares)
     is_in <- cluster == part$numbers[1]
     cluster[is_in] <- part$numbers[inner$cluster[is_in]]

@@ -29,18 +29,22 @@ terrain_of <- function(graph, links, n_leaves, run) {
   mass <- c(rowsum(graph$mass, node))
   is_repeated <- graph$mass[center] > 1 & mass == graph$mass[center]
   grain <- grain_of(places, near, is_repeated)
-  flat <- is_flat(places, near)
+  dimension <- growth_dimension(near)
+  flat <- nrow(places) <= 3 || dimension <= 4 && lies_in_three(places)
   # Noise and sparse tails weigh little in Ward's method. In many dimensions a
   # dense place is more often one of ties than a core, so it weighs no more.
   least <- if (flat) 0 else stats::median(grain$spacing)
   weight <- mass * density_weights(pmax(grain$spacing, least))
+  unit <- max(distances, .Machine$double.xmin)
   c(grain[c("reach", "spacing")], list(
     points = axes$points, column_blur = axes$rounding / 2,
     point_blur = grain$blur[node], mass = graph$mass, node = node,
     center = center, leaf = leaf, leaf_center = leaves$center,
     steps = steps_between(node_fit, near, run), is_flat = flat,
-    distances = distances / max(distances, .Machine$double.xmin),
-    unit = max(distances), links = as.matrix(links_between(links, leaves$cell)),
+    log_density = log(mass) - dimension * log(pmax(grain$spacing, 1e-300)),
+    distances = distances / unit, unit = unit,
+    usual_distance = stats::quantile(distances, 0.25, names = FALSE) / unit,
+    links = as.matrix(links_between(links, leaves$cell)),
     weight = c(rowsum(weight, leaf))
   ))
 }
@@ -134,18 +138,17 @@ prepared_rounding <- function(prep) {
   sqrt(colSums((learned$rotation * column_weights(prep) * learned$is_level)^2))
 }
 
-#' Whether points lie in three dimensions, as a whole and around each point
+#' The dimension around each point: in d, a ball with twice the points is
+#' 2^(1 / d) times as wide. It is 1 for too few points, and at most 100.
 #'
-#' @param points A matrix with a column for each.
 #' @param near A result of `base_lists_of()`.
 #' @noRd
-is_flat <- function(points, near) {
+growth_dimension <- function(near) {
   k <- ncol(near$distance)
   half <- ceiling(k / 2)
   growth <- log(near$distance[, k] / near$distance[, half])
-  # In d dimensions a ball with twice the points is 2^(1 / d) times as wide.
-  is_thin <- !isTRUE(mean(growth[is.finite(growth)]) < log(k / half) / 4)
-  nrow(points) <= 3 || is_thin && lies_in_three(points)
+  dimension <- log(k / half) / mean(growth[is.finite(growth)])
+  if (is.na(dimension)) 1 else min(dimension, 100)
 }
 
 #' Whether three dimensions hold 99% of the variance of some columns

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -31,7 +30,10 @@ class Clustering {
         terrain_(terrain, executor_),
         ward_(REAL(terrain["distances"]), REAL(terrain["links"]),
               Rcpp::as<std::vector<double>>(terrain["weight"]),
-              terrain_.leaf_masses(), terrain_.contacts()) {}
+              terrain_.leaf_masses(), terrain_.contacts()),
+        usual_distance_(terrain["usual_distance"]) {
+    for (const int leaf : ward_.groups()) volume_ += ward_.volume(leaf);
+  }
 
   // A list of the two leaves at each contact that was noted, and its valley.
   struct Notes {
@@ -45,13 +47,15 @@ class Clustering {
   const Notes& notes() const { return notes_; }
 
   // The leaves that have the same `group`. Those of a large group join as if it
-  // had no more rows than a test reads, so that size alone earns it no cut.
+  // had no more rows than a test reads, and links count double, so that size
+  // alone earns it no cut.
   void join_within(std::vector<int> group) {
     std::vector<double> mass(group.size());
     for (const int leaf : ward_.groups()) mass[group[leaf]] += ward_.mass(leaf);
     const auto priority = [&](int a, int b) {
       Ward::Priority usual = strays_first(a, b);
-      usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0);
+      usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0) /
+                      std::sqrt(link_share(a, b));
       return usual;
     };
     const auto may_join = [&](int a, int b) {
@@ -85,21 +89,38 @@ class Clustering {
     }
   }
 
-  // Groups that cling across a shallow valley, down to two.
-  void join_clinging() {
-    double total = 0;
-    for (const int group : ward_.groups()) total += ward_.volume(group);
+  // Across a shallow valley, groups that cling, down to two, and the parts of
+  // one shape of even density.
+  void join_shallow() {
     const auto may_join = [&](int a, int b) {
-      const double by_chance = ward_.volume(a) * ward_.volume(b) / total;
-      return ward_.groups().size() > 2 &&
-             ward_.links(a, b) >= kClinging * by_chance &&
-             valley_between(a, b).depth < kDeep;
+      if (valley_between(a, b).depth >= kDeep) return false;
+      if (ward_.groups().size() > 2 && cling(a, b)) return true;
+      return ward_.links(a, b) >= 1 &&
+             terrain_.is_even_shape(ward_.leaves(a), ward_.leaves(b));
     };
-    ward_.run({true, by_cost(), may_join}, executor_);
+    const auto priority = [&](int a, int b) {
+      return Ward::Priority(1, linked_cost(a, b));
+    };
+    ward_.run({true, priority, may_join}, executor_);
   }
 
+  // A long way counts little for a group of under half the mean size, or small
+  // far groups would take the clusters that large ones need.
   void join_all() {
-    ward_.run({false, by_cost(), [](int, int) { return true; }}, executor_);
+    double small_mass = 0;
+    for (const int group : ward_.groups()) {
+      small_mass += ward_.mass(group) / 2 / ward_.groups().size();
+    }
+    const auto priority = [&](int a, int b) {
+      const double usual =
+          ward_.unit_cost(a, b) * usual_distance_ * usual_distance_;
+      const bool is_small_and_far =
+          smaller_mass(a, b) < small_mass && ward_.cost(a, b) > usual;
+      const double relief =
+          is_small_and_far ? std::pow(usual / ward_.cost(a, b), 0.9) : 1;
+      return Ward::Priority(1, relief * linked_cost(a, b));
+    };
+    ward_.run({false, priority, [](int, int) { return true; }}, executor_);
   }
 
   // Ward's method joins two long groups side by side before either is large
@@ -128,21 +149,25 @@ class Clustering {
     return std::min(ward_.mass(a), ward_.mass(b));
   }
 
-  // Ward's cost, over the root of the share of the smaller group's links that
-  // lead to the other. Groups with no links are still ranked by their cost.
+  // The share of the smaller group's links that lead to the other, and a little
+  // more, so that groups with no links are still ranked by their cost.
+  double link_share(int a, int b) const {
+    return ward_.links(a, b) / std::min(ward_.volume(a), ward_.volume(b)) +
+           1e-3;
+  }
+
   double linked_cost(int a, int b) const {
-    const double volume = std::min(ward_.volume(a), ward_.volume(b));
-    return ward_.cost(a, b) / std::sqrt(ward_.links(a, b) / volume + 1e-3);
+    return ward_.cost(a, b) / std::sqrt(link_share(a, b));
+  }
+
+  bool cling(int a, int b) const {
+    return ward_.links(a, b) >=
+           kClinging * ward_.volume(a) * ward_.volume(b) / volume_;
   }
 
   // So that no outlier, or pair of them, is left to take a cluster.
   Ward::Priority strays_first(int a, int b) const {
     return {smaller_mass(a, b) > 2, linked_cost(a, b)};
-  }
-
-  std::function<Ward::Priority(int, int)> by_cost() const {
-    return
-        [this](int a, int b) { return Ward::Priority(1, linked_cost(a, b)); };
   }
 
   Valley valley_between(int a, int b) {
@@ -221,6 +246,8 @@ class Clustering {
   RExecutor executor_;
   Terrain terrain_;
   Ward ward_;
+  double usual_distance_;
+  double volume_ = 0;
   Notes notes_;
 };
 
@@ -236,7 +263,7 @@ Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain,
 }
 
 // The tree that first joins each `group` of leaves, and the numbers of groups
-// that are parted by real valleys and that do not cling.
+// before and after the joins across shallow valleys.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_valley_tree(const Rcpp::List& terrain,
                            const Rcpp::IntegerVector& group,
@@ -246,7 +273,7 @@ Rcpp::List cpp_valley_tree(const Rcpp::List& terrain,
   clustering.join_within(as_vertices(group));
   clustering.join_without_valleys(/*is_draft=*/false);
   const int n_finest = static_cast<int>(ward.groups().size());
-  clustering.join_clinging();
+  clustering.join_shallow();
   const int n_usual = static_cast<int>(ward.groups().size());
   clustering.join_all();
 

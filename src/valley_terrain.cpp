@@ -42,6 +42,7 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
       column_blur_(terrain["column_blur"]),
       point_blur_(terrain["point_blur"]),
       reach_(terrain["reach"]),
+      log_density_(terrain["log_density"]),
       is_flat_(Rcpp::as<bool>(terrain["is_flat"])),
       center_(as_vertices(terrain["center"])),
       leaf_(as_vertices(terrain["leaf"])),
@@ -76,6 +77,23 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
       contacts_[b].insert_or_assign(a, at->second = {step, {}});
     }
   }
+}
+
+bool Terrain::is_even_shape(const Leaves& first, const Leaves& second) const {
+  // The quartiles of the log lie 0.45 apart in a uniform sample, and from 0.8
+  // in a Gaussian one.
+  constexpr double kEvenRange = 0.6;
+  if (!is_flat_) return false;
+  std::vector<double> values;
+  for (const Leaves* group : {&first, &second}) {
+    for (const int leaf : *group) {
+      for (const Vertex v : nodes_of_leaf_[leaf]) {
+        values.push_back(log_density_[v]);
+      }
+    }
+  }
+  std::sort(values.begin(), values.end());
+  return values[3 * values.size() / 4] - values[values.size() / 4] < kEvenRange;
 }
 
 Valley Terrain::valley(const Leaves& first, const Leaves& second,

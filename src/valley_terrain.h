@@ -36,6 +36,10 @@ class Terrain {
   const fermat::Contacts& contacts() const { return contacts_; }
   int leaf_of(fermat::Vertex node) const { return leaf_[node]; }
 
+  // Whether flat data has one density all over two groups. A valley between
+  // them is then a neck of their shape, or a chance gap somewhere along it.
+  bool is_even_shape(const Leaves& first, const Leaves& second) const;
+
   // `step` is the densest between the two groups.
   fermat::Valley valley(const Leaves& first, const Leaves& second,
                         const fermat::Edge& step);
@@ -70,6 +74,7 @@ class Terrain {
   Rcpp::NumericVector column_blur_;
   Rcpp::NumericVector point_blur_;
   Rcpp::NumericVector reach_;
+  Rcpp::NumericVector log_density_;
   bool is_flat_;
   std::vector<fermat::Vertex> center_;
   std::vector<fermat::Vertex> leaf_;

@@ -9,7 +9,7 @@ nearest_on_map <- function(points) {
 test_that("curves that run close together come apart", {
   side <- rep(1:2, each = 150)
   x <- cbind(rep(1:150, 2), 4 * side)
-  apart <- as.matrix(dist(embed(x, n_epochs = 200)$points))
+  apart <- as.matrix(dist(embed(x, prep = "none", n_epochs = 200)$points))
   closest <- apply(apart, 1, order)[2:11, ]
   expect_gt(mean(side[closest] == rep(side, each = 10)), 0.98)
 })

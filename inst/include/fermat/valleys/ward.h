@@ -60,7 +60,7 @@ class Ward {
       for (const int b : groups_) {
         volume_[a] += links_[a * size_ + b];
         const double d = distances[a * size_ + b];
-        cost_[a * size_ + b] = 2 * d * d / (1 / weight_[a] + 1 / weight_[b]);
+        cost_[a * size_ + b] = d * d * unit_cost(a, b);
       }
     }
   }
@@ -71,6 +71,10 @@ class Ward {
   const Contacts& contacts() const { return contacts_; }
   double mass(int group) const { return mass_[group]; }
   double cost(int a, int b) const { return cost_[a * size_ + b]; }
+  // What the cost would be at a distance of 1.
+  double unit_cost(int a, int b) const {
+    return 2 / (1 / weight_[a] + 1 / weight_[b]);
+  }
   double links(int a, int b) const { return links_[a * size_ + b]; }
   // The sum of a group's links, with those inside it.
   double volume(int group) const { return volume_[group]; }
