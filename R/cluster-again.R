@@ -20,7 +20,7 @@ cut_again <- function(result, allowed, run) {
     tree <- valley_tree(graph, allowed, NULL, run)
   }
   new_clustering(
-    c(cut_fields(tree, graph, allowed, run), list(method = "auto", tree = tree)),
+    cut_fields(tree, graph, allowed, run),
     graph, result$data, result$novelty_model
   )
 }
@@ -66,7 +66,8 @@ split_within <- function(result, allowed, within, run) {
   }
   valleys <- rbind(valleys, own_evidence(result))
   result$n_clusters <- length(result$medoids)
-  result$levels <- cbind(result$levels[, is_coarser, drop = FALSE], result$cluster)
+  coarser <- result$levels[, is_coarser, drop = FALSE]
+  result$levels <- cbind(coarser, result$cluster)
   colnames(result$levels)[ncol(result$levels)] <- result$n_clusters
   result$evidence <- rbind(result$evidence[is_coarser, ], data.frame(
     n_clusters = result$n_clusters, lapply(valleys[-1], min, na.rm = TRUE)

@@ -82,7 +82,8 @@ leaves_within <- function(own, leaf, group, index) {
 rising_heights <- function(tree) {
   height <- tree$height
   strays <- seq_len(tree$n_strays)
-  height[strays] <- pmin(height[strays], height[tree$n_strays + 1], na.rm = TRUE)
+  first_other <- height[tree$n_strays + 1]
+  height[strays] <- pmin(height[strays], first_other, na.rm = TRUE)
   left <- rev(seq_along(height))
   top <- 0
   rounds <- (left < tree$n_finest) + (left < tree$n_usual)

@@ -9,23 +9,23 @@
 #' Two groups are distinct if the density falls between them by more than one
 #' group would show by chance. Noise therefore gives one cluster.
 #'
-#' 1. **Grow.** Ward's method joins neighbouring groups by the rooted distance at
-#'    alpha 3, unless a valley lies between them. It starts from 700 cells of the
-#'    rows, or more where groups are many. Sparse rows weigh less, so that noise
-#'    takes no cluster.
+#' 1. **Grow.** Ward's method joins neighbouring groups by the rooted distance
+#'    at alpha 3, unless a valley lies between them. It starts from 700 cells of
+#'    the rows, or more where groups are many. Sparse rows weigh less, so that
+#'    noise takes no cluster.
 #' 2. **Test.** The rows of two groups are counted along a line across their
 #'    border, or along paths if the data lies in three dimensions, where groups
-#'    curve. In one group the log of those counts is concave. A valley is real if
-#'    they fall below that by 2.25 standard errors, after allowing for the places
-#'    tried, which about one cloud in twenty does. A rounded value is spread over
-#'    its interval. The test needs 5 rows a side, and reads about 1,000, so that
-#'    ripples in large data do not count.
+#'    curve. In one group the log of those counts is concave. A valley is real
+#'    if they fall below that by 2.25 standard errors, after allowing for the
+#'    places tried, which about one cloud in twenty does. A rounded value is
+#'    spread over its interval. The test needs 5 rows a side, and reads about
+#'    1,000, so that ripples in large data do not count.
 #' 3. **Mend.** Long groups side by side join before a valley can show, so each
 #'    group is also tried across its three main axes. Rows at a border then move
 #'    to the group that their neighbours lead to. This is the finest level.
-#' 4. **Simplify.** Groups join if the density may not fall to half between them,
-#'    and they share half the links that chance would give, or are parts of one
-#'    flat shape of even density. This is the default.
+#' 4. **Simplify.** Groups join if the density may not fall to half between
+#'    them, and they share half the links that chance would give, or are parts
+#'    of one flat shape of even density. This is the default.
 #'
 #' The tree's other joins go by Ward's cost, with closely linked groups first,
 #' and small far ones early. So with `n_clusters`, distinct groups come out
@@ -50,9 +50,9 @@
 #'   clustered on its own, into `n_clusters` if that is given, with the
 #'   preparation learned anew. Its first piece keeps its number.
 #' @param weights For K-medoids, a string; see [fermat_cluster_methods].
-#' @param approximate `FALSE` forbids the short cuts that size would bring: cells
-#'   of rows, and an approximate search unless you ask for one. `TRUE` makes a
-#'   named method take its short cut at any size.
+#' @param approximate `FALSE` forbids the short cuts that size would bring:
+#'   cells of rows, and an approximate search unless you ask for one. `TRUE`
+#'   makes a named method take its short cut at any size.
 #' @return A list of class `fermat_cluster`:
 #'   * `cluster`: an integer for each row, in the order of the first rows.
 #'   * `levels`: a matrix of nested partitions from coarse to fine, of which
@@ -158,7 +158,7 @@ cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
   graph <- cluster_graph(fit, run)
   tree <- valley_tree(graph, allowed, approximate, run)
   new_clustering(
-    c(cut_fields(tree, graph, allowed, run), list(method = "auto", tree = tree)),
+    cut_fields(tree, graph, allowed, run),
     graph, data, learn_novelty(graph, data, run)
   )
 }

@@ -3,7 +3,7 @@
 # As `Valley::kReal` in C++.
 real_valley <- 2.25
 
-#' The fields of a clustering that depend on the number of clusters
+#' The fields of a clustering that a cut of its tree gives
 #'
 #' @param tree A result of `valley_tree()`.
 #' @param graph The graph that it was grown on.
@@ -27,7 +27,8 @@ cut_fields <- function(tree, graph, allowed, run) {
     cluster = cluster, medoids = medoids,
     stability = valley_stability(tree$valleys, of_leaf),
     levels = level_matrix(replace(rows, counts == count, list(cluster))),
-    evidence = do.call(rbind, lapply(cuts, weakest_valley, tree$valleys))
+    evidence = do.call(rbind, lapply(cuts, weakest_valley, tree$valleys)),
+    method = "auto", tree = tree
   )
 }
 
@@ -42,7 +43,8 @@ cut_leaves <- function(tree, count) stats::cutree(tree["merge"], count)
 branch_centers <- function(tree, count) {
   n <- length(tree$order)
   done <- tree$merge[seq_len(n - count), , drop = FALSE]
-  tree$center[setdiff(seq_len(2 * n - count), ifelse(done < 0, -done, done + n))]
+  joined <- ifelse(done < 0, -done, done + n)
+  tree$center[setdiff(seq_len(2 * n - count), joined)]
 }
 
 #' The numbers of clusters at a tree's levels

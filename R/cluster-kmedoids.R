@@ -1,4 +1,4 @@
-# K-medoids on the rooted distance: on the whole `dist`, or on cells of the rows.
+# K-medoids on the rooted distance: on the whole `dist`, or on cells.
 
 kmedoids_exact_rows <- 10000
 

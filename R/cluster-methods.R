@@ -100,6 +100,9 @@ plot_counts <- function(result, ..., type = "b", pch = 20,
   is_own <- xy[marked, 1] == result$n_clusters
   mark_rows(xy, marked, ifelse(is_own, group_colors(1), "white"), cex = 1.6)
   for (at in marked) {
-    graphics::text(xy[at, 1], xy[at, 2], xy[at, 1], pos = 3, cex = 0.8, xpd = NA)
+    graphics::text(
+      xy[at, 1], xy[at, 2], xy[at, 1],
+      pos = 3, cex = 0.8, xpd = NA
+    )
   }
 }

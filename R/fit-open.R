@@ -79,7 +79,8 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-#' Format 3 has more settings, steps and schemas, which an older fit does not use
+#' Format 3 has more settings, steps and schemas, which an older fit does not
+#' use
 #' @noRd
 migrate_fit <- function(old) {
   if (old$format == 1) {

@@ -35,8 +35,8 @@ weighted_nodes <- function(links, mass) {
   list(weights = weights, degree = Matrix::colSums(weights), mass = mass)
 }
 
-#' The roots of the weights, for walks and counts of links. The weights themselves fall
-#' so fast that a node would follow only its nearest few.
+#' The roots of the weights, for walks and counts of links. The weights
+#' themselves fall so fast that a node would follow only its nearest few.
 #' @noRd
 softened <- function(weights) {
   weights@x <- sqrt(weights@x)

@@ -4,13 +4,14 @@ print_learner <- function(x, title, details) {
   tuned <- if (NROW(x$tuning$scores) > 1) {
     paste0(" (the best of ", nrow(x$tuning$scores), " tried)")
   }
+  prep <- x$fit$prep
   writeLines(c(
     paste0(
       title, " of ", format_count(x$fit$n), " rows",
       if (x$approximate) " (approximate)"
     ),
     paste0("  alpha: ", format(x$alpha), tuned),
-    if (has_steps(x$fit$prep)) prep_lines(x$fit$prep, "  preparation: ", "    "),
+    if (has_steps(prep)) prep_lines(prep, "  preparation: ", "    "),
     paste0("  ", names(details), ": ", details)
   ))
 }

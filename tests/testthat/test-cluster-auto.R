@@ -206,14 +206,13 @@ test_that("a medoid has the least summed distance to its cluster", {
 })
 
 test_that("stability tells whole groups from pieces of one", {
-  set.seed(11)
-  data <- gaussian_groups(c(200, 20, 20), 3, 30)
+  set.seed(5)
+  data <- gaussian_groups(c(200, 12, 12), 3, 20)
   for (method in c("auto", "kmedoids")) {
     result <- fermat_cluster(data$x, 6, 3, method = method)
     is_piece <- data$y[result$medoids] == 1
-    whole <- min(result$stability[!is_piece])
-    expect_gt(whole, if (method == "auto") 0.99 else 0.8)
-    expect_lt(mean(result$stability[is_piece]), min(whole, 0.85))
+    expect_gt(min(result$stability[!is_piece]), 0.99)
+    expect_lt(mean(result$stability[is_piece]), 0.85)
   }
   expect_equal(best_jaccard(c(1, 1, 1, 2, 2), c(2, 2, 1, 1, 1)), c(2, 2) / 3)
 })

@@ -1,6 +1,6 @@
 run <- run_options(1, FALSE)
 
-test_that("a link's weight falls with its length and with unshared neighbours", {
+test_that("a link's weight falls with length and with unshared neighbours", {
   set.seed(1)
   x <- gaussian_points(40, 3)
   graph <- neighbor_graph(fermat(x, 2), 6, run)

@@ -50,14 +50,14 @@ test_that("an alpha out of the range of doubles is passed over", {
                class = "fermat_error_range")
 })
 
-test_that("large data are tuned on a sample that keeps the labels", {
+test_that("large data are tuned on cells, with the labelled rows apart", {
   set.seed(4)
   rings <- two_rings(4000)
   y <- replace(factor(rings$ring), -sample(4000, 12), NA)
   model <- fermat_classifier(rings$x, y, method = "vote")
   expect_true(model$tuning$approximate)
-  expect_equal(model$tuning$n, 3000)
-  expect_false(model$approximate)
+  expect_lte(abs(model$tuning$n - 3000), 12)
+  expect_true(model$approximate)
   expect_identical(fitted(model), factor(rings$ring))
 
   tuning <- fermat_tune(rings$x, n_clusters = 2, alphas = c(1, 8),

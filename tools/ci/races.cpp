@@ -12,6 +12,7 @@
 #include "fermat/learn/kmedoids.h"
 #include "fermat/links/coarsen.h"
 #include "fermat/links/layout.h"
+#include "fermat/links/polish.h"
 #include "fermat/query/exact_dist.h"
 #include "fermat/query/nearest.h"
 #include "fermat/search/cell_build.h"
@@ -126,7 +127,7 @@ Numbers search_cells(const DenseSpace& space, Executor& executor) {
   return out;
 }
 
-// The learners' graph, its cells and its layout.
+// The learners' graph, its cells, its layout and a polish of clusters on it.
 Numbers link_points(const DenseSpace& space, const Numbers& start,
                     Executor& executor) {
   constexpr std::size_t kCount = 15;
@@ -152,6 +153,9 @@ Numbers link_points(const DenseSpace& space, const Numbers& start,
   append(coarse.links.weight);
   append(central_nodes(links.view(), coarse.partition, executor));
   append(layout.run(executor));
+  std::vector<Vertex> cluster(n);
+  for (const Vertex v : vertex_range(0, n)) cluster[v] = v % 3;
+  append(polish(links.view(), cluster, {0, 0, 0}, executor));
   return out;
 }
 
