@@ -6,8 +6,14 @@ source "$(dirname "$0")/../lib/common.sh"
 
 # These two parts of the check ask web services: CRAN, URLs, and a clock.
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
-export _R_CHECK_FORCE_SUGGESTS_=false
 absent="modelenv parsnip rsample tidyclust tune workflows"
+export _R_CHECK_FORCE_SUGGESTS_=false
+# A third part asks CRAN whether the absent packages are orphaned. It has no
+# switch under --as-cran, so it reads an empty list.
+export R_CRAN_WEB="file://$scratch"
+mkdir -p "$scratch/web/packages"
+Rscript -e 'none <- data.frame(Package = character(), Maintainer = character())' \
+  -e 'saveRDS(none, commandArgs(TRUE))' "$scratch/web/packages/packages.rds"
 # Otherwise the installed size would be mostly that of R's own -g.
 export R_STRIP_SHARED_LIB="strip --strip-debug"
 
