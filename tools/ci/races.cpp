@@ -108,10 +108,11 @@ Numbers run(const Space& space, double alpha, Executor& executor) {
 }
 
 // The approximate search, and the exact one that calibrates it.
-Numbers search_cells(const DenseSpace& space, Executor& executor) {
+Numbers search_cells(const DenseSpace& space, const Chart& chart,
+                     Executor& executor) {
   const std::size_t n = space.size();
-  const std::vector<StoredLevel> levels = build_cells(space, 1, executor);
-  const CellSearch search(space, view_of(levels), executor);
+  const std::vector<StoredLevel> levels = build_cells(chart, executor);
+  const CellSearch search(chart, view_of(levels), executor);
   const std::vector<Vertex> sample = draw_vertices(n, 600, 0);
   const ArcLists truth = panel_neighbors(space, sample, {5, false}, executor);
   Numbers out = search.calibrate(sample, truth, 0.9).recall;
@@ -185,9 +186,14 @@ int main() {
   }
   const Numbers points = normal_numbers(10 * kPoints * 4, random);
   const DenseSpace space(points.data(), 10 * kPoints, 4);
-  if (search_cells(space, serial) != search_cells(space, threaded)) {
-    std::cerr << "Threads change the approximate search.\n";
-    return 1;
+  const std::vector<Vertex> pivots = draw_vertices(space.size(), 12, 0);
+  const Numbers weights = normal_numbers(4 * pivots.size(), random);
+  for (const Chart& chart : {Chart(space), Chart(space, pivots, weights)}) {
+    if (search_cells(space, chart, serial) !=
+        search_cells(space, chart, threaded)) {
+      std::cerr << "Threads change the approximate search.\n";
+      return 1;
+    }
   }
   if (link_points(space, points, serial) !=
       link_points(space, points, threaded)) {
