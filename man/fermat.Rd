@@ -92,8 +92,9 @@ distances are, and any other zero is a step that costs nothing. A sparse
 \section{Approximate search}{
 
 \code{search = "approximate"} compares each point only with those of its nearest
-k-means cells. It searches more cells until its \emph{recall}, the share of true
-neighbours found for a sample of points, is surely above 0.98, and turns
+k-means cells. These are drawn in a chart of lengths to pivots if the metric
+has no coordinates. It searches more cells until its \emph{recall}, the share of
+true neighbours found for a sample of points, is surely above 0.98, and turns
 exact if that saves little. A missed neighbour only puts the next in its
 place. New points and the learners use the same search. Neither the seed nor
 the order of the rows matters.

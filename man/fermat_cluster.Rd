@@ -63,9 +63,9 @@ preparation learned anew. Its first piece keeps its number.}
 
 \item{weights}{For K-medoids, a string; see \link{fermat_cluster_methods}.}
 
-\item{approximate}{\code{FALSE} forbids the short cuts that size would bring: cells
-of rows, and an approximate search unless you ask for one. \code{TRUE} makes a
-named method take its short cut at any size.}
+\item{approximate}{\code{FALSE} forbids the short cuts that size would bring:
+cells of rows, and an approximate search unless you ask for one. \code{TRUE}
+makes a named method take its short cut at any size.}
 
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
@@ -117,27 +117,29 @@ one thing. \code{fermat_cluster(result, n)} cuts a result's tree again.
 Two groups are distinct if the density falls between them by more than one
 group would show by chance. Noise therefore gives one cluster.
 \enumerate{
-\item \strong{Grow.} Ward's method joins neighbouring groups by the rooted distance at
-alpha 3, unless a valley lies between them. It starts from 700 cells of the
-rows, or more where groups are many. Sparse rows weigh less, so that noise
-takes no cluster.
+\item \strong{Grow.} Ward's method joins neighbouring groups by the rooted distance
+at alpha 3, unless a valley lies between them. It starts from 700 cells of
+the rows, or more where groups are many. Sparse rows weigh less, so that
+noise takes no cluster.
 \item \strong{Test.} The rows of two groups are counted along a line across their
 border, or along paths if the data lies in three dimensions, where groups
-curve. In one group the log of those counts is concave. A valley is real if
-they fall below that by 2.25 standard errors, after allowing for the places
-tried, which about one cloud in twenty does. A rounded value is spread over
-its interval. The test needs 5 rows a side, and reads about 1,000, so that
-ripples in large data do not count.
+curve. In one group the log of those counts is concave. A valley is real
+if they fall below that by 2.25 standard errors, after allowing for the
+places tried, which about one cloud in twenty does. A rounded value is
+spread over its interval. The test needs 5 rows a side, and reads about
+1,000, so that ripples in large data do not count.
 \item \strong{Mend.} Long groups side by side join before a valley can show, so each
 group is also tried across its three main axes. Rows at a border then move
 to the group that their neighbours lead to. This is the finest level.
-\item \strong{Simplify.} Groups join if the density may not fall to half between them,
-and they share half the links that chance would give. This is the default.
+\item \strong{Simplify.} Groups join if the density may not fall to half between
+them, and they share half the links that chance would give, or are parts
+of one flat shape of even density. This is the default.
 }
 
-The tree's other joins go by Ward's cost, with closely linked groups first. So
-with \code{n_clusters}, distinct groups come out before any group is cut. The result
-depends on no seed, and for coordinates not on the order of the rows.
+The tree's other joins go by Ward's cost, with closely linked groups first,
+and small far ones early. So with \code{n_clusters}, distinct groups come out
+before any group is cut. The result depends on no seed, and for coordinates
+not on the order of the rows.
 
 Distrust one cluster in a few hundred rows of overlapping groups, and many
 clusters along a curve in many dimensions. A continuum has no valleys: give
