@@ -92,18 +92,18 @@ roll_case <- function() {
 }
 
 time_map <- function(name, x) {
+  x <- components(x, 30)
   seconds <- function(f) common$timed(f, times = 1)$seconds
   ours <- seconds(function() fermat_embed(x))
-  pca <- common$timed(function() components(x, 30), times = 1)
-  peers <- pca$seconds + c(
-    uwot = seconds(function() peer_map(pca$value)),
+  peers <- c(
+    uwot = seconds(function() peer_map(x)),
     `uwot, threaded layout` = seconds(function() {
-      peer_map(pca$value, batch = TRUE, n_sgd_threads = threads)
+      peer_map(x, batch = TRUE, n_sgd_threads = threads)
     })
   )
   common$show_table(
-    paste("Seconds for a map of", name),
-    data.frame(fermat = ours, `PCA and peer` = peers, ratio = ours / peers)
+    paste("Seconds for a map of 30 components of", name),
+    data.frame(fermat = ours, peer = peers, ratio = ours / peers)
   )
 }
 

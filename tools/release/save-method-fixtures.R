@@ -27,12 +27,11 @@ values <- function(x) few_labels(x[, 1])
 cases <- list(
   auto = case(x, fermat_cluster),
   auto_wide = case(wide, fermat_cluster),
-  smoothed_ward = case(wide, function(x) {
-    fermat_cluster(x, 3, method = "ward", prep = fermat_prep(smooth = 5))
+  smoothed = case(wide, function(x) {
+    fermat_cluster(x, 3, prep = fermat_prep(smooth = 5))
   }),
-  ward_approximate = case(cbind(c(1:10100, 20001:30100)), function(x) {
-    fermat_cluster(x, 2, 2, method = "ward", approximate = TRUE)
-  }),
+  within = case(x, \(x) fermat_cluster(fermat_cluster(x, 2), 2, within = 1)),
+  auto_approximate = case(cbind(c(1:400, 1001:1400)), fermat_cluster),
   kmedoids_approximate = case(many, function(x) {
     fermat_cluster(x, 3, 2, method = "kmedoids", approximate = TRUE)
   }),
@@ -41,7 +40,7 @@ cases <- list(
   tsne = case(x, \(x) fermat_embed(x, method = "tsne")),
   trajectory = case(wide, \(x) fermat_trajectory(x, 1))
 )
-for (method in c("ward", "dense_ward", "merged_ward", "single", "layout")) {
+for (method in c("kmedoids", "spectral", "mds")) {
   cases[[method]] <- case(x, \(x) fermat_cluster(x, 3, method = method))
 }
 for (method in c("vote", "propagate", "nearest", "auto")) {
@@ -66,6 +65,8 @@ frame <- data.frame(x, kind = factor(rep_len(c("p", "q"), 45)))
 labeled <- cbind(frame, class = classes(x), value = values(x))
 gaps <- replace(x, c(3, 50, 100), NA)
 sparse <- Matrix::Matrix(wide * (wide > 6), sparse = TRUE)
+counts <- matrix(rpois(3600, exp(wide[, rep_len(1:32, 40)] / 3 - 2)), 90)
+colnames(counts) <- paste0("g", 1:40)
 prepared <- function(...) function(x) fermat(x, prep = fermat_prep(...))
 cases <- c(cases, list(
   classifier_formula = case(labeled, function(x) {
@@ -74,6 +75,12 @@ cases <- c(cases, list(
   regression_formula = case(labeled, function(x) {
     fermat_regression(value ~ . - class - kind, x, method = "vote")
   }, frame[5:8, ]),
+  table = case(
+    data.frame(frame, id = 1:45, age = rep_len(1:5, 45), size = exp(x[, 1])),
+    fermat_cluster, data.frame(frame[1:4, ], id = 1:4, age = 2, size = NA)
+  ),
+  counts = case(counts, fermat_cluster, counts[1:4, ] + 1),
+  batches = case(x + 0:44 %% 2, \(x) fermat_cluster(x, batch = 0:44 %% 2)),
   impute = case(gaps, prepared(impute = TRUE)),
   scale = case(x, prepared(scale = TRUE)),
   pcs = case(wide, prepared(pcs = 3)),
