@@ -18,9 +18,19 @@ export PATH="$scratch/r/bin:$PATH" R_MAKEVARS_USER="$scratch/Makevars"
 export {R_LIBS,R_LIBS_USER,R_LIBS_SITE}="$scratch/r/lib/R/library"
 printf '%sFLAGS = -O0 -w\n' C CXX CXX17 > "$R_MAKEVARS_USER"
 
-# conda-forge has no tidyclust. CRAN's brings the parsnip and tune that it needs.
-Rscript -e 'source("tools/lib/dependencies.R")' \
-  -e 'install_required(also = "tidyclust")'
+# conda-forge has no tidyclust, and CRAN's brings newer parsnip and tune. tune
+# asks for GauPro, which takes minutes to compile and serves only tune_bayes(),
+# so that gets R's minimal install.
+Rscript - <<'R'
+source("tools/lib/dependencies.R")
+install <- function(package, ...) {
+  unmet <- function() setdiff(package, .packages(all.available = TRUE))
+  options <- c("--no-docs", "--no-byte-compile", "--no-test-load", ...)
+  stopifnot(install_from_cran(unmet, INSTALL_opts = options))
+}
+install("GauPro", "--fake")
+install("tidyclust")
+R
 copy_project
 MAKEFLAGS="-j$(nproc)" \
   R CMD INSTALL --no-docs --no-byte-compile "$scratch/fermat"

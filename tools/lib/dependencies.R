@@ -59,8 +59,9 @@ run_installer <- function(arguments, is_done) {
   FALSE
 }
 
-# Installs what `unmet()` lists, and tells whether that is then nothing.
-install_from_cran <- function(unmet) {
+# Installs what `unmet()` lists, and tells whether that is then nothing. `...`
+# goes to install.packages().
+install_from_cran <- function(unmet, ...) {
   use_personal_library()
   if (length(unmet()) == 0) {
     return(TRUE)
@@ -70,8 +71,8 @@ install_from_cran <- function(unmet) {
   script <- tempfile(fileext = ".R")
   dput(bquote(utils::install.packages(
     .(unmet()), .(.libPaths()[1]), .(repos),
-    Ncpus = .(n_cores)
-  )), script)
+    Ncpus = .(n_cores), ..(list(...))
+  ), splice = TRUE), script)
   run_installer(c("--no-echo", "-f", script), function() length(unmet()) == 0)
 }
 
