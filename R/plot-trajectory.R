@@ -22,9 +22,16 @@ plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
   draw_paths(xy, result$paths)
   ends <- c(result$paths[[1]][1], result$tips)
   labels <- c("start", paste("tip", seq_along(result$tips)))
+  frame <- graphics::par("usr")
+  rise <- graphics::yinch(0.13)
   for (i in seq_along(ends)) {
     at <- xy[ends[i], ]
-    draw_haloed(at[1], at[2] + graphics::yinch(0.13), labels[i])
+    room <- frame[1:2] + c(0.6, -0.6) * graphics::strwidth(labels[i])
+    is_at_top <- (frame[4] - at[2]) / rise < 2
+    draw_haloed(
+      stats::median(c(at[1], room)), at[2] + if (is_at_top) -rise else rise,
+      labels[i]
+    )
   }
   invisible(x)
 }

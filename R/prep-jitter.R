@@ -9,16 +9,20 @@ jitter_step <- list(
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
     steps <- vapply(at, function(j) usual_gap(column_of_matrix(x, j)), 0)
     columns <- survey_columns(x, job$run)
-    list(
-      intervals = replace(numeric(ncol(x)), at, steps),
-      limits = rbind(columns$low, columns$high)
-    )
+    # Each column runs from its heavier end, so reverse coding changes nothing.
+    limits <- rbind(columns$low, columns$high)
+    is_reversed <- columns$center > colSums(limits / 2)
+    limits[, is_reversed] <- limits[2:1, is_reversed]
+    steps <- replace(numeric(ncol(x)), at, steps)
+    list(intervals = steps, limits = limits)
   },
   apply = function(data, prep, job) {
     x <- as.matrix(data$read())
     at <- which(prep$learned$intervals > 0)
-    widths <- rep(prep$learned$intervals[at], each = nrow(x))
-    x[, at] <- x[, at] + widths * row_noise(x, prep$learned$limits, length(at))
+    limits <- prep$learned$limits
+    widths <- (prep$learned$intervals * sign(limits[2, ] - limits[1, ]))[at]
+    noise <- row_noise(x, limits, length(at))
+    x[, at] <- x[, at] + rep(widths, each = nrow(x)) * noise
     x
   }
 )
@@ -27,12 +31,13 @@ jitter_step <- list(
 #' not on their units
 #'
 #' @param x A matrix.
-#' @param limits A matrix of each column's least and greatest in the sample.
+#' @param limits A matrix of each column's two ends in the sample.
 #' @noRd
 row_noise <- function(x, limits, count) {
   for (j in seq_len(ncol(x))) {
     span <- limits[2, j] - limits[1, j]
-    x[, j] <- if (span > 0 && span < Inf) (x[, j] - limits[1, j]) / span else 0
+    varies <- span != 0 && is.finite(span)
+    x[, j] <- if (varies) (x[, j] - limits[1, j]) / span else 0
   }
   cpp_row_noise(x, count)
 }

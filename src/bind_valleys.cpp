@@ -47,15 +47,15 @@ class Clustering {
   const Notes& notes() const { return notes_; }
 
   // The leaves that have the same `group`. Those of a large group join as if it
-  // had no more rows than a test reads, and links count double, so that size
-  // alone earns it no cut.
+  // had no more rows than a test reads, so that size alone earns it no cut.
+  // In many dimensions distances say little, so links count twice.
   void join_within(std::vector<int> group) {
     std::vector<double> mass(group.size());
     for (const int leaf : ward_.groups()) mass[group[leaf]] += ward_.mass(leaf);
     const auto priority = [&](int a, int b) {
       Ward::Priority usual = strays_first(a, b);
-      usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0) /
-                      std::sqrt(link_share(a, b));
+      usual.second *= std::min(Terrain::kMostRows / mass[group[a]], 1.0);
+      if (!terrain_.is_flat()) usual.second /= std::sqrt(link_share(a, b));
       return usual;
     };
     const auto may_join = [&](int a, int b) {

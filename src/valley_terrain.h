@@ -34,6 +34,7 @@ class Terrain {
 
   const std::vector<double>& leaf_masses() const { return leaf_mass_; }
   const fermat::Contacts& contacts() const { return contacts_; }
+  bool is_flat() const { return is_flat_; }
   int leaf_of(fermat::Vertex node) const { return leaf_[node]; }
 
   // Whether flat data has one density all over two groups. A valley between

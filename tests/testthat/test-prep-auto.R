@@ -135,6 +135,7 @@ test_that("short scales give one geometry in any unit and order of rows", {
   nearest <- function(x) fermat_knn(x, 10, prep = "auto")$index
   d <- as.matrix(prepared_dist(x))
   expect_close(as.matrix(prepared_dist(x * 2.54)), d * 2.54)
+  expect_close(as.matrix(prepared_dist(6 - x)), d)
   expect_close(as.matrix(prepared_dist(x[300:1, ])), d[300:1, 300:1])
   expect_identical(nearest(x * 2.54), nearest(x))
 })
