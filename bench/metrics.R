@@ -90,7 +90,6 @@ make_kinds <- function(n, metric) {
       2 * tcrossprod(hidden, optima)
     exp(-squares / 12)
   }
-  counts <- function() matrix(stats::rpois(60 * n, 30 * suits(60)), n)
   x <- switch(metric,
     gower = data.frame(
       hidden[, 1:3],
@@ -99,7 +98,7 @@ make_kinds <- function(n, metric) {
       marked = hidden[, 2] + stats::rnorm(n) > 0
     ),
     jaccard = t(t(suits(256)) > stats::runif(256, 0.1, 0.6)),
-    counts()
+    bray = matrix(stats::rpois(60 * n, 30 * suits(60)), n)
   )
   list(x = x, kind = kind, y = replace(factor(kind), -(1:100), NA))
 }
@@ -134,8 +133,8 @@ growth <- function() {
     )[c("seconds", "added_gb", "recall", "right")]
   }
   cases <- data.frame(
-    metric = c("gower", "gower", "bray", "bray", "jaccard", "manhattan"),
-    learner = names(learners)[c(1, 2, 1, 2, 1, 1)]
+    metric = c("gower", "gower", "bray", "bray", "jaccard"),
+    learner = names(learners)[c(1, 2, 1, 2, 1)]
   )
   rows <- t(mapply(function(metric, learner) {
     small <- measure(size, metric, learner)
