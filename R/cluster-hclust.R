@@ -67,10 +67,12 @@ held_tree <- function(x) {
 
 is_intact_tree <- function(tree, n) {
   n_leaves <- length(tree$order)
-  length(tree$leaf) == n && are_indices(tree$leaf, n_leaves) &&
-    has_finite_rows(tree$height, n_leaves - 1) &&
-    has_finite_rows(tree$merge, n_leaves - 1) &&
-    all(abs(tree$merge) <= n_leaves) &&
+  has_parts <- all(
+    length(tree$leaf) == n, are_indices(tree$leaf, n_leaves),
+    has_finite_rows(tree$height, n_leaves - 1),
+    has_finite_rows(tree$merge, n_leaves - 1)
+  )
+  has_parts && all(abs(tree$merge) <= n_leaves) &&
     (is.null(tree$valleys) || is_intact_valley_tree(tree, n))
 }
 

@@ -15,17 +15,18 @@ predict.fermat_cluster <- function(object, newdata = NULL, ...,
   newdata <- with_batch(newdata, batch)
   object <- open_clustering(object, "object")
   run <- run_options(threads, progress)
-  if (type == "cluster" && is.null(newdata)) {
-    return(object$cluster)
-  }
   fit <- object$fit
-  model <- object$novelty_model
-  if (type == "cluster" && is.null(model)) {
-    return(nearest_cluster(object, newdata, run))
-  }
-  model <- model %||% learn_novelty(cluster_graph(fit, run), NULL, run)
+  # Formats 1 and 2 have no such model.
+  delayedAssign("model", object$novelty_model %||%
+                  learn_novelty(cluster_graph(fit, run), NULL, run))
   if (is.null(newdata)) {
-    return(if (type == "novelty") model$rows else row_shares(object, run))
+    return(switch(type,
+      cluster = object$cluster, novelty = model$rows,
+      prob = row_shares(object, run)
+    ))
+  }
+  if (type == "cluster" && is.null(object$novelty_model)) {
+    return(nearest_cluster(object, newdata, run))
   }
   nearest <- weighted_neighbors(fit, model$n_neighbors, newdata, run)
   novelty <- novelty_of_new(model, fit, newdata, run, nearest)
