@@ -104,13 +104,16 @@ class Clustering {
     ward_.run({true, priority, may_join}, executor_);
   }
 
-  // A long way counts little for a group of under half the mean size, or small
-  // far groups would take the clusters that large ones need.
+  // A long way counts little for a group under half the size of an average
+  // row's, or small far groups would take the clusters that large ones need.
   void join_all() {
-    double small_mass = 0;
+    double total = 0;
+    double squares = 0;
     for (const int group : ward_.groups()) {
-      small_mass += ward_.mass(group) / 2 / ward_.groups().size();
+      total += ward_.mass(group);
+      squares += ward_.mass(group) * ward_.mass(group);
     }
+    const double small_mass = squares / total / 2;
     const auto priority = [&](int a, int b) {
       const double usual =
           ward_.unit_cost(a, b) * usual_distance_ * usual_distance_;
