@@ -33,7 +33,7 @@
 #'   name is replaced.
 #' @return `object`, with the result.
 #' @seealso [fermat_cells], `vignette("single-cell")`
-#' @examplesIf requireNamespace("SeuratObject", quietly = TRUE)
+#' @examplesIf nzchar(system.file(package = "SeuratObject"))
 #' \donttest{
 #' cells <- SeuratObject::pbmc_small
 #' cells <- fermat_annotate(cells, fermat_cluster(cells, 3))

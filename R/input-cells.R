@@ -19,7 +19,7 @@
 #' loadings or genes show it. A fit from counts needs none of this.
 #'
 #' @seealso `vignette("single-cell")`, [fermat_batches]
-#' @examplesIf requireNamespace("SeuratObject", quietly = TRUE)
+#' @examplesIf nzchar(system.file(package = "SeuratObject"))
 #' \donttest{
 #' cells <- SeuratObject::pbmc_small
 #' fit <- fermat(cells[, 1:70])

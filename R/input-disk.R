@@ -14,7 +14,7 @@
 #' raw counts are not. `summary()` describes the components unless given `data`.
 #'
 #' @seealso `vignette("large-data")`
-#' @examplesIf requireNamespace("DelayedArray", quietly = TRUE)
+#' @examplesIf nzchar(system.file(package = "DelayedArray"))
 #' \donttest{
 #' counts <- matrix(rpois(200 * 100, rexp(100)), 200, byrow = TRUE)
 #' fermat(DelayedArray::DelayedArray(counts), prep = "auto")

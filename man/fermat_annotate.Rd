@@ -49,7 +49,7 @@ identities then stay as they are. A reduction needs every cell of the object,
 except in Seurat 5, and neighbours need the very same cells.
 }
 \examples{
-\dontshow{if (requireNamespace("SeuratObject", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (nzchar(system.file(package = "SeuratObject"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 cells <- SeuratObject::pbmc_small
 cells <- fermat_annotate(cells, fermat_cluster(cells, 3))

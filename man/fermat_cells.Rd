@@ -24,7 +24,7 @@ with the fit's loadings is taken, or else the \code{"ref.pca"} of
 loadings or genes show it. A fit from counts needs none of this.
 }
 \examples{
-\dontshow{if (requireNamespace("SeuratObject", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (nzchar(system.file(package = "SeuratObject"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 cells <- SeuratObject::pbmc_small
 fit <- fermat(cells[, 1:70])

@@ -19,7 +19,7 @@ or weighted by column, or when over 5,000 columns are left to project. Wide
 raw counts are not. \code{summary()} describes the components unless given \code{data}.
 }
 \examples{
-\dontshow{if (requireNamespace("DelayedArray", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (nzchar(system.file(package = "DelayedArray"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 counts <- matrix(rpois(200 * 100, rexp(100)), 200, byrow = TRUE)
 fermat(DelayedArray::DelayedArray(counts), prep = "auto")

@@ -14,6 +14,8 @@ export R_CRAN_WEB="file://$scratch"
 mkdir -p "$scratch/web/packages"
 Rscript -e 'none <- data.frame(Package = character(), Maintainer = character())' \
   -e 'saveRDS(none, commandArgs(TRUE))' "$scratch/web/packages/packages.rds"
+# An example may take 5 seconds, and the other lane of CI doubles elapsed times.
+export _R_CHECK_EXAMPLE_TIMING_THRESHOLD_=10
 # Otherwise the installed size would be mostly that of R's own -g.
 export R_STRIP_SHARED_LIB="strip --strip-debug"
 
