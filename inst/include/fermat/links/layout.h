@@ -53,8 +53,8 @@ class Layout {
   }
 
   const std::vector<float>& run(Executor& executor) {
-    const std::size_t chunk =
-        chunk_for(20.0 * dims_ * (kPushQuads + pulls_.size() / size_));
+    const std::size_t quads = kPushQuads + pulls_.size() / size_;
+    const std::size_t chunk = chunk_for(20.0 * dims_ * quads);
     for (int epoch = 0; epoch < options_.epochs; ++epoch) {
       const std::uint64_t key = mix(options_.seed + epoch);
       const float step = step_at(epoch);
