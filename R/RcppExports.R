@@ -89,6 +89,10 @@ cpp_link_neighbors <- function(index, distance, run) {
     .Call(`_fermat_cpp_link_neighbors`, index, distance, run)
 }
 
+cpp_links_between <- function(weights, group, n_groups, roots, run) {
+    .Call(`_fermat_cpp_links_between`, weights, group, n_groups, roots, run)
+}
+
 cpp_coarsen <- function(weights, size, run) {
     .Call(`_fermat_cpp_coarsen`, weights, size, run)
 }
@@ -235,6 +239,10 @@ cpp_valley_tree <- function(terrain, group, run) {
 
 cpp_cache <- function(object) {
     .Call(`_fermat_cpp_cache`, object)
+}
+
+cpp_make_room <- function(size) {
+    invisible(.Call(`_fermat_cpp_make_room`, size))
 }
 
 cpp_kernel_name <- function(run) {

@@ -4,11 +4,16 @@
 # Ward's method holds a square matrix of its leaves, and tests most joins.
 least_leaves <- 700
 
+# With their links, the entries of so many lists take 3 GB.
+most_entries <- 1e8
+
 #' The graph of a clustering. Lists that hold much of a small sample would reach
-#' into every group.
+#' into every group, and those of a huge one are cut to 10 for memory.
 #' @noRd
 cluster_graph <- function(fit, run) {
-  neighbor_graph(fit, min(max(round(sqrt(fit$n_points) / 2), 5), 15), run)
+  n <- fit$n_points
+  most <- min(max(most_entries %/% n, 10), 15)
+  neighbor_graph(fit, min(max(round(sqrt(n) / 2), 5), most), run)
 }
 
 #' @param graph A result of `cluster_graph()`.
@@ -22,7 +27,6 @@ cluster_graph <- function(fit, run) {
 #' @noRd
 valley_tree <- function(graph, n_clusters, approximate, run) {
   n_points <- graph$fit$n_points
-  links <- softened(graph$weights)
   n_leaves <- max(affordable_side(least_leaves), 2 * n_clusters[1], 2)
   if (isFALSE(approximate)) n_leaves <- n_points
   repeat {
@@ -30,14 +34,18 @@ valley_tree <- function(graph, n_clusters, approximate, run) {
       8 * min(n_leaves, n_points)^2, "The distances between the tree's leaves",
       "Ask for fewer clusters, or leave {.arg approximate} out."
     )
-    terrain <- terrain_of(graph, links, n_leaves, run)
+    terrain <- terrain_of(graph, n_leaves, run)
     group <- call_core(cpp_valley_groups(terrain, run))
     # With few leaves to a group, a leaf may hold several groups.
     if (4 * max(group) <= n_leaves || n_leaves >= n_points) break
     n_leaves <- 4 * n_leaves
   }
+  collect_garbage(n_points)
   leaf <- terrain$leaf[terrain$node]
-  moved <- call_core(cpp_polish(links, group[leaf], rep(1L, max(group)), run))
+  moved <- call_core(
+    cpp_polish(graph$weights, group[leaf], rep(1L, max(group)), run)
+  )
+  collect_garbage(n_points)
   group <- moved[terrain$leaf_center]
   leaf <- leaves_within(moved, leaf, group, graph$index)
   tree <- call_core(cpp_valley_tree(terrain, group, run))

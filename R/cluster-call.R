@@ -157,10 +157,13 @@ rows_as_read <- function(x, settings, fit) {
 cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
   graph <- cluster_graph(fit, run)
   tree <- valley_tree(graph, allowed, approximate, run)
-  new_clustering(
-    cut_fields(tree, graph, allowed, run),
-    graph, data, learn_novelty(graph, data, run)
-  )
+  collect_garbage(fit$n)
+  fields <- cut_fields(tree, graph, allowed, run)
+  graph$weights <- NULL
+  collect_garbage(fit$n)
+  novelty <- learn_novelty(graph, data, run)
+  collect_garbage(fit$n)
+  new_clustering(fields, graph, data, novelty)
 }
 
 #' A clustering by one of `partition_methods`

@@ -70,7 +70,7 @@ polish_pieces <- function(cluster, medoids, tree, graph, run) {
   fit <- graph$fit
   family <- cut_leaves(tree, tree$n_finest)[tree$leaf[medoids]]
   moved <- call_core(cpp_polish(
-    softened(graph$weights), cluster[first_rows(fit)], family, run
+    graph$weights, cluster[first_rows(fit)], family, run
   ))
   moved[fit$point_of_row[medoids]] <- seq_along(medoids)
   moved[fit$point_of_row]

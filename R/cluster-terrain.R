@@ -4,13 +4,12 @@
 least_nodes <- 20000
 
 #' @param graph A result of `neighbor_graph()`.
-#' @param links Its `softened()` weights.
 #' @param n_leaves Number: how many leaves to make, if there are as many points.
 #' @param run A result of `run_options()`.
 #' @return A list. Besides what C++ reads, it has the point at each
 #'   `leaf_center`.
 #' @noRd
-terrain_of <- function(graph, links, n_leaves, run) {
+terrain_of <- function(graph, n_leaves, run) {
   fit <- graph$fit
   nodes <- coarsen(graph, max(least_nodes, 2 * n_leaves), run)
   leaves <- coarsen(nodes, n_leaves, run)
@@ -36,6 +35,7 @@ terrain_of <- function(graph, links, n_leaves, run) {
   least <- if (flat) 0 else stats::median(grain$spacing)
   weight <- mass * density_weights(pmax(grain$spacing, least))
   unit <- max(distances, .Machine$double.xmin)
+  links <- links_between(graph$weights, leaves$cell, soft = TRUE, run = run)
   c(grain[c("reach", "spacing")], list(
     points = axes$points, column_blur = axes$rounding / 2,
     point_blur = grain$blur[node], mass = graph$mass, node = node,
@@ -44,7 +44,7 @@ terrain_of <- function(graph, links, n_leaves, run) {
     log_density = log(mass) - dimension * log(pmax(grain$spacing, 1e-300)),
     distances = distances / unit, unit = unit,
     usual_distance = stats::quantile(distances, 0.25, names = FALSE) / unit,
-    links = as.matrix(links_between(links, leaves$cell)),
+    links = as.matrix(links),
     weight = c(rowsum(weight, leaf))
   ))
 }
@@ -109,8 +109,7 @@ steps_between <- function(fit, near, run) {
 valley_axes <- function(fit, run) {
   space <- fit$space
   n_axes <- most_table_columns
-  if (space$kind == "dense" && has_coordinates(space) &&
-        space$n_columns <= 2 * n_axes) {
+  if (has_dense_coordinates(space) && space$n_columns <= 2 * n_axes) {
     rounding <- rep_len(prepared_rounding(fit$prep), space$n_columns)
     return(list(
       points = space$values, rounding = unscale(rounding, space$log2_scale)

@@ -22,7 +22,9 @@ rows_near_new <- function(fit, newdata, run) {
 
 #' The values of some rows, in the shape of the matrix that lists them
 #' @noRd
-values_at <- function(values, index) array(values[c(index)], dim(index))
+values_at <- function(values, index) {
+  `dim<-`(as.vector(values)[index], dim(index))
+}
 
 #' Where new points go on a map
 #'

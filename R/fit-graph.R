@@ -41,6 +41,7 @@ point_components <- function(fit) {
 }
 
 restricted_graph <- function(draft, run) {
+  collect_garbage(draft$n_points)
   edges <- call_core(cpp_neighbor_graph(
     draft$space, draft$k, draft$candidates, with_forecast(run, draft$space)
   ))

@@ -6,7 +6,7 @@
 #' @param n_neighbors Integer: how many each point lists, if there are as many.
 #' @param run A result of `run_options()`.
 #' @return A list: the `fit`; the matrices `index` and `distance` of each node's
-#'   neighbours; the symmetric sparse `weights` (`links/links.h`); and each
+#'   neighbours; the symmetric sparse `weights` (`links/linker.h`); and each
 #'   node's `degree`, their sum, and `mass`, its number of rows.
 #' @noRd
 neighbor_graph <- function(fit, n_neighbors, run) {
@@ -15,10 +15,10 @@ neighbor_graph <- function(fit, n_neighbors, run) {
     24 * fit$n_points * count, "The graph of neighbours",
     "Use a smaller {.arg n_neighbors}."
   )
+  collect_garbage(fit$n_points)
   nearest <- nearest_rows(points_as_rows(fit), count, run)
-  links <- call_core(
-    cpp_link_neighbors(t(nearest$index), t(nearest$distance), run)
-  )
+  collect_garbage(fit$n_points)
+  links <- call_core(cpp_link_neighbors(nearest$index, nearest$distance, run))
   c(list(fit = fit), nearest, weighted_nodes(links, point_masses(fit)))
 }
 
@@ -28,32 +28,24 @@ neighbor_graph <- function(fit, n_neighbors, run) {
 #' @param mass Numbers, one for each node.
 #' @noRd
 weighted_nodes <- function(links, mass) {
-  weights <- methods::new(
-    methods::getClass("dgCMatrix", where = asNamespace("Matrix")),
-    p = links$p, i = links$i, x = links$x, Dim = rep(length(mass), 2)
-  )
+  weights <- as_weights(links)
   list(weights = weights, degree = Matrix::colSums(weights), mass = mass)
 }
 
-#' The roots of the weights, for walks and counts of links. The weights
-#' themselves fall so fast that a node would follow only its nearest few.
-#' @noRd
-softened <- function(weights) {
-  weights@x <- sqrt(weights@x)
-  weights
+as_weights <- function(links) {
+  new_sparse(links$i, links$p, links$x, rep(length(links$p) - 1L, 2))
 }
 
 point_masses <- function(fit) tabulate(fit$point_of_row, fit$n_points)
 
 #' The weight of the links between each two groups of nodes
 #'
-#' @param weights A symmetric sparse matrix.
+#' @param weights A symmetric `dgCMatrix`.
 #' @param group An integer from 1 to `n_groups` for each of its rows.
+#' @param soft Flag: sum the roots of the weights, which fall less fast.
+#' @param run A result of `run_options()`.
 #' @noRd
-links_between <- function(weights, group, n_groups = max(group)) {
-  members <- Matrix::sparseMatrix(
-    seq_along(group), group,
-    x = 1, dims = c(length(group), n_groups)
-  )
-  Matrix::crossprod(members, weights %*% members)
+links_between <- function(weights, group, n_groups = max(group), soft = FALSE,
+                          run = run_options(1, FALSE)) {
+  as_weights(call_core(cpp_links_between(weights, group, n_groups, soft, run)))
 }

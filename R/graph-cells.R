@@ -18,7 +18,9 @@ coarsen <- function(graph, size, run) {
   center <- graph[["center"]] %||% cell
   cells <- graph[c("weights", "degree", "mass")]
   if (length(center) > size) {
+    collect_garbage(fit$n_points)
     found <- call_core(cpp_coarsen(graph$weights, size, run))
+    collect_garbage(fit$n_points)
     cells <- weighted_nodes(found$links, c(rowsum(graph$mass, found$cell)))
     cell <- found$cell[cell]
     center <- center[found$center]
@@ -34,7 +36,7 @@ gather_components <- function(cells, size, run) {
   points <- points_as_rows(cells$fit)
   group <- unname(nearest_of(points, cells$center[kept], run))[cells$center]
   group[kept] <- seq_along(kept)
-  weights <- links_between(cells$weights, group)
+  weights <- links_between(cells$weights, group, run = run)
   list(
     fit = cells$fit, cell = group[cells$cell], center = cells$center[kept],
     weights = weights, degree = Matrix::colSums(weights),

@@ -50,9 +50,7 @@ apply_forces <- function(graph, start, forces, run) {
   # parts nodes that start at one place.
   start <- round(start, 1) + stats::runif(length(start), -0.05, 0.05)
   forces$seed <- sample.int(.Machine$integer.max, 1)
-  # With weights as uneven as a walk's, a surface would tear into threads.
-  links <- softened(softened(graph$weights))
-  places <- t(call_core(cpp_layout(links, t(start), forces, run)))
+  places <- t(call_core(cpp_layout(graph$weights, t(start), forces, run)))
   sweep(places, 2, colMeans(places))
 }
 

@@ -86,7 +86,7 @@ note_novel <- function(novelty, model, given) {
 #' @noRd
 isolation <- function(own, neighbors, radius) {
   logs <- function(x) log(pmax(x, .Machine$double.xmin))
-  logs(own) - logs(rowMeans(array(radius[neighbors], dim(neighbors)))) / 2
+  logs(own) - logs(rowMeans(values_at(radius, neighbors))) / 2
 }
 
 #' The median of some logs, and the step to their ninth decile

@@ -53,3 +53,17 @@ format_bytes <- function(bytes) {
 affordable_side <- function(limit) {
   floor(min(limit, sqrt(min(max_bytes(), vector_room(8 * limit^2)) / 8)))
 }
+
+#' Free what a job on `n` rows no longer uses
+#'
+#' R lets garbage grow to half of what is in use, which is gigabytes at millions
+#' of rows. With fewer, a collection is not worth its time.
+#'
+#' @param full Flag: also free what was made before the last collection.
+#' @noRd
+collect_garbage <- function(n, full = TRUE) {
+  if (n > 2e6) {
+    gc(full = full)
+    cpp_make_room(n)
+  }
+}

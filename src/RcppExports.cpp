@@ -273,14 +273,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_link_neighbors
-Rcpp::List cpp_link_neighbors(const Rcpp::IntegerVector& index, const Rcpp::NumericMatrix& distance, const Rcpp::List& run);
+Rcpp::List cpp_link_neighbors(const Rcpp::IntegerMatrix& index, const Rcpp::NumericMatrix& distance, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_link_neighbors(SEXP indexSEXP, SEXP distanceSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type index(indexSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type distance(distanceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_link_neighbors(index, distance, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_links_between
+Rcpp::List cpp_links_between(const Rcpp::S4& weights, const Rcpp::IntegerVector& group, int n_groups, int roots, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_links_between(SEXP weightsSEXP, SEXP groupSEXP, SEXP n_groupsSEXP, SEXP rootsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::S4& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type roots(rootsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_links_between(weights, group, n_groups, roots, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -323,12 +337,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_nearest_to_rows
-Rcpp::List cpp_nearest_to_rows(int n_points, const Rcpp::Nullable<Rcpp::List>& graph, double alpha, const Rcpp::IntegerVector& point_of_row, int count, const Rcpp::List& units, const Rcpp::List& run);
+Rcpp::List cpp_nearest_to_rows(int n_points, const Rcpp::List& graph, double alpha, const Rcpp::IntegerVector& point_of_row, int count, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_nearest_to_rows(SEXP n_pointsSEXP, SEXP graphSEXP, SEXP alphaSEXP, SEXP point_of_rowSEXP, SEXP countSEXP, SEXP unitsSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< int >::type n_points(n_pointsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::List>& >::type graph(graphSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type point_of_row(point_of_rowSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
@@ -775,6 +789,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_make_room
+void cpp_make_room(double size);
+RcppExport SEXP _fermat_cpp_make_room(SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
+    cpp_make_room(size);
+    return R_NilValue;
+END_RCPP
+}
 // cpp_kernel_name
 std::string cpp_kernel_name(const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_kernel_name(SEXP runSEXP) {
@@ -819,6 +842,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_kept_first_steps", (DL_FUNC) &_fermat_cpp_kept_first_steps, 5},
     {"_fermat_cpp_kmedoids", (DL_FUNC) &_fermat_cpp_kmedoids, 4},
     {"_fermat_cpp_link_neighbors", (DL_FUNC) &_fermat_cpp_link_neighbors, 3},
+    {"_fermat_cpp_links_between", (DL_FUNC) &_fermat_cpp_links_between, 5},
     {"_fermat_cpp_coarsen", (DL_FUNC) &_fermat_cpp_coarsen, 3},
     {"_fermat_cpp_polish", (DL_FUNC) &_fermat_cpp_polish, 4},
     {"_fermat_cpp_layout", (DL_FUNC) &_fermat_cpp_layout, 4},
@@ -856,6 +880,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_valley_groups", (DL_FUNC) &_fermat_cpp_valley_groups, 2},
     {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 3},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
+    {"_fermat_cpp_make_room", (DL_FUNC) &_fermat_cpp_make_room, 1},
     {"_fermat_cpp_kernel_name", (DL_FUNC) &_fermat_cpp_kernel_name, 1},
     {"_fermat_cpp_worker_count", (DL_FUNC) &_fermat_cpp_worker_count, 1},
     {NULL, NULL, 0}

@@ -86,7 +86,7 @@ class Engine {
 Rcpp::NumericVector cross_matrix(const fermat::Queries& queries,
                                  const fermat::Ends& from,
                                  const fermat::Ends& to) {
-  Rcpp::NumericVector result = allocate_result(from.size() * to.size());
+  Rcpp::NumericVector result = allocate<REALSXP>(from.size() * to.size());
   result.attr("dim") = Rcpp::IntegerVector::create(from.size(), to.size());
   if (from.size() < to.size()) {
     queries.cross(from, to, true, result.begin());
@@ -105,10 +105,10 @@ Rcpp::NumericVector cpp_dist(
     const Rcpp::List& units, const Rcpp::List& run) {
   const std::vector<Vertex> vertices = as_vertices(point_of_row);
   Rcpp::NumericVector result =
-      allocate_result(fermat::triangle_size(vertices.size()));
+      allocate<REALSXP>(fermat::triangle_size(vertices.size()));
   const auto n_points = Rcpp::as<std::size_t>(parts["n_points"]);
   Engine engine(parts, fermat::dist_sources(n_points), {}, run);
-  make_room_for(result);
+  make_room_for(result.size());
   engine.queries(units).dist(vertices, result.begin());
   // Set here, because R may copy a vector to give it attributes.
   result.attr("Size") = static_cast<int>(vertices.size());
@@ -138,7 +138,7 @@ Rcpp::NumericVector cpp_pairs(const Rcpp::List& parts,
                               const Rcpp::IntegerVector& from,
                               const Rcpp::IntegerVector& to, int sources,
                               const Rcpp::List& units, const Rcpp::List& run) {
-  Rcpp::NumericVector result = allocate_result(from.size());
+  Rcpp::NumericVector result = allocate<REALSXP>(from.size());
   Engine(parts, sources, {}, run)
       .queries(units)
       .pairs(as_vertices(from), as_vertices(to), result.begin());
@@ -157,7 +157,7 @@ void cpp_row_blocks(const Rcpp::List& parts,
   Engine engine(parts, rows.size(), {}, run);
   for (int b = 0; b < blocks.size(); ++b) {
     const fermat::Ends block = fermat::vertex_ends(as_vertices(blocks[b]));
-    Rcpp::NumericVector result = allocate_result(block.size() * rows.size());
+    Rcpp::NumericVector result = allocate<REALSXP>(block.size() * rows.size());
     result.attr("dim") = Rcpp::IntegerVector::create(block.size(), rows.size());
     engine.queries(units).cross(block, rows, true, result.begin());
     use(result, b + 1);

@@ -85,7 +85,7 @@ Rcpp::List cpp_landmark_trees(const Rcpp::Environment& store,
   const PathFinder finder(store, space, graph, alpha, executor);
   const std::size_t n = finder.space().size();
   Rcpp::IntegerVector parent = allocate<INTSXP>(n * count);
-  Rcpp::NumericVector step = allocate_result(n * count);
+  Rcpp::NumericVector step = allocate<REALSXP>(n * count);
   parent.attr("dim") = step.attr("dim") = Rcpp::IntegerVector::create(n, count);
   int* const parents = parent.begin();
   double* const steps = step.begin();

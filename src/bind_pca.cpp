@@ -124,7 +124,7 @@ Rcpp::NumericVector cpp_scatter_matrix(const Rcpp::List& points,
         });
     executor.report("Finding components", first + block.cols(), data.size);
   }
-  Rcpp::NumericVector result = allocate_result(p * p);
+  Rcpp::NumericVector result = allocate<REALSXP>(p * p);
   result.attr("dim") = Rcpp::IntegerVector::create(p, p);
   Eigen::Map<Eigen::MatrixXd>(result.begin(), p, p) =
       sum.selfadjointView<Eigen::Lower>();
@@ -185,7 +185,7 @@ Rcpp::NumericVector cpp_project(const Rcpp::List& points,
       MatrixView(axes.begin(), axes.nrow(), data.columns);
   const Vector origin = VectorView(center.begin(), data.columns);
   const Vector of_zero = -(matrix * origin);
-  Rcpp::NumericVector result = allocate_result(data.size * matrix.rows());
+  Rcpp::NumericVector result = allocate<REALSXP>(data.size * matrix.rows());
   result.attr("dim") = Rcpp::IntegerVector::create(matrix.rows(), data.size);
   double* const out = result.begin();
   fermat::for_each_chunk(
@@ -227,7 +227,7 @@ Rcpp::NumericVector cpp_residual_lengths(const Rcpp::List& points,
   const Vector zero = -origin.cwiseProduct(weight);
   const Vector scores_of_zero = matrix * zero;
   const double square_of_zero = zero.squaredNorm();
-  Rcpp::NumericVector result = allocate_result(data.size);
+  Rcpp::NumericVector result = allocate<REALSXP>(data.size);
   double* const out = result.begin();
   fermat::for_each_chunk(
       executor, nullptr, data.size, 256,

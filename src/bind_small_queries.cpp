@@ -62,7 +62,7 @@ Rcpp::NumericVector cpp_few_pairs(const Rcpp::Environment& store, int n_points,
                          range_of(from, range_of(to)), executor);
   const fermat::Ends sources = as_ends(from, query.cost());
   const fermat::Ends targets = as_ends(to, query.cost());
-  Rcpp::NumericVector result = allocate_result(sources.size());
+  Rcpp::NumericVector result = allocate<REALSXP>(sources.size());
   double* const out = result.begin();
   for (std::size_t i = 0; i < sources.size(); ++i) {
     executor.for_each(nullptr, 1, [&](std::size_t, int) {
@@ -87,7 +87,7 @@ Rcpp::NumericVector cpp_few_rows(const Rcpp::Environment& store, int n_points,
   const fermat::Ends sources = as_ends(from, query.cost());
   const std::size_t rows = sources.size();
   const std::size_t columns = to.size();
-  Rcpp::NumericVector result = allocate_result(rows * columns);
+  Rcpp::NumericVector result = allocate<REALSXP>(rows * columns);
   result.attr("dim") = Rcpp::IntegerVector::create(rows, columns);
   double* const out = result.begin();
   const int* const points = to.begin();

@@ -164,24 +164,25 @@ fermat::Units as_units(const Rcpp::List& units) {
           Rcpp::as<double>(units["log2_factor"])};
 }
 
-Rcpp::NumericVector allocate_result(std::size_t size) {
-  Rcpp::NumericVector result = allocate<REALSXP>(size);
+void use_huge_pages([[maybe_unused]] void* first,
+                    [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  // On easy data, faulting in small pages takes longer than finding the paths.
   constexpr std::size_t kPage = std::size_t{1} << 21U;
-  void* first = result.begin();
-  std::size_t bytes = size * sizeof(double);
   if (std::align(kPage, kPage, first, bytes) != nullptr) {
     madvise(first, bytes / kPage * kPage, MADV_HUGEPAGE);
   }
 #endif
-  return result;
 }
 
-void make_room_for([[maybe_unused]] const Rcpp::NumericVector& result) {
+void make_room_for([[maybe_unused]] std::size_t size) {
 #ifdef __GLIBC__
   // glibc keeps the pages that building a graph has freed. Returning them takes
   // milliseconds, which only a large result repays.
-  if (result.size() > 10000000) malloc_trim(0);
+  if (size > 2000000) malloc_trim(0);
 #endif
+}
+
+// [[Rcpp::export(rng = false)]]
+void cpp_make_room(double size) {
+  make_room_for(static_cast<std::size_t>(size));
 }

@@ -48,18 +48,22 @@ inline fermat::Route as_route(const Rcpp::List& run) {
   return static_cast<fermat::Route>(Rcpp::as<int>(run["route"]));
 }
 
+// Gives freed memory back to the system, before `size` values are written.
+void make_room_for(std::size_t size);
+
+// Faulting in small pages can take longer than the work on them, and reads at
+// random miss their table.
+void use_huge_pages(void* first, std::size_t bytes);
+
 // An R vector that is not filled. If R has no room, its error unwinds the C++
 // stack.
 template <int kType>
 Rcpp::Vector<kType> allocate(std::size_t size) {
-  return Rcpp::unwindProtect(
+  make_room_for(size);
+  Rcpp::Vector<kType> vector = Rcpp::unwindProtect(
       [&] { return Rf_allocVector(kType, static_cast<R_xlen_t>(size)); });
+  use_huge_pages(vector.begin(), size * sizeof(*vector.begin()));
+  return vector;
 }
-
-// A numeric vector for a result that will be written in full.
-Rcpp::NumericVector allocate_result(std::size_t size);
-
-// Gives freed memory back to the system before a large result is written.
-void make_room_for(const Rcpp::NumericVector& result);
 
 #endif  // FERMAT_SRC_R_CONVERT_H_

@@ -31,10 +31,10 @@ test_that("cells cover every row, carry its mass, and keep a small group", {
 test_that("polishing is kernel k-means on three steps of the walk", {
   set.seed(9)
   graph <- neighbor_graph(fermat(gaussian_points(60, 2)), 8, run)
-  links <- softened(graph$weights)
+  links <- sqrt(graph$weights)
   place <- graph$fit$space$values[1, ]
   start <- 1L + (place > 0) + (place > 0.7)
-  cluster <- cpp_polish(links, start, rep(1L, 3), run)
+  cluster <- cpp_polish(graph$weights, start, rep(1L, 3), run)
   degree <- Matrix::rowSums(links)
   walk <- as.matrix(links / degree)
   kernel <- sweep(walk %*% walk %*% walk, 2, degree, "/")
@@ -43,5 +43,5 @@ test_that("polishing is kernel k-means on three steps of the walk", {
     2 * kernel %*% centers
   expect_false(identical(cluster, start))
   expect_identical(cluster, max.col(-cost, "first"))
-  expect_identical(cpp_polish(links, start, 1:3, run), start)
+  expect_identical(cpp_polish(graph$weights, start, 1:3, run), start)
 })

@@ -12,6 +12,7 @@
 #include "fermat/learn/kmedoids.h"
 #include "fermat/links/coarsen.h"
 #include "fermat/links/layout.h"
+#include "fermat/links/linker.h"
 #include "fermat/links/polish.h"
 #include "fermat/query/exact_dist.h"
 #include "fermat/query/nearest.h"
@@ -136,15 +137,17 @@ Numbers link_points(const DenseSpace& space, const Numbers& start,
   const ArcLists nearest =
       panel_neighbors(space, vertex_range(0, n), {kCount, false}, executor);
   std::vector<Vertex> index;
-  Numbers distance;
+  Numbers distance(n * kCount);
   for (const Vertex v : vertex_range(0, n)) {
-    for (const Arc& arc : nearest[v]) {
-      index.push_back(arc.to);
-      distance.push_back(arc.value);
+    for (std::size_t rank = 0; rank < kCount; ++rank) {
+      index.push_back(nearest[v][rank].to);
+      distance[rank * n + v] = nearest[v][rank].value;
     }
   }
-  const Links links =
-      link_neighbors({n, kCount, index.data(), distance.data()}, executor);
+  const Linker linker({n, kCount, index.data(), distance.data()}, executor);
+  Links links{linker.start(), std::vector<Vertex>(linker.start().back()),
+              Numbers(linker.start().back())};
+  linker.write(links.to.data(), links.weight.data());
   const Coarsening coarse = coarsen(links.view(), n / 10, executor);
   Layout layout(links.view(), start.data(), 2, {1, 1, 1, 1, 5, 1}, executor);
   Numbers out = links.weight;

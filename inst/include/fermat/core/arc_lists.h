@@ -86,6 +86,13 @@ class ArcLists {
         });
   }
 
+  // Moves list i to the position place[i], and leaves its arcs where they are.
+  void reorder(Span<Vertex> place) {
+    std::vector<Span<Arc>> moved(lists_.size());
+    for (std::size_t i = 0; i < moved.size(); ++i) moved[place[i]] = lists_[i];
+    lists_ = std::move(moved);
+  }
+
   std::size_t size() const { return lists_.size(); }
   std::size_t arc_count() const { return arc_count_; }
   Span<Arc> operator[](std::size_t i) const { return lists_[i]; }

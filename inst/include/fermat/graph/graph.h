@@ -4,7 +4,9 @@
 #define FERMAT_GRAPH_GRAPH_H_
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -68,19 +70,29 @@ inline Graph make_graph(std::size_t n, Span<Edge> edges, Executor& executor) {
 template <typename Keep>
 std::vector<Edge> select_edges(const ArcLists& lists, Executor& executor,
                                const Keep& keep) {
-  const ArcLists kept = ArcLists::build(
-      executor, nullptr, lists.size(), chunk_for(50 * lists.mean_size()),
-      [&](std::size_t v, std::vector<Arc>& list, int) {
-        for (const Arc& arc : lists[v]) {
-          if (keep(static_cast<Vertex>(v), arc)) list.push_back(arc);
-        }
-      });
+  // Marks take less memory than a copy of the steps would.
+  const std::size_t chunk = chunk_for(50 * lists.mean_size());
+  std::vector<std::vector<std::uint8_t>> is_kept(lists.size() / chunk + 1);
+  std::atomic<std::size_t> count = 0;
+  for_each_chunk(executor, nullptr, lists.size(), chunk,
+                 [&](std::size_t begin, std::size_t end, int) {
+                   std::vector<std::uint8_t> marks;
+                   for (std::size_t v = begin; v < end; ++v) {
+                     for (const Arc& arc : lists[v]) {
+                       marks.push_back(keep(static_cast<Vertex>(v), arc));
+                     }
+                   }
+                   count += std::count(marks.begin(), marks.end(), 1);
+                   is_kept[begin / chunk] = std::move(marks);
+                 });
   std::vector<Edge> edges;
-  edges.reserve(kept.arc_count());
-  for (std::size_t v = 0; v < kept.size(); ++v) {
+  edges.reserve(count);
+  const std::uint8_t* mark = nullptr;
+  for (Vertex from = 0; from < static_cast<Vertex>(lists.size()); ++from) {
     executor.poll();
-    const auto from = static_cast<Vertex>(v);
-    for (const Arc& arc : kept[v]) {
+    if (from % chunk == 0) mark = is_kept[from / chunk].data();
+    for (const Arc& arc : lists[from]) {
+      if (*mark++ == 0) continue;
       edges.push_back(
           {std::min(from, arc.to), std::max(from, arc.to), arc.value});
     }

@@ -13,64 +13,59 @@
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
-#include <utility>
 #include <vector>
 
-#include "fermat/links/links.h"
+#include "fermat/links/cell_graph.h"
 
 namespace fermat {
 
-// The `cell` of each node, numbered in the order of their first nodes.
-struct Partition {
-  std::vector<Vertex> cell;
-  std::size_t n_cells;
+// Each cell's closest neighbour and their closeness, which is 0 if it has none.
+// `n_links` counts the links between cells.
+struct Closest {
+  std::vector<Arc> of_cell;
+  std::size_t n_links;
 };
 
-// Calls body(node) for every node, in parallel.
-template <typename Body>
-void for_each_node(const LinkView& links, Executor& executor,
-                   const Body& body) {
-  for_each_chunk(executor, nullptr, links.size,
-                 chunk_for(10.0 * links.start[links.size] / links.size),
-                 [&](std::size_t begin, std::size_t end, int) {
-                   for (std::size_t v = begin; v < end; ++v) {
-                     body(static_cast<Vertex>(v));
-                   }
-                 });
-}
-
-// Each node's closest neighbour and their closeness, which is 0 if it has none.
-inline std::vector<Arc> closest_neighbors(const LinkView& links,
-                                          Executor& executor) {
-  std::vector<double> volume(links.size);
-  for_each_node(links, executor, [&](Vertex v) {
-    volume[v] = std::accumulate(links.weight + links.start[v],
-                                links.weight + links.start[v + 1], 0.0);
-  });
-  std::vector<Arc> closest(links.size, {0, kNoVertex});
-  for_each_node(links, executor, [&](Vertex v) {
-    for (int a = links.start[v]; a < links.start[v + 1]; ++a) {
-      const Vertex to = links.to[a];
-      const double closeness = links.weight[a] / (volume[v] * volume[to]);
-      if (to != v && closeness > closest[v].value) closest[v] = {closeness, to};
-    }
-  });
-  return closest;
+inline Closest closest_cells(const LinkView& links, const Partition& partition,
+                             Executor& executor) {
+  std::vector<double> volume(partition.n_cells);
+  for (Vertex v = 0; v < static_cast<Vertex>(links.size); ++v) {
+    executor.poll();
+    volume[partition.cell[v]] += links.degree(v);
+  }
+  std::vector<Arc> closest(partition.n_cells, {0, kNoVertex});
+  std::vector<int> sizes(partition.n_cells);
+  CellGraph(links, partition, executor)
+      .for_each_row([&](Vertex cell, Span<Arc> row) {
+        Arc best{0, kNoVertex};
+        for (const auto& [weight, to] : row) {
+          const Arc other{-weight / (volume[cell] * volume[to]), to};
+          if (to != cell && other < best) best = other;
+        }
+        closest[cell] = {-best.value, best.to};
+        sizes[cell] = static_cast<int>(row.size());
+      });
+  return {std::move(closest),
+          std::accumulate(sizes.begin(), sizes.end(), std::size_t{0})};
 }
 
 // One round, of at most `most_joins`. Closest first, a node that is still alone
-// joins its closest neighbour's cell.
-inline Partition join_closest(const LinkView& links, std::size_t most_joins,
+// joins its closest neighbour's cell. Cells are numbered by their first nodes.
+inline Partition join_closest(Span<Arc> closest, std::size_t most_joins,
                               Executor& executor) {
-  const std::vector<Arc> closest = closest_neighbors(links, executor);
+  const std::size_t n = closest.size();
   std::vector<Arc> queue;
-  for (const Vertex v : vertex_range(0, links.size)) {
+  queue.reserve(n);
+  for (const Vertex v : vertex_range(0, n)) {
     if (closest[v].to != kNoVertex) queue.push_back({-closest[v].value, v});
   }
-  std::sort(queue.begin(), queue.end());
+  std::sort(queue.begin(), queue.end(), [&](const Arc& a, const Arc& b) {
+    executor.poll();
+    return a < b;
+  });
   // Joins far weaker than the round's best quarter wait for a later round.
   const double weakest = queue.empty() ? 0 : queue[queue.size() / 4].value / 3;
-  std::vector<Vertex> leader(links.size, kNoVertex);
+  std::vector<Vertex> leader(n, kNoVertex);
   for (const Arc& entry : queue) {
     if (most_joins == 0 || entry.value > weakest) break;
     if (leader[entry.to] != kNoVertex) continue;
@@ -79,57 +74,13 @@ inline Partition join_closest(const LinkView& links, std::size_t most_joins,
     leader[entry.to] = leader[other];
     --most_joins;
   }
-  Partition partition{std::vector<Vertex>(links.size, kNoVertex), 0};
-  for (const Vertex v : vertex_range(0, links.size)) {
+  Partition partition{std::vector<Vertex>(n, kNoVertex), 0};
+  for (const Vertex v : vertex_range(0, n)) {
     Vertex& cell = partition.cell[leader[v] == kNoVertex ? v : leader[v]];
     if (cell == kNoVertex) cell = static_cast<Vertex>(partition.n_cells++);
     partition.cell[v] = cell;
   }
   return partition;
-}
-
-// The links between cells. A cell's link to itself holds the weight inside it.
-inline Links contract(const LinkView& links, const Partition& partition,
-                      Executor& executor) {
-  std::vector<int> first(partition.n_cells + 1);
-  for (const Vertex cell : partition.cell) ++first[cell + 1];
-  std::partial_sum(first.begin(), first.end(), first.begin());
-  std::vector<Vertex> members(links.size);
-  std::vector<int> next = first;
-  for (const Vertex v : vertex_range(0, links.size)) {
-    members[next[partition.cell[v]]++] = v;
-  }
-  PerWorker<std::vector<int>> places(executor);
-  const ArcLists rows = ArcLists::build(
-      executor, nullptr, partition.n_cells,
-      chunk_for(20.0 * links.start[links.size] / partition.n_cells),
-      [&](std::size_t cell, std::vector<Arc>& row, int worker) {
-        std::vector<int>& place = places.get(worker, partition.n_cells, -1);
-        for (const Vertex v :
-             Span<Vertex>(members).slice(first[cell], first[cell + 1])) {
-          for (int a = links.start[v]; a < links.start[v + 1]; ++a) {
-            const Vertex to = partition.cell[links.to[a]];
-            if (place[to] < 0) {
-              place[to] = static_cast<int>(row.size());
-              row.push_back({0, to});
-            }
-            row[place[to]].value += links.weight[a];
-          }
-        }
-        for (const Arc& arc : row) place[arc.to] = -1;
-      });
-  Links contracted{{0}, {}, {}};
-  contracted.to.reserve(rows.arc_count());
-  contracted.weight.reserve(rows.arc_count());
-  for (std::size_t cell = 0; cell < rows.size(); ++cell) {
-    for (const Arc& arc : rows[cell]) {
-      contracted.to.push_back(arc.to);
-      contracted.weight.push_back(arc.value);
-    }
-    contracted.start.push_back(static_cast<int>(contracted.to.size()));
-  }
-  sort_rows(contracted, executor);
-  return contracted;
 }
 
 // The node of each cell at which the most short walks within the cell end.
@@ -143,7 +94,7 @@ inline std::vector<Vertex> central_nodes(const LinkView& links,
       double sum = 0;
       for (int a = links.start[v]; a < links.start[v + 1]; ++a) {
         if (partition.cell[links.to[a]] != partition.cell[v]) continue;
-        sum += links.weight[a] * walks[links.to[a]];
+        sum += links.weight(a) * walks[links.to[a]];
       }
       longer[v] = sum;
     });
@@ -169,15 +120,29 @@ struct Coarsening {
 // has more than `size` nodes.
 inline Coarsening coarsen(const LinkView& links, std::size_t size,
                           Executor& executor) {
-  Coarsening coarse{{vertex_range(0, links.size), links.size}, {}};
+  const auto singles = [](std::size_t n) {
+    return Partition{vertex_range(0, n), n};
+  };
+  Coarsening coarse{singles(links.size), {}};
+  // The last graph that was stored, and the cell of each of its nodes.
   LinkView level = links;
-  for (bool is_shrinking = true; is_shrinking && level.size > size;) {
-    const Partition round = join_closest(level, level.size - size, executor);
-    is_shrinking = round.n_cells < level.size;
-    for (Vertex& cell : coarse.partition.cell) cell = round.cell[cell];
-    coarse.partition.n_cells = round.n_cells;
-    coarse.links = contract(level, round, executor);
-    level = coarse.links.view();
+  Partition of_level = singles(links.size);
+  for (bool is_done = false; !is_done;) {
+    const Closest closest = closest_cells(level, of_level, executor);
+    const Partition round =
+        join_closest(closest.of_cell, of_level.n_cells - size, executor);
+    is_done = round.n_cells == size || round.n_cells == of_level.n_cells;
+    for (Partition* const partition : {&coarse.partition, &of_level}) {
+      for (Vertex& cell : partition->cell) cell = round.cell[cell];
+      partition->n_cells = round.n_cells;
+    }
+    // Storing speeds the later rounds, once it takes little memory.
+    if (is_done || 6 * closest.n_links <=
+                       static_cast<std::size_t>(links.start[links.size])) {
+      coarse.links = CellGraph(level, of_level, executor).store();
+      level = coarse.links.view();
+      of_level = singles(level.size);
+    }
   }
   return coarse;
 }

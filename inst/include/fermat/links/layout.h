@@ -112,11 +112,11 @@ class Layout {
   void add_pulls(const LinkView& links, Vertex v) {
     double total = 0;
     for (int a = links.start[v]; a < links.start[v + 1]; ++a) {
-      if (links.to[a] != v) total += links.weight[a];
+      if (links.to[a] != v) total += links.weight(a);
     }
     std::size_t lane = 0;
     for (int a = links.start[v]; a < links.start[v + 1]; ++a) {
-      const double share = std::round(256 * links.weight[a] / total) / 256;
+      const double share = std::round(256 * links.weight(a) / total) / 256;
       if (links.to[a] == v || share == 0) continue;
       if (lane == 0) pulls_.push_back({IntQuad{} + v, Quad{}});
       pulls_.back().to[lane] = links.to[a];

@@ -8,10 +8,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <numeric>
 #include <vector>
 
-#include "fermat/links/coarsen.h"
+#include "fermat/links/links.h"
 
 namespace fermat {
 
@@ -35,7 +34,7 @@ inline ArcLists clusters_reached(const LinkView& links,
               auto same = std::find_if(list.begin(), list.end(),
                                        [&](Arc x) { return x.to == next.to; });
               if (same == list.end()) same = list.insert(same, {0, next.to});
-              same->value += links.weight[a] * next.value;
+              same->value += links.weight(a) * next.value;
             }
           }
           for (Arc& arc : list) arc.value /= degree[v];
@@ -58,10 +57,8 @@ inline std::vector<Vertex> polish(const LinkView& links,
                                   Executor& executor) {
   constexpr int kRounds = 10;
   std::vector<double> degree(links.size);
-  for_each_node(links, executor, [&](Vertex v) {
-    degree[v] = std::accumulate(links.weight + links.start[v],
-                                links.weight + links.start[v + 1], 0.0);
-  });
+  for_each_node(links, executor,
+                [&](Vertex v) { degree[v] = links.degree(v); });
   for (int round = 0; round < kRounds; ++round) {
     const ArcLists reached = clusters_reached(links, degree, cluster, executor);
     std::vector<double> volume(family.size());

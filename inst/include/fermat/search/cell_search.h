@@ -40,7 +40,7 @@ class CellSearch {
     const double steps =
         (probes + 1.0) * space().size() / tree_[0].size * (space().work() + 16);
     PerWorker<CellWalk> walks(*executor_);
-    const ArcLists found = ArcLists::collect(
+    ArcLists found = ArcLists::collect(
         *executor_, stage, order.size(),
         walk_batch(order.size(), steps, *executor_),
         [&](std::size_t begin, std::size_t end, ListWriter& out, int worker) {
@@ -62,13 +62,8 @@ class CellSearch {
                          out.add(arcs);
                        });
         });
-    std::vector<Vertex> place(order.size());
-    for (const Vertex i : vertex_range(0, order.size())) place[order[i]] = i;
-    return ArcLists::collect(
-        *executor_, nullptr, order.size(), chunk_for(10 * found.mean_size()),
-        [&](std::size_t begin, std::size_t end, ListWriter& out, int) {
-          for (std::size_t i = begin; i < end; ++i) out.add(found[place[i]]);
-        });
+    found.reorder(order);
+    return found;
   }
 
   // Searches more and more cells for the `sample`, whose exact neighbours are
