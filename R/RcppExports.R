@@ -157,8 +157,8 @@ cpp_scatter_matrix <- function(points, center, weights, run) {
     .Call(`_fermat_cpp_scatter_matrix`, points, center, weights, run)
 }
 
-cpp_sparse_scatter <- function(points, by_column, center, weights, run) {
-    .Call(`_fermat_cpp_sparse_scatter`, points, by_column, center, weights, run)
+cpp_sparse_scatter <- function(by_column, center, weights, run) {
+    .Call(`_fermat_cpp_sparse_scatter`, by_column, center, weights, run)
 }
 
 cpp_project <- function(points, center, axes, run) {

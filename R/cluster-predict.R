@@ -77,12 +77,12 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
   } else {
     cluster <- quietly(nearest_cluster(object, newdata, run))
   }
+  is_table <- object$fit$metric == "precomputed" && !is.null(object$splits)
+  if (is_table) {
+    newdata <- read_like_sample(newdata, object$fit, "newdata", run)$read()
+  }
   for (part in object$splits$parts) {
-    own <- newdata
-    if (object$fit$metric == "precomputed") {
-      own <- read_like_sample(newdata, object$fit, "newdata", run)$read()
-      own <- unname(own[, part$rows, drop = FALSE])
-    }
+    own <- if (is_table) unname(newdata[, part$rows, drop = FALSE]) else newdata
     inner <- quietly(place_in_clusters(part$clustering, own, run))
     shares <- split_shares(shares, part$numbers[1], inner$shares)
     is_in <- cluster == part$numbers[1]

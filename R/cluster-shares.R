@@ -28,10 +28,17 @@ own_neighbors <- function(graph, points) {
 #' @noRd
 row_strength <- function(graph, cluster) {
   cluster <- unname(cluster)
+  of_point <- cluster[first_rows(graph$fit)]
   strength <- by_row_blocks(graph$fit$n_points, function(points) {
-    nearest <- own_neighbors(graph, points)
+    listed <- values_at(of_point, graph$index[points, , drop = FALSE])
+    is_mixed <- rowSums(listed != of_point[points]) > 0
+    if (!any(is_mixed)) {
+      return(rep(1, length(points)))
+    }
+    nearest <- own_neighbors(graph, points[is_mixed])
     theirs <- values_at(cluster, nearest$index)
-    pmin(rowSums(nearest$weights * (theirs == theirs[, 1])), 1)
+    shares <- rowSums(nearest$weights * (theirs == theirs[, 1]))
+    replace(rep(1, length(points)), is_mixed, pmin(shares, 1))
   }, combine = c, size = 1e5)
   label_rows(strength[graph$fit$point_of_row], graph$fit$labels)
 }

@@ -28,9 +28,9 @@
 #' * Numbers, dates, times and the ranks of an ordered factor differ by their
 #'   gap over the column's range. The fit keeps the ranges of `x`, so a new
 #'   value far outside one differs by more than 1.
-#' * Factors and strings differ by 0 or 1, and so does a column of numbers that
-#'   is constant in `x`. Levels are matched by their text. One that `x` does not
-#'   have differs by 1 from every other, in an ordered factor too.
+#' * Factors differ by 0 or 1, as do strings that spell no numbers or dates, and
+#'   numbers that are constant in `x`. Levels are matched by their text. One
+#'   that `x` lacks differs by 1 from every other, in an ordered factor too.
 #' * A logical column marks a presence: where both rows are `FALSE` it is left
 #'   out of the mean, and rows that share nothing else are at 0. So is a column
 #'   that has no `FALSE`. If `FALSE` tells as much as `TRUE`, use a factor.

@@ -21,7 +21,7 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 learn_from_labels <- function(data, read_response, task, settings, run) {
   data$y <- labels_of_rows(data$y, data$x, settings)
   response <- read_response(data$y, length(data$y))
-  if (is.null(sketched_cells(data$x, settings))) check_row_count(data$x, data$y)
+  check_row_count(data$x, data$y, settings)
   if (task$method == "vote") check_vote_count(task$n_neighbors, response)
   check_degree(task, length(data$y), "rows")
   input <- learner_input(data$x, settings, run, task$approximate, \(draft) {
@@ -82,9 +82,10 @@ odd_rows_and_labels <- function(model, response, x, run) {
 
 #' Compare `y` with a table or cells before they are prepared, which takes long
 #' @noRd
-check_row_count <- function(x, y) {
+check_row_count <- function(x, y, settings) {
   if (is_cells(x) || !inherits(x, "dist") && length(dim(x)) == 2) {
-    check_label_count(y, count_rows(x))
+    sketch <- sketched_cells(x, settings)
+    check_label_count(y, if (is.null(sketch)) count_rows(x) else length(sketch))
   }
 }
 

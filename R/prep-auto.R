@@ -50,11 +50,14 @@ choose_prep <- function(data, prep, job) {
   }
   is_wide <- job$settings$metric == "euclidean" &&
     min(data$n, encoded_width(columns$at, schema)) > most_table_columns
-  check_prep(settle(
+  prep <- check_prep(settle(
     prep,
     scale = FALSE, log = NULL, weights = NULL, jitter = NULL,
     pcs = if (is_wide) most_table_columns
   ), "prep")
+  # Passed back, no steps at all would refuse columns such as dates.
+  needs_reading <- !is.null(schema$table) && identical(prep, no_steps)
+  if (needs_reading) fermat_prep(drop = character()) else prep
 }
 
 #' Settle `scale`, `log`, `weights` and `jitter`

@@ -13,19 +13,22 @@ counts_step <- list(
     # A larger total would make too much of the step from no count to one.
     usual <- if (any(depth > 0)) stats::median(depth[depth > 0]) else 1
     data$covariates$depth <- depth / usual
-    sums <- fold_blocks(data, function(x, covariates) {
+    run <- without_progress(job$run)
+    found <- fold_blocks(data, function(x, covariates) {
       x <- sparse_input(x)
-      totals <- Matrix::colSums(x)
-      x <- log_counts(x, covariates$depth)
-      logs <- Matrix::colSums(x)
-      x@x <- x@x^2
-      unname(cbind(totals, logs, Matrix::colSums(x)))
-    }, `+`)
-    spread <- signif(sums[, 3] - sums[, 2]^2 / data$n, 9)
+      list(
+        totals = unname(Matrix::colSums(x)),
+        logs = survey_columns(log_counts(x, covariates$depth), run)
+      )
+    }, function(a, b) {
+      list(totals = a$totals + b$totals, logs = join_surveys(a$logs, b$logs))
+    })
+    spread <- signif(found$logs$sd, 9)
     variable <- sort(utils::head(order(-spread), most_variable_columns))
     list(
-      depth = usual, totals = sums[, 1], variable = variable,
-      log_means = sums[variable, 2] / data$n,
+      depth = usual, totals = found$totals, variable = variable,
+      log_means = found$logs$center[variable],
+      log_sds = found$logs$sd[variable],
       result = if (!is_lazy(data)) {
         x <- sparse_input(data$read()[, variable, drop = FALSE])
         log_counts(x, data$covariates$depth)
@@ -61,13 +64,14 @@ log_counts <- function(x, depth) {
 #' @param arg String.
 #' @noRd
 row_depths <- function(data, arg) {
-  depth <- unlist(use.names = FALSE, map_blocks(data, function(x, covariates) {
+  depth <- if (all(data$surveyed$columns$low >= 0)) data$surveyed$totals
+  depth <- unname(depth %||% unlist(map_blocks(data, function(x, covariates) {
     if (cpp_survey(stored_values(x))$has_negative) {
       if (!is_lazy(data)) x <- data$read()
       abort_at_cell(x, function(v) v < 0, "0 or more in counts", arg)
     }
     Matrix::rowSums(sparse_input(x))
-  }))
+  }), use.names = FALSE))
   empty <- which(check_prepared(depth, arg) == 0)
   if (length(empty) > 0) {
     inform_fermat("empty", c(

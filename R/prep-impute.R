@@ -9,7 +9,11 @@ impute_step <- list(
     is_open <- identical(asked_prep(job$settings)$impute, "auto")
     if (!prep$impute && is_open && width > most_table_columns) {
       # Only new rows can need them, and medians would take a sort of each.
-      return(list(means = survey_rows(data, job$run)$center))
+      columns <- survey_rows(data, job$run)
+      return(list(
+        means = columns$center,
+        is_idle = all(columns$known == data$n, columns$infinite == 0)
+      ))
     }
     if (prep$impute || is_open) {
       is_level <- is_nominal(job$schema)[sources]

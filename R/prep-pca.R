@@ -80,11 +80,10 @@ scatter_operator <- function(points, center, weights, run) {
 scatter_of_blocks <- function(data, center, weights, run) {
   run <- without_progress(run)
   scatter <- fold_blocks(data, function(x, covariates) {
-    points <- as_points(rows_by_column(x))
     if (is_sparse(x)) {
-      columns <- as_points(x)
-      call_core(cpp_sparse_scatter(points, columns, center, weights, run))
+      call_core(cpp_sparse_scatter(as_points(x), center, weights, run))
     } else {
+      points <- as_points(rows_by_column(x))
       call_core(cpp_scatter_matrix(points, center, weights, run))
     }
   }, `+`)

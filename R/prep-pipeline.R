@@ -6,10 +6,11 @@
 #'
 #' Each is a list of functions. `is_on(prep)` says whether it runs.
 #' `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
-#' `result` the sample's own rows if they come for free. `apply(data, prep,
-#' job)` gives a matrix or `dgCMatrix`. `data` is a reader, and `job` a list of
-#' the fit's `settings` and `schema`, the `run` and the name `arg` of the data.
-#' For new rows it also has the `fit`.
+#' `result` the sample's own rows if they come for free, or `is_idle` if it
+#' would leave them as they are. `apply(data, prep, job)` gives a matrix or
+#' `dgCMatrix`. `data` is a reader, and `job` a list of the fit's `settings` and
+#' `schema`, the `run` and the name `arg` of the data. For new rows it also has
+#' the `fit`.
 #' @noRd
 prep_steps <- function() {
   list(
@@ -25,7 +26,9 @@ run_steps <- function(data, prep, job, is_sample) {
   for (step in prep_steps()) {
     if (!step$is_on(prep)) next
     found <- if (is_sample) step$learn(data, prep, job)
-    prep$learned <- c(prep$learned, found[names(found) != "result"])
+    fields <- setdiff(names(found), c("result", "is_idle"))
+    prep$learned <- c(prep$learned, found[fields])
+    if (isTRUE(found$is_idle)) next
     data <- if (is.null(found$result)) {
       apply_step(step, data, prep, job)
     } else {

@@ -6,7 +6,11 @@ scale_step <- list(
     prep$scale || !is.null(prep$pcs) || length(prep$weights) > 0
   },
   learn = function(data, prep, job) {
-    learned <- survey_rows(data, job$run)[c("center", "sd")]
+    learned <- if (isTRUE(prep$counts)) {
+      list(center = prep$learned$log_means, sd = prep$learned$log_sds)
+    } else {
+      survey_rows(data, job$run)[c("center", "sd")]
+    }
     sources <- column_sources(prep$learned, job$schema)
     if (!is.null(prep$learned$shares)) {
       learned$is_level <- is_nominal(job$schema)[sources]

@@ -21,14 +21,24 @@ survey_columns <- function(x, run) {
 }
 
 #' `survey_columns()` of a reader, which reads a disk at most once
+#'
+#' The same pass keeps the rows' `totals`, which spares counts one of their own.
 #' @noRd
 survey_rows <- function(data, run) {
   if (!is_lazy(data)) {
     return(survey_columns(data$read(), run))
   }
   run <- without_progress(run)
-  data$surveyed$columns <- data$surveyed$columns %||%
-    fold_blocks(data, function(x, ...) survey_columns(x, run), join_surveys)
+  if (is.null(data$surveyed$columns)) {
+    list2env(fold_blocks(data, function(x, ...) {
+      list(columns = survey_columns(x, run), totals = Matrix::rowSums(x))
+    }, function(a, b) {
+      list(
+        columns = join_surveys(a$columns, b$columns),
+        totals = c(a$totals, b$totals, use.names = FALSE)
+      )
+    }), data$surveyed)
+  }
   data$surveyed$columns
 }
 

@@ -198,22 +198,19 @@ case_novelty <- function() {
   })
 }
 
-best_f1 <- function(found, is_type) {
-  hits <- tabulate(found[is_type], max(found))
-  max(2 * hits / (tabulate(found) + sum(is_type)))
-}
-
 case_unique <- function() {
   show_scores("Best F1 of a type that is left in one batch", function(set) {
     set <- thinned(set)
     is_kept <- set$batch == utils::tail(levels(set$batch), 1)
     types <- shared_types(set, is_kept)
     found <- fermat_cluster(set$x, batch = set$batch)$cluster
-    everywhere <- vapply(types, function(type) best_f1(found, set$y == type), 0)
+    everywhere <- vapply(types, function(type) {
+      common$best_f1(found, set$y == type)
+    }, numeric(1))
     alone <- vapply(types, function(type) {
       rest <- some_rows(set, is_kept | set$y != type)
       found <- fermat_cluster(rest$x, batch = rest$batch)$cluster
-      best_f1(found, rest$y == type)
+      common$best_f1(found, rest$y == type)
     }, numeric(1))
     c(
       `in all` = mean(everywhere), `in one` = mean(alone),

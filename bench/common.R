@@ -47,6 +47,11 @@ load_points <- function(name, n = 10000) {
     roll = swiss_roll(n)$x,
     mixture = make_mixture(n),
     pendigits = read_public("pendigits")$x,
+    letters = {
+      sets <- new.env()
+      utils::data("LetterRecognition", package = "mlbench", envir = sets)
+      as.matrix(sets$LetterRecognition[-1])
+    },
     MNIST = read_public("mnist_test")$x
   )
   if (!is.null(x)) unname(x[seq_len(n), ]) + 0

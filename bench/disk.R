@@ -69,11 +69,10 @@ case_cells <- function() {
     list(cluster = groups$cluster, seconds = seconds[["elapsed"]])
   }, function(found, set) {
     sys.source("bench/scores.R", common)
-    hits <- tabulate(found$cluster[set$type == 11], max(found$cluster))
     c(
       to_clusters = found$seconds,
       ARI = common$adjusted_rand(found$cluster, set$type),
-      rare_F1 = max(2 * hits / (tabulate(found$cluster) + 200))
+      rare_F1 = common$best_f1(found$cluster, set$type == 11)
     )
   })
   common$show_table(

@@ -94,7 +94,8 @@ time_gram <- function(data) {
 }
 
 case_peers <- function() {
-  rows <- lapply(c("roll", "pendigits", "mixture", "MNIST"), function(data) {
+  sets <- c("roll", "pendigits", "letters", "mixture", "MNIST")
+  rows <- lapply(sets, function(data) {
     x <- common$load_points(data)
     if (is.null(x)) {
       return(NULL)

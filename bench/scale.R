@@ -22,10 +22,9 @@ group_maker <- function(n) {
 
 score_groups <- function(found, set) {
   sys.source("bench/scores.R", common)
-  hits <- tabulate(found[set$y == 9], max(found))
   c(
     clusters = max(found), ARI = common$adjusted_rand(found, set$y),
-    rare_F1 = max(2 * hits / (tabulate(found) + 500))
+    rare_F1 = common$best_f1(found, set$y == 9)
   )
 }
 

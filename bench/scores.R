@@ -15,6 +15,12 @@ adjusted_rand <- function(found, truth) {
   (pairs(counts) - by_chance) / ((in_found + in_truth) / 2 - by_chance)
 }
 
+# The F1 of the flagged rows with the cluster that matches them best.
+best_f1 <- function(found, is_type) {
+  hits <- tabulate(found[is_type], max(found))
+  max(2 * hits / (tabulate(found) + sum(is_type)))
+}
+
 # The F1 of each true group with the cluster that matches it best, averaged.
 mean_best_f1 <- function(found, truth) {
   counts <- contingency(found, truth)

@@ -10,9 +10,9 @@ SingleCellExperiment. The result is that of the same data in memory, but for
 rounding. The file is never written to, nor needed again.
 }
 \details{
-The rows are read in blocks, in up to six passes, and only their components
-stay in memory. DelayedArray's \code{setAutoBlockSize()} sizes the blocks, and
-\code{setAutoBPPARAM()} spreads them over workers.
+The rows are read in blocks, in four passes for counts, and only their
+components stay in memory. DelayedArray's \code{setAutoBlockSize()} sizes the
+blocks, and \code{setAutoBPPARAM()} spreads them over workers.
 
 The data is read whole when it gets no components, when it is imputed, logged
 or weighted by column, or when over 5,000 columns are left to project. Wide

@@ -36,9 +36,9 @@ close to many others, and can be a short cut between groups: drop it.
 \item Numbers, dates, times and the ranks of an ordered factor differ by their
 gap over the column's range. The fit keeps the ranges of \code{x}, so a new
 value far outside one differs by more than 1.
-\item Factors and strings differ by 0 or 1, and so does a column of numbers that
-is constant in \code{x}. Levels are matched by their text. One that \code{x} does not
-have differs by 1 from every other, in an ordered factor too.
+\item Factors differ by 0 or 1, as do strings that spell no numbers or dates, and
+numbers that are constant in \code{x}. Levels are matched by their text. One
+that \code{x} lacks differs by 1 from every other, in an ordered factor too.
 \item A logical column marks a presence: where both rows are \code{FALSE} it is left
 out of the mean, and rows that share nothing else are at 0. So is a column
 that has no \code{FALSE}. If \code{FALSE} tells as much as \code{TRUE}, use a factor.

@@ -523,16 +523,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sparse_scatter
-Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& points, const Rcpp::List& by_column, const Rcpp::NumericVector& center, const Rcpp::NumericVector& weights, const Rcpp::List& run);
-RcppExport SEXP _fermat_cpp_sparse_scatter(SEXP pointsSEXP, SEXP by_columnSEXP, SEXP centerSEXP, SEXP weightsSEXP, SEXP runSEXP) {
+Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column, const Rcpp::NumericVector& center, const Rcpp::NumericVector& weights, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_sparse_scatter(SEXP by_columnSEXP, SEXP centerSEXP, SEXP weightsSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type by_column(by_columnSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sparse_scatter(points, by_column, center, weights, run));
+    rcpp_result_gen = Rcpp::wrap(cpp_sparse_scatter(by_column, center, weights, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -859,7 +858,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_landmark_trees", (DL_FUNC) &_fermat_cpp_landmark_trees, 7},
     {"_fermat_cpp_scatter_product", (DL_FUNC) &_fermat_cpp_scatter_product, 4},
     {"_fermat_cpp_scatter_matrix", (DL_FUNC) &_fermat_cpp_scatter_matrix, 4},
-    {"_fermat_cpp_sparse_scatter", (DL_FUNC) &_fermat_cpp_sparse_scatter, 5},
+    {"_fermat_cpp_sparse_scatter", (DL_FUNC) &_fermat_cpp_sparse_scatter, 4},
     {"_fermat_cpp_project", (DL_FUNC) &_fermat_cpp_project, 4},
     {"_fermat_cpp_residual_lengths", (DL_FUNC) &_fermat_cpp_residual_lengths, 5},
     {"_fermat_cpp_survey", (DL_FUNC) &_fermat_cpp_survey, 1},

@@ -131,17 +131,17 @@ Rcpp::NumericVector cpp_scatter_matrix(const Rcpp::List& points,
   return result;
 }
 
-// The same for sparse points, which `by_column` holds transposed.
+// The same for sparse points, which `by_column` holds transposed. A task makes
+// a few columns dense, and multiplies the later ones by them.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& points,
-                                       const Rcpp::List& by_column,
+Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column,
                                        const Rcpp::NumericVector& center,
                                        const Rcpp::NumericVector& weights,
                                        const Rcpp::List& run) {
   RExecutor executor(run);
-  const Points data(points);
   const fermat::SparseRows columns = as_sparse_rows(by_column);
-  const Eigen::Index p = data.columns;
+  const auto n = Rcpp::as<Eigen::Index>(by_column["n_columns"]);
+  const Eigen::Index p = center.size();
   const VectorView weight(weights.begin(), p);
   const Vector origin = VectorView(center.begin(), p).cwiseProduct(weight);
   Vector total = Vector::Zero(p);
@@ -154,21 +154,28 @@ Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& points,
   Rcpp::NumericVector result = allocate<REALSXP>(p * p);
   result.attr("dim") = Rcpp::IntegerVector::create(p, p);
   Eigen::Map<Eigen::MatrixXd> sum(result.begin(), p, p);
-  // Each task has its own column, which stays in the cache.
-  executor.for_each(nullptr, p, [&](Eigen::Index j, int) {
-    auto out = sum.col(j);
-    out.setZero();
-    const fermat::SparseRow column = columns[j];
-    for (std::size_t i = 0; i < column.column.size(); ++i) {
-      const fermat::SparseRow row = data.sparse[column.column[i]];
-      const double factor = column.value[i] * weight[j];
-      for (std::size_t c = 0; c < row.column.size(); ++c) {
-        out[row.column[c]] += factor * row.value[c];
+  const auto multiply = [&](Eigen::Index begin, Eigen::Index end, int) {
+    std::vector<fermat::LaneRow> panel(n);
+    for (Eigen::Index j = begin; j < end; ++j) {
+      const fermat::SparseRow column = columns[j];
+      for (std::size_t i = 0; i < column.column.size(); ++i) {
+        panel[column.column[i]].lane[j - begin] = column.value[i] * weight[j];
       }
     }
-    out = out.cwiseProduct(weight) - origin[j] * total +
-          (data.size * origin[j] - total[j]) * origin;
-  });
+    for (Eigen::Index later = begin; later < p; ++later) {
+      const fermat::SparseRow column = columns[later];
+      fermat::LaneRow products;
+      executor.kernels().sparse_products(panel.data(), column.column,
+                                         column.value, &products);
+      for (Eigen::Index j = begin; j < std::min(end, later + 1); ++j) {
+        sum(j, later) = sum(later, j) =
+            products.lane[j - begin] * weight[later] -
+            origin[j] * total[later] +
+            (n * origin[j] - total[j]) * origin[later];
+      }
+    }
+  };
+  fermat::for_each_chunk(executor, nullptr, p, fermat::kLanes, multiply);
   return result;
 }
 

@@ -15,7 +15,16 @@ calls <- c(long_calls(), alist(
   "Measuring steps" = fermat_dist(matrix(rnorm(5000 * 1000), 5000), 1.1),
   "Thinning the graph" = fermat_cross(
     fermat(matrix(rnorm(1e5 * 3), ncol = 3), k = 100), 1:1000
-  )
+  ),
+  "Indexing" = fermat_cluster(matrix(rnorm(2e6 * 10), ncol = 10)),
+  "Aligning" = fermat_cluster(
+    matrix(rnorm(6e4 * 30), ncol = 30) + 1:20,
+    batch = rep(1:20, 3000)
+  ),
+  "Reading" = fermat_cluster(HDF5Array::writeHDF5Array(
+    matrix(rpois(2e4 * 2000, rexp(2000)), ncol = 2000, byrow = TRUE),
+    level = 0
+  ))
 ))
 interrupt_stage <- function(stage) {
   lapply(c(0, 0.35, 1.1), function(delay) {
@@ -31,7 +40,9 @@ learners <- alist(
   trajectory = fermat_trajectory(x, 1), select = fermat_select(x, 50, y > 0),
   classifier = fermat_classifier(x, y > 0),
   regression = fermat_regression(x, y),
-  vote = fermat_regression(x, y, method = "vote"), tune = fermat_tune(x, y = y)
+  vote = fermat_regression(x, y, method = "vote"), tune = fermat_tune(x, y = y),
+  table = fermat_cluster(df), gower = fermat_cluster(df, metric = "gower"),
+  counts = fermat_cluster(counts), batches = fermat_embed(x, batch = 1:2e5 %% 4)
 )
 
 # A learner has many stages, so it is timed once and then interrupted at even
@@ -40,6 +51,8 @@ interrupt_learner <- function(name) {
   call <- bquote({
     x <- swiss_roll(2e5)$x
     y <- replace(x[, 1], -(1:200), NA)
+    df <- data.frame(round(x, 2), size = rexp(2e5), kind = gl(4, 5e4))
+    counts <- ceiling(Matrix::rsparsematrix(3e4, 3000, 0.05, rand.x = rexp)^2)
     run_options()$report("Learning", 0, 1)
     .(learners[[name]])
   })

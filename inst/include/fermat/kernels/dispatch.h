@@ -46,6 +46,8 @@ struct Kernels {
   PathKernels sum;
   PathKernels max;
   void (*envelope)(const LaneRow*, Span<Arc>, LaneRow*, LaneRow*);
+  void (*sparse_products)(const LaneRow*, Span<std::int32_t>, const double*,
+                          LaneRow*);
 
   const PathKernels& paths(Combine combine) const {
     return combine == Combine::kSum ? sum : max;

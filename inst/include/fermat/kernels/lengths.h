@@ -1,4 +1,4 @@
-// Base distances from a lane row of sources, and the witness test on them.
+// Base distances and products from a lane row of sources, and the witness test.
 
 template <bool kEuclidean, std::size_t kPoints>
 FERMAT_KERNEL void lengths_to(const LaneRow* sources, const double* points,
@@ -71,4 +71,22 @@ FERMAT_KERNEL std::uint32_t unwitnessed(const LaneRow* costs, Vertex target,
     }
   }
   return ~beaten & kAllLanes;
+}
+
+// The sum of rows[at[i]] * values[i]: the products of a sparse vector with 16
+// dense ones.
+FERMAT_KERNEL void sparse_products(const LaneRow* rows, Span<std::int32_t> at,
+                                   const double* values, LaneRow* out) {
+  Pack sums[kPacksPerRow] = {};
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    const Pack value = splat(values[i]);
+    FERMAT_UNROLL
+    for (std::size_t p = 0; p < kPacksPerRow; ++p) {
+      sums[p] += rounded(load(rows[at[i]].lane + p * kWidth) * value);
+    }
+  }
+  FERMAT_UNROLL
+  for (std::size_t p = 0; p < kPacksPerRow; ++p) {
+    store(out->lane + p * kWidth, sums[p]);
+  }
 }

@@ -22,4 +22,5 @@ inline constexpr Kernels kKernels = {kWidth == 4 ? "avx2" : "baseline",
                                      min_plus,
                                      kPaths<Combine::kSum>,
                                      kPaths<Combine::kMax>,
-                                     envelope};
+                                     envelope,
+                                     sparse_products};

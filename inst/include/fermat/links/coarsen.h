@@ -137,7 +137,7 @@ inline Coarsening coarsen(const LinkView& links, std::size_t size,
       partition->n_cells = round.n_cells;
     }
     // Storing speeds the later rounds, once it takes little memory.
-    if (is_done || 6 * closest.n_links <=
+    if (is_done || 8 * closest.n_links <=
                        static_cast<std::size_t>(links.start[links.size])) {
       coarse.links = CellGraph(level, of_level, executor).store();
       level = coarse.links.view();

@@ -59,6 +59,8 @@ class Insertion {
   // gates, and more pairs of its own.
   static constexpr std::size_t kBatch = 4 * kTile;
   static_assert(kBatch % kLanes == 0);
+  // The rows of so many vertices stay in the second-level cache.
+  static constexpr std::size_t kRun = 2048;
 
   // Lane l of rows[v] is for the cost between v and the vertex strip[l].
   using StripTask = void (Insertion::*)(Span<Vertex> strip, LaneRow* rows);
@@ -82,13 +84,13 @@ class Insertion {
     gates_.resize(begin_);
     gate_lists_.resize(begin_);
     executor_->for_each(nullptr, end_ - begin_, [&](std::size_t i, int) {
-      to_earlier_[i].clear();
+      to_earlier_[i].assign(begin_ / kRun + 1, {});
       to_batch_[i].clear();
       for (const Arc& arc : (*graph_)[order_[begin_ + i]]) {
         const std::size_t to = slot_of_[arc.to];
         if (to >= end_) continue;
-        (to < begin_ ? to_earlier_ : to_batch_)[i].push_back(
-            {arc.value, slot_of_[arc.to]});
+        (to < begin_ ? to_earlier_[i][to / kRun] : to_batch_[i])
+            .push_back({arc.value, slot_of_[arc.to]});
       }
     });
   }
@@ -102,9 +104,14 @@ class Insertion {
     costs_->copy_rows(strip, begin_, rows);
     costs_->read_columns(strip[0], first, end_, rows);
     std::vector<LaneRow> gains_below(end_ - begin_);
-    for (const Vertex v : Span<Vertex>(joined_).slice(first, end_)) {
-      envelope(rows, to_earlier_[v - begin_], &rows[v],
-               &gains_below[v - begin_]);
+    const Span<Vertex> targets = Span<Vertex>(joined_).slice(first, end_);
+    for (std::size_t run = 0; run * kRun < begin_; ++run) {
+      for (const Vertex v : targets) {
+        envelope(rows, to_earlier_[v - begin_][run], &rows[v],
+                 &gains_below[v - begin_]);
+      }
+    }
+    for (const Vertex v : targets) {
       for (std::size_t l = 0; l < strip.size() && strip[l] < v; ++l) {
         costs_->lower(v, strip[l]) = rows[v].lane[l];
       }
@@ -156,8 +163,8 @@ class Insertion {
   std::size_t begin_ = 0;  // the batch
   std::size_t end_ = 0;
   std::vector<Vertex> joined_;
-  // The arcs of each vertex of the batch.
-  std::vector<std::vector<Arc>> to_earlier_{kBatch};
+  // The arcs of each vertex of the batch, the first by the run that they reach.
+  std::vector<std::vector<std::vector<Arc>>> to_earlier_{kBatch};
   std::vector<std::vector<Arc>> to_batch_{kBatch};
   // The gates of each earlier vertex, with the cost to them.
   std::vector<std::vector<Arc>> gate_lists_;

@@ -99,11 +99,6 @@ class BitSpace final : public Space {
                     static_cast<double>(either));
   }
 
-  void lengths(Span<Vertex> sources, const Kernels& kernels,
-               LaneRow* out) const override {
-    lengths_among(sources, vertex_range(0, size()), kernels, out);
-  }
-
   void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
                      const Kernels& /*kernels*/, LaneRow* out) const override {
     lengths_one_by_one(*this, sources, targets, out);

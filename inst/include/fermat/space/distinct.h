@@ -108,9 +108,13 @@ std::vector<std::uint64_t> z_order_keys(const Input& input,
     return narrowed(ranges[c].second - ranges[c].first);
   };
   std::vector<Vertex> columns = vertex_range(0, input.columns);
-  std::stable_sort(columns.begin(), columns.end(),
-                   [&](Vertex a, Vertex b) { return width(a) > width(b); });
-  columns.resize(std::min(columns.size(), kMaxColumns));
+  const auto last = columns.begin() + static_cast<std::ptrdiff_t>(std::min(
+                                          columns.size(), kMaxColumns));
+  std::partial_sort(columns.begin(), last, columns.end(),
+                    [&](Vertex a, Vertex b) {
+                      return std::pair(-width(a), a) < std::pair(-width(b), b);
+                    });
+  columns.erase(last, columns.end());
 
   std::vector<std::uint64_t> keys(input.rows);
   const double widest = width(columns[0]);

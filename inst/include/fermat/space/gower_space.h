@@ -51,11 +51,6 @@ class GowerSpace final : public Space {
 
   double lane_error() const override { return values_.lane_error(); }
 
-  void lengths(Span<Vertex> sources, const Kernels& kernels,
-               LaneRow* out) const override {
-    lengths_among(sources, vertex_range(0, size()), kernels, out);
-  }
-
   void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
                      const Kernels& /*kernels*/, LaneRow* out) const override {
     const std::vector<Column> columns = in_lanes(sources);

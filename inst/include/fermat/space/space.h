@@ -50,7 +50,9 @@ class Space {
   // Lane l of out[v] gets the length from sources[l] to v, for v in the sample.
   // There are 1 to kLanes sources, and spare lanes repeat the last.
   virtual void lengths(Span<Vertex> sources, const Kernels& kernels,
-                       LaneRow* out) const = 0;
+                       LaneRow* out) const {
+    lengths_among(sources, vertex_range(0, size()), kernels, out);
+  }
 
   // As lengths(), but out[i] is for targets[i]. A lane's values do not depend
   // on the other sources.
@@ -170,16 +172,6 @@ class TableSpace final : public Space {
       return triangle_at(table_, table_size_, rows_[a], rows_[b]);
     }
     return new_lengths_[(last - size()) * size() + std::min(a, b)];
-  }
-
-  void lengths(Span<Vertex> sources, const Kernels& /*kernels*/,
-               LaneRow* out) const override {
-    for (std::size_t v = 0; v < size(); ++v) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        out[v].lane[lane] =
-            length(source_in(lane, sources), static_cast<Vertex>(v));
-      }
-    }
   }
 
  private:

@@ -89,11 +89,6 @@ class SparseSpace final : public Space {
     return 2 * kMaxCancellation * (most_entries_ + 2) * kEpsilon;
   }
 
-  void lengths(Span<Vertex> sources, const Kernels& kernels,
-               LaneRow* out) const override {
-    lengths_among(sources, vertex_range(0, size()), kernels, out);
-  }
-
   void lengths_among(Span<Vertex> sources, Span<Vertex> targets,
                      const Kernels& /*kernels*/, LaneRow* out) const override {
     if (metric_ == Metric::kEuclidean) {

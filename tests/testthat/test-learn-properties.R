@@ -1,0 +1,18 @@
+test_that("the learners keep their promises on messy tables and counts", {
+  skip_on_cran()
+  kept <- unlist(lapply(1:14, function(seed) promises_kept(messy_case(seed))))
+  expect_gt(sum(names(kept) == "complete"), 10)
+  expect_identical(names(kept)[!kept], character())
+})
+
+test_that("a choice of no steps, passed back, still reads dates and text", {
+  set.seed(1)
+  days <- round(runif(30, 0, 1e6), 3)
+  for (column in list(as.Date("2020-01-01") + days, format(days))) {
+    x <- data.frame(column)
+    found <- fermat_cluster(x, 2)
+    expect_false(has_steps(found$prep))
+    again <- fermat_cluster(x, 2, prep = found$prep)
+    expect_identical(again$cluster, fermat_cluster(days, 2)$cluster)
+  }
+})
