@@ -87,5 +87,14 @@ scatter_of_blocks <- function(data, center, weights, run) {
       call_core(cpp_scatter_matrix(points, center, weights, run))
     }
   }, `+`)
+  if (!is.matrix(scatter)) scatter <- from_lower(scatter, length(center))
   function(v) drop(scatter %*% v)
+}
+
+#' The symmetric matrix with `side` rows whose lower triangle is `values`
+#' @noRd
+from_lower <- function(values, side) {
+  lower <- matrix(0, side, side)
+  lower[lower.tri(lower, diag = TRUE)] <- values
+  replace(t(lower), lower.tri(lower, diag = TRUE), values)
 }

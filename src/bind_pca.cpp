@@ -131,8 +131,8 @@ Rcpp::NumericVector cpp_scatter_matrix(const Rcpp::List& points,
   return result;
 }
 
-// The same for sparse points, which `by_column` holds transposed. A task makes
-// a few columns dense, and multiplies the later ones by them.
+// Its lower triangle for sparse points, which `by_column` holds transposed. A
+// task makes a few columns dense, and multiplies the later ones by them.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column,
                                        const Rcpp::NumericVector& center,
@@ -151,9 +151,8 @@ Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column,
       total[j] += column.value[i] * weight[j];
     }
   }
-  Rcpp::NumericVector result = allocate<REALSXP>(p * p);
-  result.attr("dim") = Rcpp::IntegerVector::create(p, p);
-  Eigen::Map<Eigen::MatrixXd> sum(result.begin(), p, p);
+  Rcpp::NumericVector result = allocate<REALSXP>(p * (p + 1) / 2);
+  double* const sums = result.begin();
   const auto multiply = [&](Eigen::Index begin, Eigen::Index end, int) {
     std::vector<fermat::LaneRow> panel(n);
     for (Eigen::Index j = begin; j < end; ++j) {
@@ -168,7 +167,7 @@ Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column,
       executor.kernels().sparse_products(panel.data(), column.column,
                                          column.value, &products);
       for (Eigen::Index j = begin; j < std::min(end, later + 1); ++j) {
-        sum(j, later) = sum(later, j) =
+        sums[j * p - j * (j + 1) / 2 + later] =
             products.lane[j - begin] * weight[later] -
             origin[j] * total[later] +
             (n * origin[j] - total[j]) * origin[later];
