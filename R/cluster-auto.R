@@ -1,8 +1,9 @@
 # `method = "auto"`: the tree whose branches part at valleys of density.
 # `src/bind_valleys.cpp` has the rule, and cluster-cut.R reads the tree.
 
-# Ward's method holds a square matrix of its leaves, and tests most joins.
+# Ward's method tests most joins, and holds five square matrices of its leaves.
 least_leaves <- 700
+leaf_pair_bytes <- 40
 
 # With their links, the entries of so many lists take 3 GB.
 most_entries <- 1e8
@@ -27,18 +28,20 @@ cluster_graph <- function(fit, run) {
 #' @noRd
 valley_tree <- function(graph, n_clusters, approximate, run) {
   n_points <- graph$fit$n_points
-  n_leaves <- max(affordable_side(least_leaves), 2 * n_clusters[1], 2)
+  n_leaves <- affordable_side(least_leaves, leaf_pair_bytes)
+  n_leaves <- max(n_leaves, 2 * n_clusters[1], 2)
   if (isFALSE(approximate)) n_leaves <- n_points
   repeat {
     check_size(
-      8 * min(n_leaves, n_points)^2, "The distances between the tree's leaves",
+      leaf_pair_bytes * min(n_leaves, n_points)^2,
+      "The distances and links between the tree's leaves",
       "Ask for fewer clusters, or leave {.arg approximate} out."
     )
     terrain <- terrain_of(graph, n_leaves, run)
     group <- call_core(cpp_valley_groups(terrain, run))
     # With few leaves to a group, a leaf may hold several groups.
     if (4 * max(group) <= n_leaves || n_leaves >= n_points) break
-    n_leaves <- 4 * n_leaves
+    n_leaves <- min(4 * n_leaves, 5 * max(group))
   }
   collect_garbage(n_points)
   leaf <- terrain$leaf[terrain$node]

@@ -49,9 +49,12 @@ format_bytes <- function(bytes) {
 }
 
 #' The side of the largest square matrix that may be held, up to `limit`
+#'
+#' @param bytes Number: the size of an entry.
 #' @noRd
-affordable_side <- function(limit) {
-  floor(min(limit, sqrt(min(max_bytes(), vector_room(8 * limit^2)) / 8)))
+affordable_side <- function(limit, bytes = 8) {
+  room <- min(max_bytes(), vector_room(bytes * limit^2))
+  floor(min(limit, sqrt(room / bytes)))
 }
 
 #' Free what a job on `n` rows no longer uses

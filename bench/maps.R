@@ -154,13 +154,18 @@ trees_case <- function() {
       set.seed(seed)
       tree <- trees$noisy_tree(n_tips, size, noise)
       found <- suppressMessages(fermat_trajectory(tree$x, tree$start))
+      set.seed(seed)
+      clean <- trees$noisy_tree(n_tips, size, 0)
+      nearest <- RANN::nn2(clean$x, tree$x, k = 1)$nn.idx
+      accuracy <- trees$branch_accuracy(found$branch, tree$segment)
       c(
-        accuracy = trees$branch_accuracy(found$branch, tree$segment),
+        accuracy = accuracy, `of a Y` = if (n_tips == 2) accuracy else NA,
+        `on the true tree` = mean(clean$segment[nearest] == tree$segment),
         `right number of tips` = length(found$tips) == n_tips,
         `false cycle` = found$has_cycle
       )
     }, cases$n_tips, cases$size, cases$seed)
-    c(`noise a column` = noise, rowMeans(scores))
+    c(`noise a column` = noise, rowMeans(scores, na.rm = TRUE))
   })
   common$show_table("Branches of 24 trees in 50 columns", do.call(rbind, rows))
 }

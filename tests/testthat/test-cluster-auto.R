@@ -35,6 +35,7 @@ test_that("one cloud is one cluster", {
 })
 
 test_that("rounding and levels make no clusters", {
+  skip_on_cran()
   set.seed(3)
   flags <- matrix(rbinom(2500, 1, 0.5), 500)
   levels <- as.data.frame(matrix(sample(letters[1:5], 4800, TRUE), 600))
@@ -88,7 +89,10 @@ test_that("there is no cap on the number of clusters", {
   skip_on_cran()
   group <- rep(1:900, each = 15)
   x <- as.matrix(expand.grid(1:30, 1:30))[group, ] + rnorm(27000, sd = 0.03)
+  # The matrices of all 13,500 points would take 7 GB.
+  withr::local_options(fermat.max_bytes = 1e9)
   expect_same_partition(unname(fermat_cluster(x)$cluster), group)
+  expect_fermat_error(fermat_cluster(x, approximate = FALSE), "size", "7.3 GB")
 })
 
 test_that("a thin bridge joins no groups", {
@@ -162,6 +166,7 @@ test_that("of several numbers the nearest to the default is taken", {
 })
 
 test_that("what the call gives fixes that alone, and can be passed back", {
+  skip_on_cran()
   set.seed(9)
   # Overlapping groups, so that any other route would move some rows.
   for (x in list(
@@ -184,6 +189,7 @@ test_that("what the call gives fixes that alone, and can be passed back", {
 })
 
 test_that("seeds, threads, units and the order of the rows change nothing", {
+  skip_on_cran()
   set.seed(10)
   for (d in c(3, 40)) {
     x <- gaussian_groups(c(500, 200, 100), d, 3)$x

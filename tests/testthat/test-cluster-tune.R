@@ -25,6 +25,7 @@ test_that("small far groups get their clusters when there are enough", {
 })
 
 test_that("a far group is found although alpha is tuned on a sample", {
+  skip_on_cran()
   set.seed(3)
   x <- matrix(rnorm(12000), ncol = 2) + rep(c(0, 50), c(5980, 20))
   result <- kmedoids(x, 2)

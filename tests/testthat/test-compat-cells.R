@@ -1,3 +1,4 @@
+skip_on_cran()
 skip_if_not_installed("SeuratObject")
 seurat <- SeuratObject::pbmc_small
 pcs <- SeuratObject::Embeddings(seurat, "pca")

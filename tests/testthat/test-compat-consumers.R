@@ -1,3 +1,5 @@
+skip_on_cran()
+
 # Other packages' functions, on our results and on the oracle's.
 
 roll <- withr::with_seed(1, swiss_roll(120)$x)

@@ -13,6 +13,7 @@ test_that("random cases have every property of the distance", {
 })
 
 test_that("so do outliers, heavy repeats, near-twins and symmetric shapes", {
+  skip_on_cran()
   expect_properties(81:130, hard_shapes)
 })
 

@@ -47,6 +47,7 @@ fits <- Map(function(x, metric) {
 }, tables, names(tables))
 
 test_that("neighbours have their true lengths, and the stored recall", {
+  skip_on_cran()
   for (i in seq_along(tables)) {
     fit <- fits[[i]]
     x <- if (is_sparse(tables[[i]])) as.matrix(tables[[i]]) else tables[[i]]

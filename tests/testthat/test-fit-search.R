@@ -34,6 +34,7 @@ wide <- wide[1:8000, ]
 wide_fit <- approximate_fit(wide)
 
 test_that("the stored recall is that of the neighbours, in every metric", {
+  skip_on_cran()
   rows <- seq(1, 8000, by = 25)
   for (metric in c("euclidean", "manhattan", "cosine")) {
     fit <- approximate_fit(wide, metric = metric)

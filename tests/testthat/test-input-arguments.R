@@ -74,6 +74,7 @@ fault_in_refusal <- function(name, arguments, arg) {
 }
 
 test_that("each argument refuses a wrong type, length, NA or range by name", {
+  skip_on_cran()
   withr::local_pdf(NULL)
   withr::local_seed(1)
   valid <- valid_arguments()

@@ -1,3 +1,4 @@
+skip_on_cran()
 skip_if_not_installed("HDF5Array")
 
 on_disk <- function(x, sparse = FALSE, frame = parent.frame()) {

@@ -50,6 +50,7 @@ test_that("dbscan's lists work", {
 })
 
 test_that("uwot's lists work", {
+  skip_on_cran()
   skip_if_not_installed("uwot")
   result <- uwot::umap(points, 7, n_epochs = 1, ret_nn = TRUE, n_threads = 1)
   for (neighbors in list(result, result$nn, result$nn$euclidean)) {

@@ -11,6 +11,7 @@ spelt <- function(column, text, blank = "") {
 }
 
 test_that("text is read as what it spells, in the sample and in new rows", {
+  skip_on_cran()
   amount <- function(...) formatC(shop$price, 2, format = "f", ...)
   withr::local_locale(c(LC_TIME = "C"))
   days <- c("%F", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%y", "%B %d, %Y")

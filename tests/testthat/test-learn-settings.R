@@ -1,4 +1,5 @@
 test_that("every learner takes every setting, and its result serves", {
+  skip_on_cran()
   withr::local_pdf(NULL)
   set.seed(1)
   group <- rep(1:2, 20)

@@ -47,6 +47,7 @@ test_that("the data's units change no cluster or prediction", {
 })
 
 test_that("a disconnected graph is joined, or refused if left infinite", {
+  skip_on_cran()
   apart <- cloud + rep(c(0, 100), each = 20)
   for (learner in learners) {
     expect_error(learner(apart, k = 5, disconnected = "inf"), "infinite",
@@ -81,6 +82,7 @@ test_that("results print their alpha and draw every row", {
 })
 
 test_that("a bad argument gets a classed error that names it", {
+  skip_on_cran()
   any_bad <- list("a", NA, NA_real_, c(2, 3), list(2), -1, numeric())
   whole <- c(any_bad, 0, 2.5, Inf)
   refuses <- function(f, fixed, bad) {

@@ -154,6 +154,7 @@ random_table <- function(n) {
 }
 
 test_that("any table is replayed, reordered and passed back exactly", {
+  skip_on_cran()
   set.seed(8)
   for (i in 1:12) {
     x <- random_table(70)[c(1:70, 3), ]

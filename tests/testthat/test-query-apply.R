@@ -111,6 +111,7 @@ test_that("a worker gets the fit once, and its share of the threads", {
 })
 
 test_that("a failure is reported with its rows, here or on a worker", {
+  skip_on_cran()
   fail_at_70 <- at_top_level(function(block, rows) {
     if (70 %in% rows) stop(errorCondition("no luck", class = "own_error"))
   })

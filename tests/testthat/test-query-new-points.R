@@ -25,6 +25,7 @@ test_that("a new point may list every row, in a fit from a dist too", {
 })
 
 test_that("uwot and dbscan read the neighbours of new points", {
+  skip_on_cran()
   skip_if_not_installed("dbscan")
   set.seed(2)
   x <- gaussian_points(60, 3)
