@@ -1,6 +1,6 @@
 # What a column of text spells. Its spelling is a list of a `type`, which is
-# "levels", "numbers", "dates" or "times", and for the last three the `form`
-# that reads it: a decimal mark, or a format of `strptime()`.
+# "levels", "durations", "numbers", "dates" or "times", and for the last three
+# the `form` that reads it: a decimal mark, or a format of `strptime()`.
 
 #' The text of a factor or strings, without spaces at its ends. Blanks are `NA`.
 #' @noRd
@@ -31,6 +31,12 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   text <- clean_text(column)
   seen <- unique(text)
   seen <- seen[!is_placeholder(seen)]
+  # A few such as 1:10 and 1:20 are more often ratios than times of day.
+  is_clock <- !is.ordered(column) && all(grepl(clock_shape, seen)) &&
+    length(seen) > may_be_codes * most_coarse_values
+  if (is_clock) {
+    return(list(type = "durations"))
+  }
   rows <- tabulate(match(text, seen), length(seen))
   best <- if (!is.ordered(column)) best_readings(seen, rows)
   is_levels <- length(best) == 0 || may_be_codes &&
@@ -91,6 +97,7 @@ are_codes <- function(column, text, numbers) {
     is_meant && !has_cause
 }
 
+clock_shape <- "^([0-9]+):([0-5][0-9])(:([0-5][0-9][.0-9]*))? ?([AaPp][Mm])?$"
 date_shape <- paste0(
   "^([0-9]{1,4}[-/. ]([0-9]{1,2}|[[:alpha:]]+)[-/. ]|",
   "[[:alpha:]]{3,} [0-9]{1,2},? )[0-9]{1,4}([ T][0-9]+:.*)?$"
@@ -100,11 +107,14 @@ date_formats <- c(
   "%m %d %y", "%d %b %y"
 )
 
-#' Doubles, dates or times, with `NA` for the strings that are not so spelt
+#' Values of the spelling's type, with `NA` for strings that are not so spelt
 #' @noRd
 read_text <- function(text, spelling) {
   if (spelling$type == "numbers") {
     return(read_numbers(text, spelling$form))
+  }
+  if (spelling$type == "durations") {
+    return(read_clock(text))
   }
   day <- gsub("[-/., ]+", " ", sub("[ T][0-9]+:.*$", "", text))
   has_century <- grepl("[0-9]{4}", day)
@@ -121,6 +131,17 @@ read_text <- function(text, spelling) {
   format <- ifelse(grepl("[AP]M$", clock), "%F %I:%M:%OS %p", "%F %H:%M:%OS")
   as.POSIXct(strptime(paste(dates, clock), c(format, "%F")[-length(text) - 1],
                       tz = "UTC"))
+}
+
+#' Hours and minutes as the time since midnight
+#' @noRd
+read_clock <- function(text) {
+  text[!grepl(clock_shape, text)] <- NA
+  part <- \(form) suppressWarnings(as.double(sub(clock_shape, form, text)))
+  half <- tolower(sub(clock_shape, "\\5", text))
+  hours <- part("\\1")
+  hours <- ifelse(half == "", hours, hours %% 12 + 12 * (half == "pm"))
+  as.difftime(3600 * hours + 60 * part("\\2") + part("0\\4"), units = "secs")
 }
 
 #' @param mark String: the decimal mark. The other, a space or an apostrophe may
@@ -173,7 +194,7 @@ respell <- function(frame, spelling, arg) {
 respell_like <- function(frame, spelling, coding, arg) {
   types <- vapply(coding, `[[`, character(1), "type")
   spelling <- lapply(seq_along(coding), function(j) {
-    if (types[j] %in% c("numbers", "dates", "times")) {
+    if (types[j] %in% c("numbers", "dates", "times", "durations")) {
       spelling[[j]] %||% learn_spelling(j, frame, arg, may_be_codes = FALSE)
     } else if (types[j] == "levels") {
       spelling[[j]]

@@ -5,7 +5,7 @@
 #' level that only new rows have. Levels that differ in case stay apart, with a
 #' message. Only the 50 commonest levels get columns.
 #'
-#' Text that mostly spells numbers or dates is read as such, with decimal
+#' Text that mostly spells numbers, dates or times is read as such, with decimal
 #' commas, marks for thousands, and currency or percent signs. Marks such as `?`
 #' or `-` are then missing, and any other cell is an error, as is one like
 #' `1,234` or `01/02/2024` that its column does not settle. Whole numbers stay

@@ -12,7 +12,8 @@ The coordinates are the \code{dims} of \code{reduction}, or else of \code{"pca"}
 points out a batch-corrected reduction that was passed over. \code{prep = "auto"}
 keeps 30 components. A sketch gives way to its projection, such as
 \code{"pca.full"}. Without one only the sketch's cells are used, and row numbers
-in arguments still count the object's.
+in arguments still count the object's. Those in results, such as \code{medoids},
+count the sketch's, so pass cells back by name.
 
 An object with no reduction goes in from its raw counts: all layers of
 Seurat's default assay, or the assay \code{"counts"}. To start from the counts in

@@ -46,6 +46,16 @@ test_that("times of day are read", {
     x <- data.frame(at = format(times, form))
     expect_close(prepared_dist(x), dist(as.double(times)))
   }
+  seconds <- 60 * (0:11 * 127 + 7)
+  clean <- data.frame(at = as.difftime(seconds, units = "secs"))
+  for (form in c("%H:%M", "%T", "%I:%M %p")) {
+    x <- data.frame(at = format(times[1] + seconds, form))
+    expect_close(prepared_dist(x), prepared_dist(clean))
+    new <- x[2:3, , drop = FALSE]
+    expect_close(predict(prepared(clean), new), predict(prepared(x))[2:3, ])
+  }
+  ratios <- data.frame(dilution = rep(c("1:10", "1:20", "1:50"), 4))
+  expect_length(unique(c(prepared_dist(ratios))), 2)
 })
 
 test_that("every reader of a file gives the same result", {
