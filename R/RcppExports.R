@@ -245,6 +245,10 @@ cpp_make_room <- function(size) {
     invisible(.Call(`_fermat_cpp_make_room`, size))
 }
 
+cpp_allocate_unused <- function(bytes) {
+    invisible(.Call(`_fermat_cpp_allocate_unused`, bytes))
+}
+
 cpp_kernel_name <- function(run) {
     .Call(`_fermat_cpp_kernel_name`, run)
 }

@@ -105,6 +105,8 @@ fold_disk <- function(x, f, combine, arg, run) {
   total <- NULL
   for (before in seq(0, nrow(x) - 1, by = wave)) {
     run$report("Reading", before, nrow(x))
+    # R slowly narrows its heap again.
+    if (before %% (50 * wave) == 0) widen_heap(24 * size * ncol(x))
     part <- x[seq(before + 1, min(before + wave, nrow(x))), , drop = FALSE]
     outcomes <- while_reading(DelayedArray::blockApply(
       part, block_outcome, f, before,

@@ -70,3 +70,12 @@ collect_garbage <- function(n, full = TRUE) {
     cpp_make_room(n)
   }
 }
+
+#' Let R's heap hold `bytes` of short-lived vectors
+#'
+#' R sizes its heap by the last large request. With too little room, each block
+#' of a pass sets off a full collection, which takes as long as reading it.
+#' @noRd
+widen_heap <- function(bytes) {
+  cpp_allocate_unused(max(min(bytes, vector_room(bytes) / 4), 0))
+}

@@ -797,6 +797,15 @@ BEGIN_RCPP
     return R_NilValue;
 END_RCPP
 }
+// cpp_allocate_unused
+void cpp_allocate_unused(double bytes);
+RcppExport SEXP _fermat_cpp_allocate_unused(SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::traits::input_parameter< double >::type bytes(bytesSEXP);
+    cpp_allocate_unused(bytes);
+    return R_NilValue;
+END_RCPP
+}
 // cpp_kernel_name
 std::string cpp_kernel_name(const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_kernel_name(SEXP runSEXP) {
@@ -880,6 +889,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 3},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
     {"_fermat_cpp_make_room", (DL_FUNC) &_fermat_cpp_make_room, 1},
+    {"_fermat_cpp_allocate_unused", (DL_FUNC) &_fermat_cpp_allocate_unused, 1},
     {"_fermat_cpp_kernel_name", (DL_FUNC) &_fermat_cpp_kernel_name, 1},
     {"_fermat_cpp_worker_count", (DL_FUNC) &_fermat_cpp_worker_count, 1},
     {NULL, NULL, 0}

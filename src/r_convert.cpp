@@ -186,3 +186,10 @@ void make_room_for([[maybe_unused]] std::size_t size) {
 void cpp_make_room(double size) {
   make_room_for(static_cast<std::size_t>(size));
 }
+
+// Its pages are never touched, so it takes no memory.
+// [[Rcpp::export(rng = false)]]
+void cpp_allocate_unused(double bytes) {
+  Rcpp::unwindProtect(
+      [&] { return Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(bytes)); });
+}
