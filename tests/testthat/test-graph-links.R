@@ -28,6 +28,20 @@ test_that("cells cover every row, carry its mass, and keep a small group", {
   expect_equal(as.matrix(cells$weights), summed, ignore_attr = TRUE)
 })
 
+test_that("the links between groups are sums of weights, or of their roots", {
+  set.seed(3)
+  weights <- neighbor_graph(fermat(gaussian_points(50, 2)), 5, run)$weights
+  group <- sample(c(1L, 2L, 4L), 50, TRUE)
+  members <- outer(group, 1:5, "==")
+  for (soft in c(FALSE, TRUE)) {
+    expect_equal(
+      as.matrix(links_between(weights, group, 5, soft)),
+      t(members) %*% as.matrix(weights)^(1 / (1 + soft)) %*% members,
+      ignore_attr = TRUE
+    )
+  }
+})
+
 test_that("polishing is kernel k-means on three steps of the walk", {
   set.seed(9)
   graph <- neighbor_graph(fermat(gaussian_points(60, 2)), 8, run)

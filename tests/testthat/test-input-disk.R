@@ -40,6 +40,18 @@ test_that("counts on disk give what they give in memory, in any blocks", {
   }
 })
 
+test_that("counts on disk are read four times", {
+  set.seed(1)
+  passes <- 0
+  run <- run_options(1, FALSE)
+  run$report <- function(stage, done, total) {
+    passes <<- passes + (stage == "Reading" && done == total)
+  }
+  draft <- as_draft(on_disk(simulated_counts()$x), list(prep = "auto"), run)
+  expect_true(draft$prep$counts)
+  expect_identical(passes, 4)
+})
+
 test_that("other data does too, whatever its preparation", {
   set.seed(2)
   x <- uneven_columns(60, 35)
