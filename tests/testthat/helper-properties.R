@@ -99,13 +99,13 @@ excess <- function(smaller, larger) {
 
 # What rounding each coordinate once can do to a distance. Whole multiples of
 # the unit roundoff are magnified by the largest coordinate over the shortest
-# step, and by alpha.
+# step, and raised to alpha.
 rounding_allowance <- function(case) {
   x <- rbind(case$x, case$new)
   lengths <- oracle_lengths(x, case$settings$metric)
   size <- if (case$settings$metric == "cosine") 1 else max(rowSums(abs(x)))
-  8 * .Machine$double.eps * case_degree(case) * size /
-    min(lengths[lengths > 0], Inf)
+  stretch <- 8 * .Machine$double.eps * size / min(lengths[lengths > 0], Inf)
+  expm1(case_degree(case) * log1p(stretch))
 }
 
 case_degree <- function(case) {
