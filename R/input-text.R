@@ -31,10 +31,7 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   text <- clean_text(column)
   seen <- unique(text)
   seen <- seen[!is_placeholder(seen)]
-  # A few such as 1:10 and 1:20 are more often ratios than times of day.
-  is_clock <- !is.ordered(column) && all(grepl(clock_shape, seen)) &&
-    length(seen) > may_be_codes * most_coarse_values
-  if (is_clock) {
+  if (are_clock_times(column, seen, may_be_codes)) {
     return(list(type = "durations"))
   }
   rows <- tabulate(match(text, seen), length(seen))
@@ -53,6 +50,15 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
     }
   }
   best[[1]][c("type", "form")]
+}
+
+#' A few strings such as 1:10 and 1:20 are more often ratios than times of day
+#'
+#' @param seen The column's different strings.
+#' @noRd
+are_clock_times <- function(column, seen, may_be_codes) {
+  !is.ordered(column) && all(grepl(clock_shape, seen)) &&
+    length(seen) > may_be_codes * most_coarse_values
 }
 
 #' The spellings that read the most rows, if that is four fifths of them
