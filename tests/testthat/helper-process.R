@@ -47,7 +47,7 @@ interrupt_during <- function(session, call, stage, delay = 0) {
     )
   }, list(call, stage, marker))
   is_running <- function(seconds) {
-    session$poll_process(1000 * seconds) == "timeout"
+    session$poll_process(round(1000 * seconds)) == "timeout"
   }
   while (!file.exists(marker) && is_running(0.02)) next
   if (!is.na(delay) && is_running(delay)) session$interrupt()

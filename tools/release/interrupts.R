@@ -65,9 +65,11 @@ interrupt_learner <- function(name) {
 slowest_of <- function(names, interrupt) {
   pattern <- c(commandArgs(trailingOnly = TRUE), "")[1]
   vapply(grep(pattern, names, value = TRUE), function(name) {
-    max(vapply(interrupt(name), function(ended) {
+    slowest <- max(vapply(interrupt(name), function(ended) {
       if (identical(ended$outcome, "interrupted")) ended$seconds else NA_real_
     }, numeric(1)))
+    cat(sprintf("%5.2f s at worst: %s\n", slowest, name))
+    slowest
   }, numeric(1))
 }
 slowest <- c(
@@ -76,5 +78,4 @@ slowest <- c(
 )
 session$close()
 
-print(cbind("Slowest return (s)" = round(slowest, 2)))
 if (!isTRUE(all(slowest <= 1))) quit(status = 1)
