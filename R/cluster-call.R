@@ -148,7 +148,9 @@ tree_fit <- function(x, settings, allowed, approximate, run) {
 #' @noRd
 rows_as_read <- function(x, settings, fit) {
   if (!inherits(x, c("fermat", "dist"))) {
-    quietly(read_sample(unlabeled_data(x, settings$data)$x, fit$settings)$x)
+    x <- unlabeled_data(x, settings$data)$x
+    input <- quietly(read_sample(x, fit$settings))
+    input$x %||% input$on_disk
   }
 }
 
@@ -218,7 +220,7 @@ new_clustering <- function(fields, graph, data, novelty) {
   fields$levels <- label_rows(fields$levels, fit$labels)
   new_learner("fermat_cluster", Filter(Negate(is.null), c(fields, list(
     strength = row_strength(graph, fields$cluster), novelty = novelty$rows,
-    novelty_model = novelty, data = data
+    novelty_model = novelty, data = if (!is_on_disk(data)) data
   ))), fit, on_cells)
 }
 

@@ -11,7 +11,9 @@
 #'
 #' The data is read whole when it gets no components, when it is imputed, logged
 #' or weighted by column, or when over 5,000 columns are left to project. Wide
-#' raw counts are not. `summary()` describes the components unless given `data`.
+#' raw counts are not. A clustering of rows that stayed on disk lacks their
+#' `data`, so `plot()`, `within` and `summary()` work from the components. Pass
+#' the file to `summary()` to describe its columns.
 #'
 #' @seealso `vignette("large-data")`
 #' @examplesIf nzchar(system.file(package = "DelayedArray"))

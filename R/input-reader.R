@@ -29,6 +29,12 @@ as_reader <- function(x, covariates = list(label = rownames(x))) {
   )
 }
 
+#' The reader of the sample's rows, in memory or on disk
+#' @noRd
+sample_reader <- function(x, run) {
+  if (is_on_disk(x)) disk_reader(x, "x", run) else as_reader(x)
+}
+
 row_block <- function(x, rows) {
   if (!is_sparse(x)) {
     return(x[rows, , drop = FALSE])

@@ -11,24 +11,26 @@ learn_discarded <- function(fit, data, run) {
   if (is.null(fit$prep$pcs)) {
     return(list(model = model, excess = -Inf))
   }
-  logs <- if (is.null(data)) {
-    # A fit knows only the variance that was left out.
-    left <- 1 - sum((fit$prep$learned$sdev / total_deviation(fit$prep))^2)
-    log(max(sqrt(max(left, 0)), least_residual))
+  logs <- fit$prep$learned[["log_residuals"]]
+  has_rows <- length(logs) == fit$n
+  usual <- if (has_rows) {
+    usual_of(logs)
   } else {
-    suppressMessages(log_residuals(fit, as_reader(data), run), "fermat_message")
+    # A fit whose rows have changed knows only the variance that was left out,
+    # so they are allowed to vary as widely as images do.
+    left <- 1 - sum((fit$prep$learned$sdev / total_deviation(fit$prep))^2)
+    c(middle = log(max(sqrt(max(left, 0)), least_residual)), step = 0.4)
   }
-  usual <- usual_of(logs)
-  # Without the rows, allow them to vary as widely as images do.
-  if (is.null(data)) usual[["step"]] <- 0.4
   # The components lean towards the rows that they came from, so a new row is
   # left with more: as in regression, by one over one less the leverage.
   leverage <- min((fit$prep$pcs + 1) / fit$n, 1)
   middle <- min(usual[["middle"]] - log1p(-leverage), max(usual[["middle"]], 0))
   model$residual <- replace(usual, "middle", middle)
-  excess <- excess_over(logs, usual)
-  if (!is.null(data)) excess <- within_batch(excess, batch_summary(fit)$batch)
-  list(model = model, excess = excess)
+  list(model = model, excess = if (has_rows) {
+    within_batch(excess_over(logs, usual), batch_summary(fit)$batch)
+  } else {
+    0
+  })
 }
 
 #' The excess of each of the user's new rows, or `-Inf` for all
@@ -40,7 +42,10 @@ discarded_of_new <- function(model, fit, newdata, run) {
   data <- read_like_sample(newdata, fit, "newdata")
   excess <- rep(-Inf, data$n)
   if (data$n > 0 && !is.null(model$residual)) {
-    excess <- excess_over(log_residuals(fit, data, run), model$residual)
+    logs <- map_blocks(before_scaling(fit, data, run), function(x, covariates) {
+      log_residuals(as_points(rows_by_column(x)), fit$prep, run)
+    })
+    excess <- excess_over(unlist(logs), model$residual)
   }
   if (data$n > 0 && !is.null(model$limits)) {
     excess <- pmax(excess, unlist(map_blocks(data, function(x, covariates) {
@@ -63,32 +68,6 @@ within_batch <- function(excess, batch) {
   excess
 }
 
-# Smaller shares of a row's length are lost in the subtraction of squares.
-least_residual <- 1e-4
-
-# The root mean square length of the centred rows that the projection read.
-total_deviation <- function(prep) {
-  spread <- column_weights(prep) * prep$learned$sd
-  max(norm(cbind(spread), "F"), .Machine$double.xmin)
-}
-
-#' The log of each row's distance from the span of the components
-#'
-#' @param data A reader of rows as the user gave them.
-#' @noRd
-log_residuals <- function(fit, data, run) {
-  prep <- fit$prep
-  data <- before_scaling(fit, data, run)
-  weights <- column_weights(prep) / total_deviation(prep)
-  axes <- t(prep$learned$rotation)
-  lengths <- unlist(map_blocks(data, function(x, covariates) {
-    call_core(cpp_residual_lengths(
-      as_points(rows_by_column(x)), prep$learned$center, weights, axes, run
-    ))
-  }))
-  log(pmax(lengths, least_residual))
-}
-
 #' The `middle` and `half` the range of each column of measurements, after any
 #' log, or `NULL` where columns are not judged one by one
 #' @noRd
@@ -103,7 +82,7 @@ column_limits <- function(fit, data, run) {
   if (!is_table) {
     return(NULL)
   }
-  columns <- some_columns(survey_columns(data, run), kept)
+  columns <- some_columns(survey_rows(sample_reader(data, run), run), kept)
   knees <- learned$knees %||% numeric(length(kept))
   ends <- lapply(columns[c("low", "high")], tamed_by, knees)
   half <- ends$high / 2 - ends$low / 2

@@ -80,8 +80,12 @@ column_axis <- function(at, fit, data, arg) {
       hold.")
   }
   coding <- column_coding(fit, at)
+  name <- user_names(fit$schema)[at]
+  if (is.null(data) && !is.null(fit$prep$pcs)) {
+    name <- paste(name, "(from the components)")
+  }
   list(
-    values = values, name = user_names(fit$schema)[at],
+    values = values, name = name,
     ticks = column_ticks(values, coding), is_level = !is.null(coding$levels)
   )
 }

@@ -13,12 +13,27 @@ pca_step <- list(
         but {.arg x} has only {shape[1]} row{?s} and {shape[2]} column{?s}.")
     }
     if (is_lazy(data) && shape[2] <= most_scattered_columns) {
-      return(principal_axes(scatter_of_blocks, data, data$n, prep, job$run))
+      axes <- principal_axes(scatter_of_blocks, data, data$n, prep, job$run)
+      job$run <- without_progress(job$run)
+      for_parts <- function(f) {
+        map_blocks(data, function(x, ...) f(as_points(rows_by_column(x))))
+      }
+    } else {
+      points <- as_points(rows_by_column(data$read()))
+      axes <- principal_axes(scatter_operator, points, data$n, prep, job$run)
+      for_parts <- function(f) list(f(points))
     }
-    points <- as_points(rows_by_column(data$read()))
-    axes <- principal_axes(scatter_operator, points, data$n, prep, job$run)
     prep$learned$rotation <- axes$rotation
-    c(axes, list(result = project_points(points, prep, job)))
+    # Novelty needs the residuals, and would take another pass to find them.
+    parts <- for_parts(function(points) {
+      list(
+        project_points(points, prep, job), log_residuals(points, prep, job$run)
+      )
+    })
+    c(axes, list(
+      result = bind_blocks(lapply(parts, `[[`, 1)),
+      log_residuals = unlist(lapply(parts, `[[`, 2))
+    ))
   },
   apply = function(data, prep, job) {
     if (is_lazy(data)) job$run <- without_progress(job$run)
@@ -32,6 +47,26 @@ project_points <- function(points, prep, job) {
   axes <- t(prep$learned$rotation * column_weights(prep))
   scores <- call_core(cpp_project(points, prep$learned$center, axes, job$run))
   check_prepared(t(scores), job$arg)
+}
+
+# Smaller shares of a row's length are lost in the subtraction of squares.
+least_residual <- 1e-4
+
+# The root mean square length of the centred rows that the projection read.
+total_deviation <- function(prep) {
+  spread <- column_weights(prep) * prep$learned$sd
+  max(norm(cbind(spread), "F"), .Machine$double.xmin)
+}
+
+#' The log of each point's distance from the span of the components, as a share
+#' of `total_deviation()`
+#' @noRd
+log_residuals <- function(points, prep, run) {
+  lengths <- call_core(cpp_residual_lengths(
+    points, prep$learned$center, column_weights(prep) / total_deviation(prep),
+    t(prep$learned$rotation), run
+  ))
+  log(pmax(lengths, least_residual))
 }
 
 #' The leading principal axes

@@ -66,7 +66,7 @@ prepare_sample <- function(x, schema, settings, run, batch = NULL) {
   }
   metric <- base_metrics[[settings$metric]]
   job <- list(settings = settings, schema = schema, run = run, arg = "x")
-  data <- if (is_on_disk(x)) disk_reader(x, "x", run) else as_reader(x)
+  data <- sample_reader(x, run)
   data$covariates$batch <- batch
   prep <- choose_prep(data, asked_prep(settings), job)
   done <- run_steps(data, prep, job, is_sample = TRUE)

@@ -16,7 +16,9 @@ blocks, and \code{setAutoBPPARAM()} spreads them over workers.
 
 The data is read whole when it gets no components, when it is imputed, logged
 or weighted by column, or when over 5,000 columns are left to project. Wide
-raw counts are not. \code{summary()} describes the components unless given \code{data}.
+raw counts are not. A clustering of rows that stayed on disk lacks their
+\code{data}, so \code{plot()}, \code{within} and \code{summary()} work from the components. Pass
+the file to \code{summary()} to describe its columns.
 }
 \examples{
 \dontshow{if (nzchar(system.file(package = "DelayedArray"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

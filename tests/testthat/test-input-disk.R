@@ -70,6 +70,28 @@ test_that("other data does too, whatever its preparation", {
   expect_same_fit(prepared(sparse, prep), prepared(x, prep))
 })
 
+test_that("rows on disk are as novel as they are in memory", {
+  set.seed(5)
+  x <- gaussian_points(300, 5) %*% gaussian_points(5, 80) + rnorm(300 * 80)
+  x[7, ] <- x[7, ] + 2 * rnorm(80)
+  new <- rbind(x[1:2, ] + 3 * rnorm(160), 8 * x[3, ])
+  y <- replace(x[, 1] > 0, -(11:50), NA)
+  local_block_rows(120, x)
+  for (prep in list("auto", fermat_prep(scale = TRUE, pcs = 5))) {
+    scores <- lapply(list(x, DelayedArray::DelayedArray(x)), function(x) {
+      groups <- fermat_cluster(x, prep = prep)
+      model <- fermat_classifier(x, y, prep = prep)
+      c(
+        groups$novelty, predict(groups, new, type = "novelty"),
+        predict(model, new, type = "novelty")
+      )
+    })
+    expect_equal(scores[[2]], scores[[1]], tolerance = 1e-6)
+    expect_gt(min(scores[[2]][301:306]), 0.5)
+  }
+  expect_identical(which.max(scores[[2]][1:300]), 7L)
+})
+
 test_that("counts on disk are never all in memory, and outlive their file", {
   set.seed(3)
   set <- simulated_counts()
@@ -87,6 +109,9 @@ test_that("counts on disk are never all in memory, and outlive their file", {
   expect_fermat_error(prepared(x), "input", "Cannot read")
   unlink(path)
   expect_fermat_error(predict(model, x), "input", "Cannot read")
+  for (learner in c(fermat_classifier, fermat_regression)) {
+    expect_fermat_error(learner(x, set$group), "input", "Cannot read")
+  }
   saved <- unserialize(serialize(model, NULL))
   expect_identical(as.integer(predict(saved, set$x)), set$group)
 })

@@ -1,7 +1,8 @@
-novelty_model <- function(x, prep = "auto", holds_data = TRUE) {
+novelty_model <- function(x, prep = "auto", is_grown = FALSE) {
   run <- run_options()
   fit <- quietly(fermat(x, 2, prep = prep))
-  data <- if (holds_data) read_sample(x, fit$settings)$x
+  if (is_grown) fit <- fermat_add(fit, x[2, , drop = FALSE])
+  data <- if (!is_grown) read_sample(x, fit$settings)$x
   model <- learn_novelty(neighbor_graph(fit, 15, run), data, run)
   of_new <- function(new) novelty_of_new(model, fit, new, run)
   list(
@@ -49,8 +50,7 @@ test_that("residuals are those of prcomp(), for dense and sparse rows", {
     expected <- sqrt(rowSums(parts$x[, -(1:4)]^2) / sum(parts$sdev^2))
     for (input in list(x, general_sparse(x))) {
       fit <- fermat(input, 1, prep = fermat_prep(scale, 4))
-      logs <- log_residuals(fit, as_reader(input), run_options())
-      expect_equal(exp(logs), expected)
+      expect_equal(exp(fit$prep$learned$log_residuals), expected)
     }
   }
 })
@@ -58,14 +58,16 @@ test_that("residuals are those of prcomp(), for dense and sparse rows", {
 test_that("what the components leave out counts", {
   set.seed(4)
   x <- cbind(thin_columns(300), 0)
-  for (holds_data in c(TRUE, FALSE)) {
-    model <- novelty_model(x, holds_data = holds_data)
+  for (is_grown in c(FALSE, TRUE)) {
+    model <- novelty_model(x, is_grown = is_grown)
     new <- rbind(x[1, ], replace(x[1, ], 51, 1e6), replace(x[1, ], 51, 1e140))
     expect_equal(model$of_new(new), c(model$rows[1], 1, 1))
     expect_message(model$note(new), "2 rows", class = "fermat_message_novel")
   }
   x[7, 6:50] <- x[7, 6:50] * 3
-  expect_identical(which.max(novelty_model(x, fermat_prep(pcs = 5))$rows), 7L)
+  model <- novelty_model(x, fermat_prep(pcs = 5))
+  expect_identical(which.max(model$rows), 7L)
+  expect_gt(fermat_cluster(model$fit)$novelty[7], 0.5)
 })
 
 test_that("a value beyond its column's range counts, whatever shrinks it", {

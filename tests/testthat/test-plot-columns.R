@@ -39,6 +39,7 @@ test_that("held data shows what the preparation left out", {
     points_drawn(plot_learner(fit, NULL, columns = 5:6, data = x)), x[, 5:6]
   )
   expect_fermat_error(plot(fit, columns = 5:6), "argument", "column 6")
+  expect_match(colnames(column_view(fit, 1:2, NULL)), "from the components")
   expect_equal(
     abs(points_drawn(plot(fit, columns = c("PC1", "PC3")))),
     abs(unname(prcomp(x[, 1:5])$x[, c(1, 3)]))
