@@ -9,19 +9,25 @@ jitter_step <- list(
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
     steps <- vapply(at, function(j) usual_gap(column_of_matrix(x, j)), 0)
     columns <- survey_columns(x, job$run)
-    # Each column runs from its heavier end, so reverse coding changes nothing.
     limits <- rbind(columns$low, columns$high)
-    is_reversed <- columns$center > colSums(limits / 2)
+    # Columns are directed and ordered by their values, so that reverse coding
+    # and their places in the table change nothing.
+    keys <- vapply(seq_len(ncol(x)), function(j) {
+      distribution_keys(as_share(column_of_matrix(x, j), limits[, j]))
+    }, numeric(2))
+    is_reversed <- keys[1, ] > keys[2, ]
     limits[, is_reversed] <- limits[2:1, is_reversed]
     steps <- replace(numeric(ncol(x)), at, steps)
-    list(intervals = steps, limits = limits)
+    turns <- order(pmin(keys[1, ], keys[2, ]))
+    list(intervals = steps, limits = limits, turns = turns)
   },
   apply = function(data, prep, job) {
     x <- as.matrix(data$read())
-    at <- which(prep$learned$intervals > 0)
+    turns <- prep$learned$turns
+    at <- turns[prep$learned$intervals[turns] > 0]
     limits <- prep$learned$limits
     widths <- (prep$learned$intervals * sign(limits[2, ] - limits[1, ]))[at]
-    noise <- row_noise(x, limits, length(at))
+    noise <- row_noise(x, limits, length(at), turns)
     x[, at] <- x[, at] + rep(widths, each = nrow(x)) * noise
     x
   }
@@ -32,14 +38,30 @@ jitter_step <- list(
 #'
 #' @param x A matrix.
 #' @param limits A matrix of each column's two ends in the sample.
+#' @param turns Integer: the order in which the columns are read.
 #' @noRd
-row_noise <- function(x, limits, count) {
-  for (j in seq_len(ncol(x))) {
-    span <- limits[2, j] - limits[1, j]
-    varies <- span != 0 && is.finite(span)
-    x[, j] <- if (varies) (x[, j] - limits[1, j]) / span else 0
+row_noise <- function(x, limits, count, turns = seq_len(ncol(x))) {
+  shares <- x
+  for (j in seq_along(turns)) {
+    shares[, j] <- as_share(x[, turns[j]], limits[, turns[j]])
   }
-  cpp_row_noise(x, count)
+  cpp_row_noise(shares, count)
+}
+
+#' How far values lie from the first of two ends towards the second
+#' @noRd
+as_share <- function(values, ends) {
+  span <- ends[2] - ends[1]
+  if (span != 0 && is.finite(span)) (values - ends[1]) / span else 0
+}
+
+#' A number for the distribution of some shares, and one for its mirror image
+#'
+#' The means of short scales often tie. Those of their exponentials tie only if
+#' the distributions do.
+#' @noRd
+distribution_keys <- function(shares) {
+  round(c(mean(exp(shares)), mean(exp(1 - shares))), 10)
 }
 
 #' The median gap between different values, or 0

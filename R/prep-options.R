@@ -24,7 +24,8 @@
 #' columns that then vary most are kept. A row with no counts stays at 0. The
 #' log of other columns is `sign(x) * log(1 + abs(x) / c)`, for a small `c` of
 #' the column's own; columns that share a unit are all logged, or none. Jitter
-#' depends on a row's values alone, so equal rows stay equal.
+#' depends on a row's values alone, so equal rows stay equal. Without it, as
+#' under Gower's metric, rounding decides between lengths that tie.
 #'
 #' Units are taken to differ when spreads do, typically tenfold; otherwise give
 #' `scale = TRUE`. A factor or short scale weighs as much as the other columns

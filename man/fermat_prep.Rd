@@ -65,7 +65,8 @@ Counts are scaled to the sample's median total before \code{log1p()}, and the
 columns that then vary most are kept. A row with no counts stays at 0. The
 log of other columns is \code{sign(x) * log(1 + abs(x) / c)}, for a small \code{c} of
 the column's own; columns that share a unit are all logged, or none. Jitter
-depends on a row's values alone, so equal rows stay equal.
+depends on a row's values alone, so equal rows stay equal. Without it, as
+under Gower's metric, rounding decides between lengths that tie.
 
 Units are taken to differ when spreads do, typically tenfold; otherwise give
 \code{scale = TRUE}. A factor or short scale weighs as much as the other columns

@@ -129,15 +129,20 @@ test_that("a rounded value stands for its interval", {
   expect_identical(again$prep$learned$rounding, c(2, 2))
 })
 
-test_that("short scales give one geometry in any unit and order of rows", {
-  set.seed(1)
-  x <- matrix(1 + rbinom(1800, 4, c(0.25, 0.5, 0.75)), 300)
+test_that("short scales give one geometry in any unit, coding and order", {
   nearest <- function(x) fermat_knn(x, 10, prep = "auto")$index
-  d <- as.matrix(prepared_dist(x))
-  expect_close(as.matrix(prepared_dist(x * 2.54)), d * 2.54)
-  expect_close(as.matrix(prepared_dist(6 - x)), d)
-  expect_close(as.matrix(prepared_dist(x[300:1, ])), d[300:1, 300:1])
-  expect_identical(nearest(x * 2.54), nearest(x))
+  # With the second seed, a column's mean is the middle of its scale.
+  for (seed in c(1, 3)) {
+    set.seed(seed)
+    x <- matrix(1 + rbinom(1800, 4, c(0.25, 0.5, 0.75)), 300)
+    d <- as.matrix(prepared_dist(x))
+    expect_close(as.matrix(prepared_dist(x * 2.54)), d * 2.54)
+    for (same in list(6 - x, cbind(6 - x[, 1], x[, -1]), x[, 6:1])) {
+      expect_close(as.matrix(prepared_dist(same)), d)
+    }
+    expect_close(as.matrix(prepared_dist(x[300:1, ])), d[300:1, 300:1])
+    expect_identical(nearest(x * 2.54), nearest(x))
+  }
 })
 
 random_table <- function(n) {
