@@ -51,13 +51,15 @@ denoised_fit <- function(fit, n_components, run, smooth = 8) {
 
 #' The rows of `start` that lie far along the paths from all the others
 #'
-#' Up to a tenth of five or more can be strays. More are a second origin.
+#' Up to a tenth can be strays, or up to a quarter if they are three or fewer.
+#' More are a second origin.
 #'
 #' @param fit A connected fit with a graph.
 #' @param start Distinct rows.
 #' @noRd
 stray_starts <- function(fit, start, run) {
-  if (length(start) < 5) {
+  most <- max(length(start) %/% 10, min(length(start) %/% 4, 3))
+  if (most == 0) {
     return(integer())
   }
   points <- fit$point_of_row[start]
@@ -68,7 +70,7 @@ stray_starts <- function(fit, start, run) {
   # From any of them, stray or not, the one at the median length is no stray.
   by_length <- order(lengths_from(min(points))[points], points)
   reach <- lengths_from(points[by_length[length(points) %/% 2 + 1]])
-  bulk <- sort(reach[points], TRUE)[max(length(points) %/% 10, 1) + 1]
+  bulk <- sort(reach[points], TRUE)[most + 1]
   start[reach[points] > 1.5 * bulk + stats::quantile(reach, 0.95) / 10]
 }
 
@@ -84,12 +86,13 @@ note_strays <- function(rows) {
 
 #' Distinct rows, from the user's numbers, names or flags
 #'
-#' @param rows The user's value.
+#' @param rows,x The user's values.
 #' @param fit A fit or a draft.
 #' @noRd
-as_chosen_rows <- function(rows, fit, arg = caller_arg(rows)) {
+as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
   force(arg)
   if (is.logical(rows)) {
+    rows <- by_row_name(by_row_number(rows, x, arg), fit$labels, arg)
     if (length(rows) != fit$n || anyNA(rows)) {
       expected <- paste("rows, or TRUE or FALSE for each of the", fit$n)
       abort_argument(rows, expected, arg, environment())

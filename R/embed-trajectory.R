@@ -6,8 +6,8 @@
 #' Rows are ordered by their distance from `start`, and spaced as the lengths of
 #' the paths are. An outlier gets about the pseudotime of its nearest row. Paths
 #' are cheap where rows are dense, so compare pseudotimes within a branch only.
-#' Give every row known to be at the start, since one may be untypical; a few
-#' strays among them are left out, with a message.
+#' Give every row known to be at the start, since one may be untypical. A few
+#' strays among them are left out, with a message; many are a second origin.
 #'
 #' A tip is a peak of that distance, on a branch that noise could not have made.
 #' For a small branch, give `tips`. A cycle is run both ways round, and a gap is
@@ -52,8 +52,8 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
   run <- run_options(threads, progress)
   draft <- learner_draft(fit_within(x), settings, run)
   denoise <- denoising(denoise, draft)
-  start <- as_chosen_rows(start, draft)
-  if (!is.null(tips)) tips <- as_chosen_rows(tips, draft)
+  start <- as_chosen_rows(start, x, draft)
+  if (!is.null(tips)) tips <- as_chosen_rows(tips, x, draft)
   check_ends(draft, start, tips)
   fit <- connected_fit(draft, run)
   followed <- if (denoise > 0) denoised_fit(fit, denoise, run) else fit

@@ -26,6 +26,7 @@
 #' * `dropped`, `imputed`, `absent`: columns were left out, values filled in, or
 #'   new counts lack columns.
 #' * `levels`, `labels`: levels or labels look misspelt, new or unknown.
+#' * `names`: the names of `y` or the like may not be those of the rows.
 #' * `units`: only one side has a unit.
 #' * `empty`: rows are all 0.
 #' * `reduction`: a reduction lacks cells, or a corrected one was passed over.

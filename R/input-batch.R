@@ -80,7 +80,7 @@ check_alignable <- function(metric) {
 #' @noRd
 batch_values <- function(batch, x, arg) {
   if (!is_column_name(batch)) {
-    return(batch)
+    return(by_row_number(batch, x, "batch"))
   }
   columns <- if (is_cells(x)) cell_access(x)$columns(x) else x
   columns <- attr(x, "fermat_data") %||% columns

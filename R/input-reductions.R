@@ -44,14 +44,6 @@ sketched_cells <- function(x, settings) {
   }
 }
 
-#' `labels_by_name()`, for the cells of a sketch alone if only they are used
-#' @noRd
-labels_of_rows <- function(y, x, settings) {
-  y <- labels_by_name(y, x)
-  cells <- sketched_cells(x, settings)
-  if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
-}
-
 abort_no_reduction <- function(x, reduction, arg) {
   access <- cell_access(x)
   have <- access$reductions(x)

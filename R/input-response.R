@@ -11,7 +11,7 @@ numeric_response <- function(y, n) {
       i = "For classes, use {.fn fermat_classifier}."
     ))
   }
-  if (is_mostly_marker(values[rows])) note_markers(min(values[rows]))
+  if (has_marked_values(values[rows])) note_markers(min(values[rows]))
   list(rows = rows, values = matrix(as.double(values[rows])), loss = "RMSE")
 }
 

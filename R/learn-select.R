@@ -35,8 +35,9 @@ fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
   n_labels <- check_whole(n_labels)
   run <- run_options(threads, progress)
   check_supplied(x, "x")
-  y <- labels_of_rows(y, if (inherits(x, "formula")) data else x, settings)
+  y <- labels_of_rows(y, x, settings)
   response <- labels_so_far(y)
+  if (!inherits(x, "fermat")) settings <- learner_search(settings, NULL)
   draft <- as_draft(x, settings, run, function(n) {
     if (!is.null(y)) check_label_count(y, n)
   })

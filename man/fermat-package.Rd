@@ -39,6 +39,7 @@ There are no warnings. A message has the classes \code{fermat_message} and
 \item \code{dropped}, \code{imputed}, \code{absent}: columns were left out, values filled in, or
 new counts lack columns.
 \item \code{levels}, \code{labels}: levels or labels look misspelt, new or unknown.
+\item \code{names}: the names of \code{y} or the like may not be those of the rows.
 \item \code{units}: only one side has a unit.
 \item \code{empty}: rows are all 0.
 \item \code{reduction}: a reduction lacks cells, or a corrected one was passed over.

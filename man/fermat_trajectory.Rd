@@ -79,8 +79,8 @@ first day, and gives each row a pseudotime and a branch.
 Rows are ordered by their distance from \code{start}, and spaced as the lengths of
 the paths are. An outlier gets about the pseudotime of its nearest row. Paths
 are cheap where rows are dense, so compare pseudotimes within a branch only.
-Give every row known to be at the start, since one may be untypical; a few
-strays among them are left out, with a message.
+Give every row known to be at the start, since one may be untypical. A few
+strays among them are left out, with a message; many are a second origin.
 
 A tip is a peak of that distance, on a branch that noise could not have made.
 For a small branch, give \code{tips}. A cycle is run both ways round, and a gap is

@@ -68,11 +68,14 @@ test_that("likely misspellings and marks for unknown are named", {
     says(learner, replace(y, 1, "Setosa"), "Setosa")
     says(learner, replace(y, is.na(y), "unknown"), "unknown")
     says(learner, replace(y, is.na(y), "-1"), "-1")
+    says(learner, replace(y, is.na(y), "<NA>"), "<NA>")
     says(learner, replace(codes, 6, -1), "-1")
-    says(learner, replace(pmin(codes, 1), is.na(y), -1), "-1")
+    says(learner, replace(pmin(codes, 1), 6, -1), "-1")
   }
   says(fermat_regression, ifelse(is.na(y), -999, x[, 1]), "-999")
-  for (signed in list(codes - 1, ifelse(codes > 1, 1, -1), codes - 2)) {
+  says(fermat_regression, replace(x[, 1], 1:5, -1), "-1")
+  expect_silent(fermat_regression(x, codes - 1))
+  for (signed in list(ifelse(codes > 1, 1, -1), codes - 2)) {
     expect_silent(fermat_classifier(x, signed))
     expect_silent(fermat_regression(x, signed))
   }
@@ -92,8 +95,7 @@ test_that("labels with names are matched to the rows by name", {
       expect_identical(learner(input, sample(y)), learner(input, unname(y)))
     }
     expected <- learner(x, y)
-    others <- setNames(y, paste("case", 1:50))
-    for (same in list(rev(y[1:15]), c(extra = 1, y), cbind(rev(y)), others)) {
+    for (same in list(rev(y[1:15]), c(extra = 1, y), cbind(rev(y)))) {
       expect_identical(learner(x, same), expected)
     }
     for (name in c("Atlantis", "Alabama")) {
@@ -104,4 +106,46 @@ test_that("labels with names are matched to the rows by name", {
   expect_identical(
     fermat_select(~., USArrests, 3, rev(y)), fermat_select(x, 3, y)
   )
+})
+
+test_that("a formula, flags and row numbers are matched by name too", {
+  set.seed(2)
+  y <- setNames(USArrests$Murder, rownames(USArrests))
+  expect_identical(
+    fermat_tune(~., y = rev(y), data = USArrests)$scores,
+    fermat_tune(USArrests, y = unname(y))$scores
+  )
+  from <- function(y) {
+    quietly(fermat_trajectory(USArrests, y < 2, tips = y == max(y)))
+  }
+  expect_identical(from(sample(y)), from(unname(y)))
+
+  x <- iris[1:4]
+  for (call in list(
+    function(y) fitted(fermat_classifier(x, y)),
+    function(y) fermat_cluster(x + as.integer(iris[, 5]), batch = y)$cluster,
+    function(y) fermat_trajectory(x, setNames(y == "setosa", names(y)))$start
+  )) {
+    named <- sample(setNames(iris$Species, 1:150))
+    quietly(expect_message(
+      found <- call(named), "is matched",
+      class = "fermat_message_names"
+    ))
+    expect_identical(found, quietly(call(iris$Species)))
+  }
+})
+
+test_that("names that are no row's go by position, with a message", {
+  y <- USArrests$Murder
+  for (case in list(
+    list(USArrests, paste0(rownames(USArrests), "-1")),
+    list(unname(as.matrix(USArrests)), 50:1)
+  )) {
+    expect_message(
+      found <- fermat_regression(case[[1]], setNames(y, case[[2]])),
+      "by position",
+      class = "fermat_message_names"
+    )
+    expect_identical(fitted(found), fitted(fermat_regression(case[[1]], y)))
+  }
 })
