@@ -41,7 +41,7 @@ blurred_tree <- function(fit, noisy, start, tips, run) {
   tree
 }
 
-#' Give the rows near a fork to the nearest of the rays that fit them best
+#' Give the rows near a fork to the likeliest of the rays that fit them best
 #'
 #' Averaging rounds a fork off, so the rays are fitted to the rows themselves.
 #'
@@ -54,21 +54,52 @@ sharpen_fork <- function(x, means, branch, arms, height) {
   stem <- which(branch == arms[1])
   last <- stem[height[stem] >= stats::quantile(height[stem], 0.8)]
   center <- colMeans(means[last, , drop = FALSE])
-  # Six deviations of the noise reach well past the blur.
-  reach <- 36 * stats::median(rowMeans((x - means)^2))
-  rows <- which(branch %in% arms & colSums((t(means) - center)^2) < reach)
-  x <- t(t(x[rows, , drop = FALSE]) - center) / sqrt(reach)
-  arm <- match(branch[rows], arms)
-  each <- diag(length(arms))
-  fitted <- rbind(0, crossprod(each[arm, , drop = FALSE], x))
+  noise <- sqrt(stats::median(rowMeans((x - means)^2)))
+  # Eight deviations of the noise reach well past the blur.
+  is_near <- colSums((t(means) - center)^2) < (8 * noise)^2
+  rows <- which(branch %in% arms & is_near)
+  x <- t(t(x[rows, , drop = FALSE]) - center) / noise
+  arm <- likeliest_rays(x, match(branch[rows], arms), length(arms))
+  replace(branch, rows, arms[arm])
+}
+
+#' Fit rays from one point by expectation-maximisation
+#'
+#' Rows lie evenly along each ray, with Gaussian noise. Giving each row wholly
+#' to its nearest ray would split a thick stem between the arms.
+#'
+#' @param x A matrix of rows around the fork, in deviations of the noise.
+#' @param arm Integer: each row's ray at the start, from 1 to `n_arms`.
+#' @return Each row's ray, which is `arm` if one has too few rows to fit.
+#' @noRd
+likeliest_rays <- function(x, arm, n_arms) {
+  shares <- diag(n_arms)[arm, , drop = FALSE]
+  # The first row is the fork, and the others are the directions.
+  fitted <- rbind(0, crossprod(shares, x))
+  density <- rep(1, n_arms)
   for (round in 1:20) {
     rays <- fitted[-1, , drop = FALSE]
     along <- t(rays %*% (t(x) - fitted[1, ]) / sqrt(rowSums(rays^2)))
-    if (anyNA(along) || any(tabulate(arm, length(arms)) < 3)) {
-      return(branch)
+    if (anyNA(along)) {
+      return(arm)
     }
-    arm <- max.col(along, "first")
-    fitted <- qr.coef(qr(cbind(1, pmax(along, 0) * each[arm, ])), x)
+    fit <- stats::pnorm(along, log.p = TRUE) - stats::dnorm(along, log = TRUE)
+    shares <- t(t(exp(fit - apply(fit, 1, max))) * density)
+    shares <- shares / rowSums(shares)
+    if (any(colSums(shares) < 3)) {
+      return(arm)
+    }
+    # A row's true place on a ray is normal about `along`, and positive.
+    place <- along + exp(-fit)
+    totals <- colSums(shares * place)
+    gram <- diag(c(nrow(x), colSums(shares * (1 + along * place))))
+    gram[1, -1] <- gram[-1, 1] <- totals
+    sums <- crossprod(cbind(1, shares * place), x)
+    fitted <- qr.coef(qr(gram), sums)
+    density <- colSums(shares)^2 / totals
+    noise <- sqrt(max(sum(x^2) - sum(fitted * sums), 0) / length(x))
+    x <- x / noise
+    fitted <- fitted / noise
   }
-  replace(branch, rows, arms[arm])
+  max.col(shares, "first")
 }

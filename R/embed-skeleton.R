@@ -132,12 +132,16 @@ distinct_edges <- function(graph) {
 #'
 #' They do if the strands that cross one band of heights close a loop with the
 #' parts above and below it. Paths from separate starts meet, but never parted.
+#' Neighbours are in one strand, even where they are too far apart for an edge.
 #'
 #' @param skeleton A result of `build_skeleton()`.
 #' @noRd
 has_cycle <- function(skeleton) {
   height <- skeleton$height / max(skeleton$height, .Machine$double.xmin)
-  graph <- skeleton$real
+  index <- skeleton$index
+  near <- list(from = c(row(index)), to = c(index), length = 0 * c(index))
+  near <- some_edges(near, skeleton$group[near$from] > 0)
+  graph <- Map(c, skeleton$real, near)
   low <- pmin(height[graph$from], height[graph$to])
   high <- pmax(height[graph$from], height[graph$to])
   components <- function(is_kept) {
@@ -145,7 +149,8 @@ has_cycle <- function(skeleton) {
   }
   ends <- function(is_kept) c(graph$from[is_kept], graph$to[is_kept])
   is_split <- function(bottom, top = bottom + 0.15) {
-    strand <- components(low >= bottom & high <= top)
+    strand <- components(high >= bottom & low <= top)
+    strand[height < bottom | height > top] <- NA
     crossing <- Reduce(intersect, list(
       strand[ends(low < bottom & high >= bottom)],
       strand[ends(low <= top & high > top)],

@@ -149,6 +149,13 @@ test_that("paths from separate starts meet without a cycle", {
   }
 })
 
+test_that("the gaps in a cloud are no cycle", {
+  for (seed in 1:10) {
+    cloud <- withr::with_seed(seed, gaussian_points(1000, 2))
+    expect_false(quietly(fermat_trajectory(cloud, 1))$has_cycle)
+  }
+})
+
 test_that("a stray row of the start is named and left out", {
   set.seed(8)
   y <- noisy_y()
@@ -166,21 +173,38 @@ test_that("a stray row of the start is named and left out", {
       expect_identical(result, clean)
     }
   }
+  for (size in c(3, 8)) {
+    start <- early[seq_len(size)]
+    result <- quietly(fermat_trajectory(y$x, c(start, late[seq_len(size / 3)])))
+    expect_identical(unname(result$start), start)
+  }
 })
 
 test_that("a fork is found under noise a seventh as wide as its arms", {
-  accuracy <- vapply(1:3, function(seed) {
+  accuracy <- vapply(1:6, function(seed) {
     tree <- withr::with_seed(seed, noisy_tree(2, size = 200, noise = 0.15))
     result <- quietly(fermat_trajectory(tree$x, tree$start))
     expect_setequal(tree$segment[result$tips], 2:3)
     branch_accuracy(result$branch, tree$segment)
   }, numeric(1))
-  expect_gt(mean(accuracy), 0.83)
+  expect_gt(mean(accuracy), 0.85)
   tree <- withr::with_seed(1, noisy_tree(2, noise = 0.15))
   branches <- lapply(c(1, 1e-150), function(scale) {
     quietly(fermat_trajectory(tree$x * scale, tree$start))$branch
   })
   expect_identical(branches[[1]], branches[[2]])
+})
+
+test_that("a thick stem is not split between arms that run on from it", {
+  for (seed in 1:3) {
+    set.seed(seed)
+    time <- runif(600, 0, 2)
+    side <- sample(c(-1, 1), 600, TRUE) * (time > 1)
+    x <- cbind(time, side * (time - 1), matrix(0, 600, 8))
+    x <- x + rnorm(6000, sd = 0.15)
+    result <- quietly(fermat_trajectory(x, which.min(time)))
+    expect_gt(branch_accuracy(result$branch, side), 0.85)
+  }
 })
 
 test_that("units, the order of rows and the threads change nothing", {
