@@ -98,6 +98,7 @@ test_that("a far new point joins the cluster on its side, at any alpha", {
   set.seed(8)
   for (method in c("kmedoids", "spectral", "mds")) {
     result <- fermat_cluster(c(1:50, 54:103), 2, 16, method = method)
-    expect_identical(predict(result, c(-1e4, 104, 1e4)), c(1L, 2L, 2L))
+    found <- quietly(predict(result, c(-1e4, 104, 1e4)))
+    expect_identical(found, c(1L, 2L, 2L))
   }
 })

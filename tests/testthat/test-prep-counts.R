@@ -63,7 +63,7 @@ test_that("new rows get their own depth, and may lack columns", {
     )
     expect_close(found, as.matrix(dist(rbind(filled, logs)))[1:2, -(1:2)])
   }
-  expect_fermat_error(predict(fit, x[, 1:5]), "input", "lacks 115")
+  expect_fermat_error(quietly(predict(fit, x[, 1:5])), "input", "lacks 115")
   expect_fermat_error(predict(fit, cars), "input", "missing columns")
   expect_fermat_error(predict(fit, -x), "input", "0 or more")
   expect_identical(dim(predict(fit, x[0, ])), c(0L, 90L))

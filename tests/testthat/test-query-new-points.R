@@ -62,7 +62,7 @@ test_that("a point's answer never depends on its batch", {
         fermat_cluster(x, 2, 32), fermat_mds(fit, 1), fermat_density(fit),
         fermat_regression(fit, y), fermat_classifier(fit, y > 20)
       ),
-      function(model) function(z) as.matrix(predict(model, z))
+      function(model) function(z) as.matrix(quietly(predict(model, z)))
     )
   )
   for (query in queries) {
