@@ -80,15 +80,12 @@ likeliest_rays <- function(x, arm, n_arms) {
   for (round in 1:20) {
     rays <- fitted[-1, , drop = FALSE]
     along <- t(rays %*% (t(x) - fitted[1, ]) / sqrt(rowSums(rays^2)))
-    if (anyNA(along)) {
+    if (anyNA(along) || any(colSums(shares) < 3)) {
       return(arm)
     }
     fit <- stats::pnorm(along, log.p = TRUE) - stats::dnorm(along, log = TRUE)
     shares <- t(t(exp(fit - apply(fit, 1, max))) * density)
     shares <- shares / rowSums(shares)
-    if (any(colSums(shares) < 3)) {
-      return(arm)
-    }
     # A row's true place on a ray is normal about `along`, and positive.
     place <- along + exp(-fit)
     totals <- colSums(shares * place)

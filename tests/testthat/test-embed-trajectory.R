@@ -207,6 +207,14 @@ test_that("a thick stem is not split between arms that run on from it", {
   }
 })
 
+test_that("rays are not fitted to too few rows, and need no noise", {
+  x <- diag(3)[rep(1:3, 10), ] * 1:30
+  for (n in c(0, 1, 8, 30)) {
+    arm <- rep_len(1:3, n)
+    expect_identical(likeliest_rays(head(x, n), arm, 3), arm)
+  }
+})
+
 test_that("units, the order of rows and the threads change nothing", {
   y <- withr::with_seed(3, noisy_y())
   result <- fermat_trajectory(y$x, y$start, threads = 1)
