@@ -49,10 +49,9 @@ check_learned_rows <- function(data, fit) {
   if (!is_plain_table(data)) {
     abort_argument(data, "a data frame or a matrix", "data", environment())
   }
-  labels <- rownames(data)
-  is_reordered <- !is.null(fit$labels) && setequal(labels, fit$labels) &&
-    !identical(labels, fit$labels)
-  if (nrow(data) != fit$n || is_reordered) {
+  at <- label_rows(seq_len(nrow(data)), row_names_of(data))
+  if (nrow(data) != fit$n ||
+        is.unsorted(quietly(in_order_of_rows(at, fit, "data")))) {
     abort_fermat("argument", c(
       "{.arg data} must have the {fit$n} rows that {.arg x} learned from, in
        their order.",

@@ -78,7 +78,7 @@ seurat_index <- function(neighbors, labels) {
     abort_fermat("argument", "{.arg neighbors} lacks cells of {.arg x}:
       {list_values(labels[is.na(at)])}.")
   }
-  array(match(index[at, ], at), dim(index))
+  renumber_lists(index, at)
 }
 
 #' @param nn A checked result of `fermat_knn()`.

@@ -86,20 +86,33 @@ note_strays <- function(rows) {
 
 #' Distinct rows, from the user's numbers, names or flags
 #'
-#' @param rows,x The user's values.
+#' @param rows The user's value.
+#' @param x The user's data.
 #' @param fit A fit or a draft.
 #' @noRd
 as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
   force(arg)
   if (is.logical(rows)) {
-    rows <- by_row_name(by_row_number(rows, x, arg), fit$labels, arg)
-    if (length(rows) != fit$n || anyNA(rows)) {
+    flags <- if (is.null(fit$labels)) {
+      by_rows_of(rows, x, arg)
+    } else {
+      by_row_name(rows, fit$labels, arg)
+    }
+    if (length(flags) != fit$n || anyNA(rows)) {
       expected <- paste("rows, or TRUE or FALSE for each of the", fit$n)
       abort_argument(rows, expected, arg, environment())
     }
-    rows <- which(rows)
+    rows <- which(flags)
   }
-  rows <- unique(unname(as_rows(rows, fit, arg)))
+  at <- unname(as_rows(rows, fit, arg))
+  named <- match(names(rows), fit$labels)
+  if (!anyNA(named) && any(fit$labels[named] != fit$labels[at])) {
+    inform_fermat("names", c(
+      "{.arg {arg}} is taken by its values, but has the names of other rows.",
+      i = "If those are meant, pass {.code names({arg})}."
+    ))
+  }
+  rows <- unique(at)
   if (length(rows) == 0) {
     abort_fermat("argument", "{.arg {arg}} must have at least one row.")
   }

@@ -11,7 +11,8 @@
 #'
 #' A tip is a peak of that distance, on a branch that noise could not have made.
 #' For a small branch, give `tips`. A cycle is run both ways round, and a gap is
-#' crossed by the cheapest jump; both get a message.
+#' crossed by the cheapest jump; both get a message. Scaling widens a column of
+#' mere noise, so give `prep = "none"` for coordinates in one unit.
 #'
 #' @inheritParams fermat
 #' @param x Data, a fit, or a learner's result.
@@ -52,6 +53,7 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
   run <- run_options(threads, progress)
   draft <- learner_draft(fit_within(x), settings, run)
   denoise <- denoising(denoise, draft)
+  x <- data_of(x, settings)
   start <- as_chosen_rows(start, x, draft)
   if (!is.null(tips)) tips <- as_chosen_rows(tips, x, draft)
   check_ends(draft, start, tips)

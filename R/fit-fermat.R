@@ -18,7 +18,8 @@
 #'
 #' Equal rows are one point. In a `dist`, rows are equal only when all their
 #' distances are, and any other zero is a step that costs nothing. A sparse
-#' `Matrix` stays sparse, unless it is narrow enough for a kd-tree.
+#' `Matrix` stays sparse, unless it is narrow or its [metric][fermat_metrics]
+#' fills it.
 #'
 #' @section Approximate search:
 #' `search = "approximate"` compares each point only with those of its nearest

@@ -47,7 +47,7 @@ with_batch <- function(newdata, batch) {
   check_readable(newdata, "newdata")
   # Where a string is not likely to be meant as a column, it names one batch.
   has_columns <- is_cells(newdata) || is.data.frame(newdata)
-  if (has_columns || isTRUE(batch %in% colnames(newdata))) {
+  if (has_columns || !is_column_name(batch) || batch %in% colnames(newdata)) {
     batch <- batch_values(batch, newdata, "newdata")
   }
   attr(newdata, "fermat_batch") <- batch
@@ -79,9 +79,14 @@ check_alignable <- function(metric) {
 #' @param arg String: its name.
 #' @noRd
 batch_values <- function(batch, x, arg) {
-  if (!is_column_name(batch)) {
-    return(by_row_number(batch, x, "batch"))
+  if (is_column_name(batch)) {
+    return(values_of_column(batch, x, arg))
   }
+  # `as_batch()` matches real row names, once the data is read.
+  if (is.null(row_names_of(x))) by_rows_of(batch, x, "batch") else batch
+}
+
+values_of_column <- function(batch, x, arg) {
   columns <- if (is_cells(x)) cell_access(x)$columns(x) else x
   columns <- attr(x, "fermat_data") %||% columns
   at <- which(colnames(columns) == batch)

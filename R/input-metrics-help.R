@@ -18,7 +18,7 @@
 #' path may be shorter than the direct step.
 #'
 #' `"cosine"` refuses a row of zeros, and `"correlation"` a constant row.
-#' `"correlation"` makes a sparse matrix dense.
+#' `"correlation"` and `"gower"` make a sparse matrix dense.
 #'
 #' @section Mixed tables:
 #' Gower's distance is the mean difference over the columns in which neither row

@@ -36,7 +36,14 @@ read_neighbors <- function(neighbors, n, labels = NULL) {
       {format_count(n)}, or 0 or NA for none, but has
       {describe_first_cell(index, bad)}.")
   }
-  replace(index, which(index == 0), NA)
+  rows <- label_rows(seq_len(n), rownames(index))
+  renumber_lists(index, by_row_name(rows, labels, "neighbors"))
+}
+
+#' The lists of the rows `at`, in which those rows are numbered from 1
+#' @noRd
+renumber_lists <- function(index, at) {
+  array(match(index[at, ], at), dim(index))
 }
 
 #' A draft whose `candidates` restrict its graph

@@ -1,5 +1,7 @@
 # Values that the user gives for the rows, such as `y`, and that name them.
 
+by_position_hint <- "To go by position, drop the names, as {.fn unname} does."
+
 #' `values` in the order of the rows, if both have names
 #'
 #' Rows that it does not name get `NA`. Names that put no row in another place
@@ -26,7 +28,7 @@ by_row_name <- function(values, rows, arg) {
     abort_fermat("argument", c(
       "{.arg {arg}} is named by rows of {.arg x} in another order, but some
        names are repeated or match no row.",
-      i = "To match by position, use {.code unname({arg})}."
+      i = by_position_hint
     ))
   }
   values[match(rows, given)]
@@ -47,34 +49,65 @@ note_unmatched_names <- function(given, arg) {
   inform_fermat("names", c(
     "{.arg {arg}} goes by position, as its names are not those of any row:
      {list_values(given)}.",
-    i = "If that is right, use {.code unname({arg})}."
+    i = by_position_hint
   ))
 }
 
 #' The same for rows without names, if `values` has their numbers as its names,
 #' in another order
 #'
-#' Only a plain data frame shows those numbers as row names. Its rows may have
-#' been numbered anew since, so a message says what was done.
+#' The rows may have been numbered anew since, so a message says what was done.
 #'
-#' @param x The user's data.
+#' @param is_numbered Flag: the rows may be known by their numbers.
 #' @noRd
-by_row_number <- function(values, x, arg) {
+by_row_number <- function(values, is_numbered, arg) {
   given <- names_given(values)
   at <- match(as.character(seq_along(given)), given)
-  if (anyNA(at) || !is.unsorted(at) || !is.null(row_names_of(x))) {
+  if (anyNA(at) || !is.unsorted(at)) {
     return(values)
   }
-  if (!is.data.frame(x) || inherits(x, c("tbl", "data.table"))) {
+  if (!is_numbered) {
     note_unmatched_names(given, arg)
     return(values)
   }
   inform_fermat("names", c(
     "{.arg {arg}} is named by row numbers in another order, and is matched to
      them.",
-    i = "To match by position, use {.code unname({arg})}."
+    i = by_position_hint
   ))
   values[at]
+}
+
+#' `values` in the order of the rows of the user's data `x`
+#'
+#' Of data without row names, only a plain data frame shows its rows' numbers.
+#' @noRd
+by_rows_of <- function(values, x, arg) {
+  rows <- row_names_of(x)
+  if (!is.null(rows)) {
+    return(by_row_name(values, rows, arg))
+  }
+  is_plain <- is.data.frame(x) && !inherits(x, c("tbl", "data.table"))
+  by_row_number(values, is_plain, arg)
+}
+
+#' A value for each of a fit's rows, in their order
+#'
+#' @param values A vector, a factor or a matrix.
+#' @noRd
+in_order_of_rows <- function(values, fit, arg) {
+  if (NROW(values) != fit$n) {
+    abort_fermat("argument", "{.arg {arg}} is for {NROW(values)} row{?s}, and
+      {.arg x} has {fit$n}.")
+  }
+  names <- if (is.matrix(values)) rownames(values) else names(values)
+  at <- label_rows(seq_len(fit$n), names)
+  at <- if (is.null(fit$labels)) {
+    by_row_number(at, TRUE, arg)
+  } else {
+    by_row_name(at, fit$labels, arg)
+  }
+  if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
 }
 
 #' The names of the rows of the user's data, without reading its values
@@ -99,8 +132,11 @@ row_names_of <- function(x) {
 #' @param settings The list that `with_settings()` makes.
 #' @noRd
 labels_of_rows <- function(y, x, settings) {
-  if (inherits(x, "formula")) x <- settings[["data"]]
-  y <- by_row_name(by_row_number(y, x, "y"), row_names_of(x), "y")
+  y <- by_rows_of(y, data_of(x, settings), "y")
   cells <- sketched_cells(x, settings)
   if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
+}
+
+data_of <- function(x, settings) {
+  if (inherits(x, "formula")) settings[["data"]] else x
 }

@@ -36,9 +36,9 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   }
   rows <- tabulate(match(text, seen), length(seen))
   best <- if (!is.ordered(column)) best_readings(seen, rows)
-  is_levels <- length(best) == 0 || may_be_codes &&
-    best[[1]]$type == "numbers" &&
-    are_codes(column, text, seen[!is.na(best[[1]]$values)])
+  may_be_codes <- all(may_be_codes, best[1][[1]]$type == "numbers")
+  is_levels <- length(best) == 0 ||
+    may_be_codes && are_codes(column, text, seen[!is.na(best[[1]]$values)])
   if (is_levels) {
     return(list(type = "levels"))
   }
@@ -97,7 +97,10 @@ are_codes <- function(column, text, numbers) {
     return(FALSE)
   }
   # A cell that is no number is why a reader left the column as text.
-  has_cause <- any(!is.na(level_text(column)) & !text %in% numbers)
+  others <- text[!is.na(level_text(column)) & !text %in% numbers]
+  # One such as "X" or "c168" is itself a code.
+  is_code <- grepl("^[[:alpha:]]([[:alpha:]]*[0-9]+)?$", others)
+  has_cause <- length(others) > 0 && !any(is_code)
   is_meant <- is.factor(column) || length(numbers) > 0.9 * length(text)
   length(numbers) <= most_coarse_values || any(grepl("^0.", numbers)) ||
     is_meant && !has_cause
@@ -241,6 +244,7 @@ abort_text <- function(frame, j, row, arg, fault) {
   abort_fermat("input", c(
     "In {.arg {arg}}, {position('column', j, names(frame))} has
      {describe(level_text(frame[[j]])[row])} in row {row}, {fault}.",
-    i = "Correct the cell, convert the column, or leave it out."
+    i = "Correct the cell, convert the column, or leave it out. Codes are read
+         as levels if you put a letter before each."
   ))
 }

@@ -37,25 +37,6 @@ map_coordinates <- function(map, fit) {
   xy
 }
 
-#' Match a value for each row to a fit's rows, by name if they are reordered
-#'
-#' @param values A vector, a factor or a matrix.
-#' @param fit A fit.
-#' @param arg String: the argument that gave them.
-#' @noRd
-in_order_of_rows <- function(values, fit, arg) {
-  if (NROW(values) != fit$n) {
-    abort_fermat("argument", "{.arg {arg}} is for {NROW(values)} row{?s}, and
-      {.arg x} has {fit$n}.")
-  }
-  names <- if (is.matrix(values)) rownames(values) else names(values)
-  at <- match(fit$labels, names)
-  if (length(at) == 0 || anyNA(at) || anyDuplicated(at)) {
-    return(values)
-  }
-  if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
-}
-
 #' @rdname plot.fermat
 #' @export
 plot.fermat_embed <- function(x, by = NULL, ..., col = NULL, paths = NULL) {

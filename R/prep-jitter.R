@@ -12,9 +12,7 @@ jitter_step <- list(
     limits <- rbind(columns$low, columns$high)
     # Columns are directed and ordered by their values, so that reverse coding
     # and their places in the table change nothing.
-    keys <- vapply(seq_len(ncol(x)), function(j) {
-      distribution_keys(as_share(column_of_matrix(x, j), limits[, j]))
-    }, numeric(2))
+    keys <- column_signatures(x, limits)
     is_reversed <- keys[1, ] > keys[2, ]
     limits[, is_reversed] <- limits[2:1, is_reversed]
     steps <- replace(numeric(ncol(x)), at, steps)
@@ -55,13 +53,23 @@ as_share <- function(values, ends) {
   if (span != 0 && is.finite(span)) (values - ends[1]) / span else 0
 }
 
-#' A number for the distribution of some shares, and one for its mirror image
+#' Two numbers for each column: one as it is, and one for its mirror image
 #'
-#' The means of short scales often tie. Those of their exponentials tie only if
-#' the distributions do.
+#' Means of short scales often tie. These are of exponentials, and each row has
+#' a weight that no direction or order of the columns changes, so they tie only
+#' where the whole table has a symmetry.
+#'
+#' @inheritParams row_noise
 #' @noRd
-distribution_keys <- function(shares) {
-  round(c(mean(exp(shares)), mean(exp(1 - shares))), 10)
+column_signatures <- function(x, limits) {
+  centered <- function(j) as_share(column_of_matrix(x, j), limits[, j]) - 0.5
+  squares <- 1
+  for (j in seq_len(ncol(x))) squares <- squares + centered(j)^2
+  weights <- sqrt(squares)
+  vapply(seq_len(ncol(x)), function(j) {
+    powers <- exp(centered(j))
+    round(c(mean(weights * powers), mean(weights / powers)), 10)
+  }, numeric(2))
 }
 
 #' The median gap between different values, or 0

@@ -78,8 +78,9 @@ have_own_units <- function(x, columns) {
     return(has_dominant_column(columns))
   }
   # Measurements have one sign. Coordinates and components have both, and may be
-  # far thinner one way than another.
-  is_centered <- all(columns$low < 0 & columns$high > 0)
+  # far thinner one way than another. A long axis may just start at 0.
+  margin <- 3 * min(sd) * (sd > 10 * min(sd) & !columns$is_whole)
+  is_centered <- all(columns$low < margin & columns$high > -margin)
   is_apart <- max(columns$low) > min(columns$high)
   limit <- if (is_centered) 100 else if (is_apart) 5 else 10
   max(sd) > limit * min(sd) && !(is_centered && are_components(x, columns))

@@ -86,7 +86,8 @@ dimensions.
 
 Equal rows are one point. In a \code{dist}, rows are equal only when all their
 distances are, and any other zero is a step that costs nothing. A sparse
-\code{Matrix} stays sparse, unless it is narrow enough for a kd-tree.
+\code{Matrix} stays sparse, unless it is narrow or its \link[=fermat_metrics]{metric}
+fills it.
 }
 
 \section{Approximate search}{

@@ -25,7 +25,7 @@ and \code{"bray"} need not obey the triangle inequality, so even at \code{alpha 
 path may be shorter than the direct step.
 
 \code{"cosine"} refuses a row of zeros, and \code{"correlation"} a constant row.
-\code{"correlation"} makes a sparse matrix dense.
+\code{"correlation"} and \code{"gower"} make a sparse matrix dense.
 }
 \section{Mixed tables}{
 

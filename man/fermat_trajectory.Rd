@@ -84,7 +84,8 @@ strays among them are left out, with a message; many are a second origin.
 
 A tip is a peak of that distance, on a branch that noise could not have made.
 For a small branch, give \code{tips}. A cycle is run both ways round, and a gap is
-crossed by the cheapest jump; both get a message.
+crossed by the cheapest jump; both get a message. Scaling widens a column of
+mere noise, so give \code{prep = "none"} for coordinates in one unit.
 }
 \examples{
 set.seed(1)

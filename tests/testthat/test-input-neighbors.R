@@ -111,3 +111,14 @@ test_that("bad indices are reported by their place", {
     expect_fermat_error(fermat(points, neighbors = index), "argument", "other")
   }
 })
+
+test_that("lists with row names in another order are renumbered", {
+  set.seed(1)
+  x <- gaussian_points(60, 3)
+  rownames(x) <- paste0("row", 1:60)
+  lists <- function(x) t(apply(as.matrix(dist(x)), 1, order))[, 1:9]
+  expect_identical(
+    fermat_edges(fermat(x, neighbors = lists(x[sample(60), ]))),
+    fermat_edges(fermat(x, neighbors = lists(x)))
+  )
+})

@@ -149,3 +149,40 @@ test_that("names that are no row's go by position, with a message", {
     expect_identical(fitted(found), fitted(fermat_regression(case[[1]], y)))
   }
 })
+
+test_that("flags may name some rows, and numbers that name others are noted", {
+  flags <- setNames(USArrests$Murder < 3, rownames(USArrests))
+  from <- function(start) fermat_trajectory(USArrests, start)$start
+  expect_identical(quietly(from(rev(flags[flags]))), quietly(from(flags)))
+  quietly(expect_message(
+    from(which(rev(flags))), "names of other rows",
+    class = "fermat_message_names"
+  ))
+  setosa <- rev(setNames(iris$Species == "setosa", 1:150))
+  expect_identical(
+    quietly(fermat_trajectory(~., setosa, data = iris[1:4]))$start,
+    quietly(fermat_trajectory(iris[1:4], 1:50))$start
+  )
+})
+
+test_that("a reordered table is matched to a result's rows, or refused", {
+  groups <- fermat_cluster(iris[1:4], 3)
+  sorted <- iris[order(iris$Sepal.Width), ]
+  expect_fermat_error(augment.fermat_cluster(groups, sorted), "argument")
+  expect_message(
+    found <- summary(groups, sorted),
+    class = "fermat_message_names"
+  )
+  expect_equal(found, summary(groups, iris))
+  renamed <- USArrests[50:1, ]
+  rownames(renamed)[1] <- "Atlantis"
+  states <- fermat_cluster(USArrests, 2)
+  for (use in list(summary, augment.fermat_cluster)) {
+    expect_fermat_error(use(states, renamed), "argument", "match no row")
+  }
+  flowers <- unname(as.matrix(iris[1:4]))
+  quietly(expect_message(
+    predict(groups, flowers, batch = setNames(rep(1:2, 75), 150:1)),
+    class = "fermat_message_names"
+  ))
+})

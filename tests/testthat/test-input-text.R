@@ -110,3 +110,14 @@ test_that("a new row that a reader typed otherwise finds its level", {
     }
   }
 })
+
+test_that("a factor of whole numbers and codes such as X stays levels", {
+  for (odd in c("X", "c168")) {
+    x <- data.frame(size = sqrt(1:92), site = factor(c(1:22, odd)))
+    expected <- abs(outer(x$size, x$size, `-`)) / diff(range(x$size)) +
+      outer(x$site, x$site, `!=`)
+    expect_close(as.matrix(fermat_dist(x, 1, metric = "gower")), expected / 2)
+  }
+  levels(x$site)[23] <- "unknown"
+  expect_fermat_error(fermat_cluster(x), "input", "put a letter")
+})

@@ -143,6 +143,22 @@ test_that("short scales give one geometry in any unit, coding and order", {
     expect_close(as.matrix(prepared_dist(x[300:1, ])), d[300:1, 300:1])
     expect_identical(nearest(x * 2.54), nearest(x))
   }
+  balanced <- cbind(x, rep(1:2, 150), rep(1:5, 60), rep(1:5, each = 60))
+  d <- as.matrix(prepared_dist(balanced))
+  for (same in list(6 - balanced, balanced[, 9:1])) {
+    expect_close(as.matrix(prepared_dist(same)), d)
+  }
+})
+
+test_that("a thin shape from the origin is not scaled, unlike measurements", {
+  set.seed(1)
+  thin <- rnorm(200, sd = 0.02)
+  is_scaled <- function(long) prepared(cbind(long, thin))$prep$scale
+  for (start in c(-0.01, 0, 0.01, -1)) {
+    expect_false(is_scaled(start + seq(0, 1, length.out = 200)))
+  }
+  expect_true(is_scaled(runif(200, 1, 2)))
+  expect_true(is_scaled(rbinom(200, 2, 0.5)))
 })
 
 random_table <- function(n) {
