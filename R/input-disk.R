@@ -95,43 +95,71 @@ bind_blocks <- function(blocks) {
   rbind(bind_blocks(blocks[half]), bind_blocks(blocks[-half]))
 }
 
-#' One pass over the rows, in waves of a block for each worker
+#' One pass over the rows, in waves of a few blocks for each worker
 #'
 #' @param f Function of a block and the numbers of its rows.
 #' @param combine Function of two results, which gives one.
 #' @noRd
 fold_disk <- function(x, f, combine, arg, run) {
-  size <- nrow(DelayedArray::rowAutoGrid(x)[[1L]])
+  grid <- DelayedArray::rowAutoGrid(x)
+  size <- nrow(grid[[1L]])
   workers <- DelayedArray::getAutoBPPARAM()
-  wave <- size * if (is.null(workers)) 1 else BiocParallel::bpnworkers(workers)
+  n_workers <- if (is.null(workers)) 1 else BiocParallel::bpnworkers(workers)
+  # To start a worker takes longer than a block does.
+  wave <- if (n_workers > 1) 20 * n_workers else 1
   total <- NULL
-  for (before in seq(0, nrow(x) - 1, by = wave)) {
-    run$report("Reading", before, nrow(x))
+  for (before in seq(0, length(grid) - 1, by = wave)) {
+    run$report("Reading", before * size, nrow(x))
     # R slowly narrows its heap again.
     if (before %% (50 * wave) == 0) widen_heap(24 * size * ncol(x))
-    part <- x[seq(before + 1, min(before + wave, nrow(x))), , drop = FALSE]
-    outcomes <- while_reading(DelayedArray::blockApply(
-      part, block_outcome, f, before,
-      grid = DelayedArray::rowAutoGrid(part, min(size, nrow(part))),
-      as.sparse = NA
+    count <- min(wave, length(grid) - before)
+    shares <- while_reading(DelayedArray::gridApply(
+      DelayedArray::RegularArrayGrid(count, ceiling(count / n_workers)),
+      fold_share, before, x, grid, f, combine
     ), arg)
-    for (outcome in outcomes) {
-      signal_from_block(outcome, arg, run)
-      value <- outcome$value
-      total <- if (is.null(total)) value else combine(total, value)
+    for (share in shares) {
+      for (outcome in share$outcomes) signal_from_block(outcome, arg, run)
+      total <- combine_with(total, share$value, combine)
     }
   }
   run$report("Reading", nrow(x), nrow(x))
   total
 }
 
+combine_with <- function(total, value, combine) {
+  if (is.null(total)) value else combine(total, value)
+}
+
+#' A worker's part of a wave: the `value` of its blocks, and their `outcomes`
+#'
+#' @param share A viewport on the wave's blocks.
+#' @param before Integer: the number of blocks in earlier waves.
+#' @param blocks The grid of all the blocks of `x`.
+#' @noRd
+fold_share <- function(share, before, x, blocks, f, combine) {
+  found <- list()
+  for (i in before + rows_in_view(share)) {
+    view <- blocks[[as.integer(i)]]
+    block <- DelayedArray::read_block(x, view, as.sparse = NA)
+    outcome <- block_outcome(block, rows_in_view(view), f)
+    value <- outcome$value
+    outcome$value <- NULL
+    found$outcomes <- c(found$outcomes, list(outcome))
+    if (!is.null(outcome$error)) break
+    found$value <- combine_with(found$value, value, combine)
+  }
+  found
+}
+
+rows_in_view <- function(view) {
+  DelayedArray::start(view)[1] - 1 + seq_len(dim(view)[1])
+}
+
 #' The `value` of `f` on a block, or its `error`, with its `messages` and `rows`
 #'
 #' Conditions are returned, as a worker cannot signal them.
 #' @noRd
-block_outcome <- function(block, f, before) {
-  view <- DelayedArray::currentViewport()
-  rows <- before + DelayedArray::start(view)[1] - 1 + seq_len(nrow(block))
+block_outcome <- function(block, rows, f) {
   if (isS4(block)) block <- methods::as(block, "CsparseMatrix")
   outcome <- list(rows = range(rows))
   tryCatch(
