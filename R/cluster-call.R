@@ -159,6 +159,8 @@ rows_as_read <- function(x, settings, fit) {
 cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
   graph <- cluster_graph(fit, run)
   tree <- valley_tree(graph, allowed, approximate, run)
+  # The links are large, and only a cut below the valleys reads them again.
+  if (is.null(allowed)) graph$weights <- NULL
   collect_garbage(fit$n)
   fields <- cut_fields(tree, graph, allowed, run)
   graph$weights <- NULL

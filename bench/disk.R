@@ -2,7 +2,8 @@
 #
 # Usage: Rscript bench/disk.R [case ...]
 # Cases: cells wide (default: all). FERMAT_SIZE, 1 by default, multiplies the
-# million rows of the first, whose file takes 8 GB.
+# million rows of the first, whose file takes 8 GB. FERMAT_WORKERS is a number
+# of forked workers for its passes, whose memory is then not counted.
 
 common <- new.env()
 sys.source("bench/common.R", common)
@@ -57,6 +58,10 @@ case_cells <- function() {
   n <- 1e6 * as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
   set <- write_cells(withr::local_tempfile(fileext = ".h5"), n)
   open <- function() {
+    n_workers <- as.integer(Sys.getenv("FERMAT_WORKERS", "1"))
+    if (n_workers > 1) {
+      DelayedArray::setAutoBPPARAM(BiocParallel::MulticoreParam(n_workers))
+    }
     c(set, list(x = t(HDF5Array::TENxMatrix(set$file, "matrix"))))
   }
   read <- common$timed_apart(open, function(set) {
