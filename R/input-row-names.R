@@ -137,6 +137,8 @@ labels_of_rows <- function(y, x, settings) {
   if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
 }
 
+#' What has the rows: `x`, or the data of that formula
+#' @noRd
 data_of <- function(x, settings) {
   if (inherits(x, "formula")) settings[["data"]] else x
 }
