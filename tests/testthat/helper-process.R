@@ -14,9 +14,9 @@ long_calls <- function() {
   fit <- bquote(fermat(.(points(1e5, 3)), k = 10))
   list(
     "Finding neighbours" = bquote(fermat(.(points(1e5, 40)), k = 10)),
-    "Choosing steps" = bquote(fermat(.(points(1e5, 2)), 1.5)),
+    "Choosing steps" = bquote(fermat(.(points(5e5, 2)), 1.5)),
     "Spanning the points" = bquote(
-      fermat(.(points(1e5, 2)), Inf, metric = "manhattan")
+      fermat(.(points(1e6, 2)), Inf, metric = "manhattan")
     ),
     "Searching all pairs" = bquote(fermat_dist(.(points(6000, 50)), 1.1)),
     "Searching paths" = bquote(fermat_pairs(.(fit), 1:50000, 50001:100000)),
@@ -42,7 +42,7 @@ interrupt_during <- function(session, call, stage, delay = 0) {
     options(fermat.threads = 2)
     set.seed(1)
     tryCatch(
-      class(suppressMessages(eval(call, asNamespace("fermat")))),
+      class(suppressMessages(eval(call, list(), asNamespace("fermat")))),
       interrupt = function(condition) "interrupted"
     )
   }, list(call, stage, marker))
@@ -52,6 +52,7 @@ interrupt_during <- function(session, call, stage, delay = 0) {
   while (!file.exists(marker) && is_running(0.02)) next
   if (!is.na(delay) && is_running(delay)) session$interrupt()
   start <- Sys.time()
-  outcome <- if (is_running(60)) "still running" else session$read()$result
-  list(outcome = outcome, seconds = as.double(Sys.time() - start, "secs"))
+  ended <- if (is_running(60)) list(result = "running") else session$read()
+  if (!is.null(ended$error)) stop(ended$error)
+  list(outcome = ended$result, seconds = as.double(Sys.time() - start, "secs"))
 }

@@ -41,7 +41,8 @@ learners <- alist(
   classifier = fermat_classifier(x, y > 0),
   regression = fermat_regression(x, y),
   vote = fermat_regression(x, y, method = "vote"), tune = fermat_tune(x, y = y),
-  table = fermat_cluster(df), gower = fermat_cluster(df, metric = "gower"),
+  table = fermat_cluster(df),
+  gower = fermat_cluster(df[1:4e4 * 5, ], metric = "gower"),
   counts = fermat_cluster(counts), batches = fermat_embed(x, batch = 1:2e5 %% 4)
 )
 
