@@ -148,9 +148,7 @@ tree_fit <- function(x, settings, allowed, approximate, run) {
 #' @noRd
 rows_as_read <- function(x, settings, fit) {
   if (!inherits(x, c("fermat", "dist"))) {
-    x <- unlabeled_data(x, settings$data)$x
-    input <- quietly(read_sample(x, fit$settings))
-    input$x %||% input$on_disk
+    quietly(read_sample(unlabeled_data(x, settings$data)$x, fit$settings)$x)
   }
 }
 

@@ -70,9 +70,7 @@ as_draft <- function(x, given, run, check_rows = identity) {
   settings[c("neighbors", "batch")] <- list(NULL, batch_column(settings))
   parts <- c(
     list(settings = settings, schema = input$schema, labels = input$labels),
-    prepare_sample(
-      input$x %||% input$on_disk, input$schema, settings, run, batch
-    )
+    prepare_sample(input$x, input$schema, settings, run, batch)
   )
   parts$schema <- without_unused_levels(parts$schema, parts$prep$learned$kept)
   if (!is.null(candidates)) {

@@ -9,8 +9,8 @@
 #'
 #' @param x The user's value.
 #' @param settings Checked settings.
-#' @return A list: `x`, a result of `as_input()`, or else what stays `on_disk`;
-#'   its number of rows `n`; their `labels`; and the `schema`.
+#' @return A list: `x`, a result of `as_input()`, which may be on disk; its
+#'   number of rows `n`; their `labels`; and the `schema`.
 #' @noRd
 read_sample <- function(x, settings) {
   check_not_similarity(x, "x")
@@ -39,8 +39,7 @@ read_sample <- function(x, settings) {
 #' @noRd
 describe_sample <- function(x, n, labels, n_columns, columns, ...) {
   list(
-    x = if (!is_on_disk(x)) x, on_disk = if (is_on_disk(x)) x,
-    n = as.integer(n),
+    x = x, n = as.integer(n),
     labels = if (length(labels) > 0) as.character(labels),
     schema = c(
       list(n_columns = n_columns, columns = unname(columns)),

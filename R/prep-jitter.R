@@ -25,7 +25,9 @@ jitter_step <- list(
     at <- turns[prep$learned$intervals[turns] > 0]
     limits <- prep$learned$limits
     widths <- (prep$learned$intervals * sign(limits[2, ] - limits[1, ]))[at]
-    noise <- row_noise(x, limits, length(at), turns)
+    noise <- row_noise(
+      x[, turns, drop = FALSE], limits[, turns, drop = FALSE], length(at)
+    )
     x[, at] <- x[, at] + rep(widths, each = nrow(x)) * noise
     x
   }
@@ -36,14 +38,10 @@ jitter_step <- list(
 #'
 #' @param x A matrix.
 #' @param limits A matrix of each column's two ends in the sample.
-#' @param turns Integer: the order in which the columns are read.
 #' @noRd
-row_noise <- function(x, limits, count, turns = seq_len(ncol(x))) {
-  shares <- x
-  for (j in seq_along(turns)) {
-    shares[, j] <- as_share(x[, turns[j]], limits[, turns[j]])
-  }
-  cpp_row_noise(shares, count)
+row_noise <- function(x, limits, count) {
+  for (j in seq_len(ncol(x))) x[, j] <- as_share(x[, j], limits[, j])
+  cpp_row_noise(x, count)
 }
 
 #' How far values lie from the first of two ends towards the second
