@@ -1,5 +1,5 @@
-# save-learner-fixtures.R and save-method-fixtures.R in tools/release wrote the
-# fixtures. They are never rewritten: a new format gets a new file beside them.
+# The scripts tools/release/save-*.R wrote the fixtures. They are never
+# rewritten: a new format gets a new file beside them.
 
 saved_files <- Sys.glob(test_path("fixtures", "learners-*.rds"))
 
@@ -20,7 +20,7 @@ test_that("results saved in every format still predict, print and plot", {
 
 test_that("every saved method and preparation answers as it did", {
   withr::local_pdf(NULL)
-  for (file in Sys.glob(test_path("fixtures", "methods-*.rds"))) {
+  for (file in Sys.glob(test_path("fixtures", c("methods-*", "tables-*")))) {
     cases <- readRDS(file)$cases
     for (name in names(cases)) {
       case <- cases[[name]]
