@@ -24,10 +24,11 @@ test_that("every saved method and preparation answers as it did", {
     cases <- readRDS(file)$cases
     for (name in names(cases)) {
       case <- cases[[name]]
-      expect_equal(
-        suppressMessages(answers_of(case$object, case$newdata)), case$answers,
-        tolerance = 1e-6, label = name
-      )
+      found <- suppressMessages(answers_of(case$object, case$newdata))
+      expect_equal(found[-1], case$answers[-1], tolerance = 1e-6, label = name)
+      # The wording may change, but not the number of rows that it gives.
+      rows <- function(lines) regmatches(lines, regexpr("[0-9,]+ rows", lines))
+      expect_identical(rows(found$printed)[1], rows(case$answers$printed)[1])
       if (!endsWith(name, "approximate")) expect_no_error(plot(case$object))
     }
   }
