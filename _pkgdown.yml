@@ -24,6 +24,7 @@ reference:
     contents:
       - fermat_dist
       - fermat
+      - fermat_prepare
       - fermat_prep
       - fermat_batches
       - fermat_metrics

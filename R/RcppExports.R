@@ -185,6 +185,14 @@ cpp_triangle_index <- function(n, i, j) {
     .Call(`_fermat_cpp_triangle_index`, n, i, j)
 }
 
+cpp_profile_columns <- function(values, start, n, tail, run) {
+    .Call(`_fermat_cpp_profile_columns`, values, start, n, tail, run)
+}
+
+cpp_fill_from_donors <- function(rows, donors, spread, count, run) {
+    .Call(`_fermat_cpp_fill_from_donors`, rows, donors, spread, count, run)
+}
+
 cpp_solve_graph <- function(weights, diagonal, b, tolerance, run) {
     .Call(`_fermat_cpp_solve_graph`, weights, diagonal, b, tolerance, run)
 }

@@ -123,10 +123,24 @@ with_settings <- function(f, except = character()) {
       }
     })
   }
+  unquote <- quote(if (!missing(batch)) batch <- unquoted(rlang::enquo(batch)))
+  steps <- c(call_again, unquote, collect)
   rlang::new_function(
     append(own[-at], added, at - 1),
-    as.call(append(as.list(body(f)), c(call_again, collect), 1)), environment(f)
+    as.call(append(as.list(body(f)), steps, 1)), environment(f)
   )
+}
+
+#' The value of a quosure, or its name if no variable has that, as a column may
+#' @noRd
+unquoted <- function(quosure) {
+  if (rlang::quo_is_symbol(quosure)) {
+    name <- rlang::as_name(quosure)
+    if (is.function(get0(name, rlang::quo_get_env(quosure), ifnotfound = c))) {
+      return(name)
+    }
+  }
+  rlang::eval_tidy(quosure)
 }
 
 #' Whether the user gave a setting. A fit has its own, so a default must not be
@@ -142,4 +156,95 @@ was_given <- function(settings, name) isTRUE(attr(settings, "given")[name])
 settings_help <- function() {
   help <- vapply(fit_settings, `[[`, character(1), "help")
   paste("@param", names(help), gsub("\\s+", " ", help))
+}
+
+#' Check settings, and fill in the defaults. A fit does not keep `data`.
+#'
+#' @param given A list of some settings.
+#' @noRd
+complete_settings <- function(given) {
+  all <- lapply(fit_settings, `[[`, "default")
+  all[names(given)] <- given
+  for (name in names(all)) {
+    all[name] <- list(fit_settings[[name]]$check(all[[name]], name))
+  }
+  check_search(all[names(all) != "data"])
+}
+
+#' @param k The user's value.
+#' @param arg String.
+#' @noRd
+check_k <- function(k, arg) {
+  if (is_number(k) && is.finite(k) && k >= 1 && k == round(k)) {
+    return(as.double(k))
+  }
+  if (!is.null(k) && !rlang::is_string(k, "auto")) {
+    abort_argument(
+      k, "a positive whole number, \"auto\" or NULL", arg, environment()
+    )
+  }
+  as.vector(k)
+}
+
+#' The steps that checked settings ask for, of which some may be `"auto"`
+#' @noRd
+asked_prep <- function(settings) {
+  prep <- settings$prep
+  if (!is.list(prep)) {
+    open <- if (has_coordinates(settings)) names(prep_options)
+    return(replace(no_steps, setdiff(open, "smooth"), "auto"))
+  }
+  if (!has_coordinates(settings) && has_steps(prep)) {
+    abort_fermat("argument", "{.arg prep} cannot be used with the
+      {settings$metric} metric, which reads the columns as they are.")
+  }
+  prep
+}
+
+no_steps <- structure(
+  list(scale = FALSE, pcs = NULL, smooth = 0L, impute = FALSE),
+  class = "fermat_prep"
+)
+
+#' Whether the settings ask for any preparation, and so take any type of column
+#' @noRd
+reads_tables <- function(settings) !identical(asked_prep(settings), no_steps)
+
+is_chosen <- function(columns) {
+  length(columns) > 0 && !identical(columns, "auto")
+}
+
+#' Refuse settings that a fit was not made with
+#'
+#' @param fit A fit or a prepared sample.
+#' @param given The list that `with_settings()` makes.
+#' @param fixed Character: the settings that `fit` has.
+#' @noRd
+check_no_conflict <- function(fit, given, fixed = names(given)) {
+  check_no_data(given[["data"]])
+  asked <- Filter(function(name) was_given(given, name), fixed)
+  for (name in setdiff(asked, "data")) {
+    declared <- fit_settings[[name]]
+    agrees <- declared$agrees %||% function(value, fit) {
+      identical(value, fit$settings[[name]]) ||
+        !is.null(value) && identical(value, fit[[name]])
+    }
+    if (!agrees(declared$check(given[[name]], name), fit)) {
+      abort_conflict(name, given[[name]], fit[[name]])
+    }
+  }
+}
+
+abort_conflict <- function(name, given, used) {
+  abort_fermat("argument", c(
+    if (name %in% c("neighbors", "batch")) {
+      "{.arg {name}} cannot be given with a fit or prepared data."
+    } else if (name %in% c("prep", "reduction", "dims")) {
+      "{.arg {name}} is not the one that the fit was made with."
+    } else {
+      "{.arg {name}} is {describe(given)}, but the fit was made with
+       {describe(used)}."
+    },
+    i = "Leave it out, or make a new fit with {.fn fermat}."
+  ))
 }

@@ -119,13 +119,15 @@ draft_of_rows <- function(fit, data, rows, run) {
   prep <- asked_prep(settings)
   if (length(fit$prep$drop) > 0) prep$drop <- fit$prep$drop
   if (is.numeric(prep$pcs)) prep$pcs <- min(prep$pcs, length(rows))
-  prep$counts <- fit$prep$counts
+  prep[c("counts", "na_codes")] <- fit$prep[c("counts", "na_codes")]
   settings$prep <- prep
   batch <- batch_summary(fit)$batch[rows, drop = TRUE]
-  new_draft(c(
-    list(settings = settings, schema = fit$schema, labels = fit$labels[rows]),
-    prepare_sample(data[rows, , drop = FALSE], fit$schema, settings, run, batch)
-  ))
+  parts <- prepare_input(list(
+    x = data[rows, , drop = FALSE], n = length(rows), labels = fit$labels[rows],
+    batch = batch, schema = fit$schema
+  ), settings, run)
+  parts$space <- index_space(parts$space, settings, run)
+  new_draft(replace(parts, "settings", list(settings)))
 }
 
 check_within <- function(within, n_clusters) {

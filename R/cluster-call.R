@@ -85,9 +85,7 @@
 fermat_cluster <- with_settings(function(
     x, n_clusters = NULL, alpha = "auto", ..., method = "auto", within = NULL,
     weights = NULL, approximate = NULL,
-    prep = if (identical(method, "auto")) "auto" else "none",
-    search = if (identical(method, "auto")) "auto" else "exact",
-    settings, threads = NULL, progress = NULL) {
+    prep = "auto", search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(x, "x")
   allowed <- check_counts(n_clusters)
@@ -105,15 +103,21 @@ fermat_cluster <- with_settings(function(
   if (!is.null(within)) {
     abort_fermat("argument", "{.arg within} needs a clustering as {.arg x}.")
   }
+  if (is.null(allowed) && is_number(k) && k < automatic_k) {
+    inform_fermat("k", c(
+      "{.arg k} is not the number of clusters: it limits each row's steps to its
+       {k} nearest neighbours.",
+      i = "For {k} cluster{?s}, use {.code n_clusters = {k}}."
+    ))
+  }
   if (method != "auto") {
     return(partition(x, settings, run, list(
       n_clusters = allowed, method = method, weights = weights,
       approximate = approximate
     )))
   }
-  fit <- tree_fit(x, settings, allowed, approximate, run)
-  data <- rows_as_read(x, settings, fit)
-  cluster_by_valleys(fit, data, allowed, approximate, run)
+  input <- tree_input(x, settings, allowed, approximate, run)
+  cluster_by_valleys(input$fit, input$data, allowed, approximate, run)
 })
 
 partition_methods <- c("kmedoids", "spectral", "mds")
@@ -127,12 +131,12 @@ cluster_methods <- c(
 # count as well as gaps.
 tree_alpha <- 3
 
-#' The fit that a tree is grown on
+#' The `fit` that a tree is grown on, and any `data` as it was read
 #'
 #' @param x,approximate The user's values.
 #' @param allowed A result of `check_counts()`.
 #' @noRd
-tree_fit <- function(x, settings, allowed, approximate, run) {
+tree_input <- function(x, settings, allowed, approximate, run) {
   is_open <- is_alpha_open(x, settings)
   draft <- learner_draft(x, settings, run, approximate, tree_alpha)
   check_enough_points(draft, allowed)
@@ -141,18 +145,11 @@ tree_fit <- function(x, settings, allowed, approximate, run) {
     connected_fit(draft, run),
     if (was_given(settings, "k")) character() else "fermat_message_connected"
   )
-  if (is_open) with_alpha(fit, tree_alpha, run) else fit
+  if (is_open) fit <- with_alpha(fit, tree_alpha, run)
+  list(fit = fit, data = draft[["data"]])
 }
 
-#' The user's rows before any preparation, or `NULL` for a fit or a `dist`
-#' @noRd
-rows_as_read <- function(x, settings, fit) {
-  if (!inherits(x, c("fermat", "dist"))) {
-    quietly(read_sample(unlabeled_data(x, settings$data)$x, fit$settings)$x)
-  }
-}
-
-#' @param data A result of `rows_as_read()`.
+#' @param data The rows as they were read, or `NULL`.
 #' @noRd
 cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
   graph <- cluster_graph(fit, run)
@@ -194,7 +191,7 @@ partition <- function(x, settings, run, task) {
   found <- search$model %||% find_clusters(fit, task, run)
   check_none_empty(found$medoids)
   graph <- cluster_graph(fit, run)
-  data <- rows_as_read(x, settings, fit)
+  data <- input$data
   new_clustering(c(found, list(
     stability = partition_stability(fit, found$cluster, task, run),
     levels = level_matrix(list(found$cluster)),
@@ -208,7 +205,7 @@ partition <- function(x, settings, run, task) {
 #' @param fields A list with at least `cluster`, `medoids`, `stability`,
 #'   `levels` and `method`, and either a `tree` or the flag `approximate`.
 #' @param graph A result of `cluster_graph()`.
-#' @param data A result of `rows_as_read()`.
+#' @param data The rows as they were read, or `NULL`.
 #' @param novelty A result of `learn_novelty()`.
 #' @noRd
 new_clustering <- function(fields, graph, data, novelty) {

@@ -40,7 +40,7 @@ fermat_hclust <- with_settings(function(
     check_tree_alone(settings, method, approximate)
     return(as_fermat_hclust(held_tree(x), match.call()))
   }
-  fit <- tree_fit(x, settings, NULL, approximate, run)
+  fit <- tree_input(x, settings, NULL, approximate, run)$fit
   tree <- if (method == "auto") {
     valley_tree(cluster_graph(fit, run), NULL, approximate, run)
   } else {

@@ -1,8 +1,8 @@
 #' Named methods of clustering
 #'
 #' [fermat_cluster()] also runs three classical methods on the rooted distance.
-#' They prepare nothing unless you give `prep`, choose alpha by [fermat_tune()],
-#' and take an open number of clusters from the automatic rule.
+#' They choose alpha by [fermat_tune()], and take an open number of clusters
+#' from the automatic rule.
 #'
 #' * `"kmedoids"` minimises the summed distance to the medoids by FasterPAM, on
 #'   cells of the rows if those are many. `cost` is the mean distance. A new

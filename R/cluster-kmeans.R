@@ -32,14 +32,6 @@ nearest_center <- function(points, centers) {
   }, combine = c)
 }
 
-# Calls `f` on blocks of 1 to `n`, to bound the size of its temporaries.
-by_row_blocks <- function(n, f, combine = rbind, size = 10000) {
-  do.call(combine, lapply(seq(1, max(n, 1), by = size), function(first) {
-    collect_garbage(n, full = FALSE)
-    f(first - 1 + seq_len(min(size, n - first + 1)))
-  }))
-}
-
 # The row nearest to the mean of each cluster, or NA for an empty cluster.
 central_rows <- function(points, cluster, n_clusters) {
   members <- split(seq_along(cluster), factor(cluster, seq_len(n_clusters)))

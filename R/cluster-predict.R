@@ -129,5 +129,3 @@ dense_shares <- function(shares) {
   )
   `colnames<-`(as.matrix(shares), seq_len(ncol(shares)))
 }
-
-quietly <- function(code) suppressMessages(code, "fermat_message")

@@ -108,12 +108,9 @@ steps_between <- function(fit, near, run) {
 #' @noRd
 valley_axes <- function(fit, run) {
   space <- fit$space
-  n_axes <- most_table_columns
+  n_axes <- prep_rule$components
   if (has_dense_coordinates(space) && space$n_columns <= 2 * n_axes) {
-    rounding <- rep_len(prepared_rounding(fit$prep), space$n_columns)
-    return(list(
-      points = space$values, rounding = unscale(rounding, space$log2_scale)
-    ))
+    return(list(points = space$values, rounding = rounding_of(fit, run)))
   }
   pivots <- spread(seq_len(space$n_points), 4 * n_axes)
   lengths <- lengths_to(space, pivots, run)
@@ -126,15 +123,18 @@ valley_axes <- function(fit, run) {
   list(points = t(points), rounding = numeric(ncol(points)))
 }
 
-#' The step of each prepared column, or 0. A component has those of the levels
-#' that it mixes.
+#' The step of each prepared column, in the space's scale. A component has those
+#' of the levels that it mixes.
 #' @noRd
-prepared_rounding <- function(prep) {
-  learned <- prep$learned
-  if (is.null(prep$pcs) || is.null(learned$is_level)) {
-    return(learned$rounding %||% 0)
+rounding_of <- function(fit, run) {
+  learned <- fit$prep$learned
+  if (is.null(fit$prep$pcs) || is.null(learned$is_level)) {
+    some <- some_points(fit$space, prep_rule$typical_rows)
+    return(profile_columns(t(some$values), run)$step)
   }
-  sqrt(colSums((learned$rotation * column_weights(prep) * learned$is_level)^2))
+  gaps <- column_weights(fit$prep) * (learned$shapes$unit %||% 1)
+  steps <- sqrt(colSums((learned$rotation * gaps * learned$is_level)^2))
+  unscale(steps, fit$space$log2_scale)
 }
 
 #' The dimension around each point: in d, a ball with twice the points is

@@ -1,24 +1,5 @@
 # Optimal paths from a start, and how far along its path each point lies.
 
-#' The optimal paths to every point from the nearest of some
-#'
-#' @param fit A connected fit with a graph.
-#' @param sources Integer: distinct points.
-#' @param run A result of `run_options()`.
-#' @return A list: the points in `order` of distance, and for each its `parent`
-#'   (0 at a source) and the length of the `step` from there.
-#' @noRd
-path_forest <- function(fit, sources, run) {
-  call_core(cpp_path_forest(fit$n_points, fit$graph, fit$alpha, sources, run))
-}
-
-#' The length that nine in ten of a forest's steps do not exceed
-#' @noRd
-usual_step <- function(forest) {
-  steps <- forest$step[forest$step > 0]
-  if (length(steps) == 0) 1 else stats::quantile(steps, 0.9, names = FALSE)
-}
-
 #' Each point's pseudotime, in the units of the lengths
 #'
 #' Points are ordered by the costs of their paths. Costs crowd together between

@@ -2,7 +2,7 @@
 #   settings      as the user asked for them (aaa-settings.R)
 #   schema        what new points must look like (input-schema.R)
 #   prep          the preparation, and what it learned (prep-pipeline.R)
-#   space         the distinct prepared points (fit-space.R)
+#   space         the distinct prepared points (utils-space.R)
 #   point_of_row  the map from rows to points, beside the rows' `labels`
 #   graph         the steps between points, or NULL if it needs none
 # Its other fields are for reading, and new_draft() derives them. A draft has no
@@ -49,6 +49,8 @@ changed_settings <- function(fit, ...) {
 #' @param given A list of settings, as `with_settings()` makes it.
 #' @param run A result of `run_options()`.
 #' @param check_rows Function of the number of rows, called before any work.
+#' @return A fit, or a draft that also has the rows as they were read, in
+#'   `data`.
 #' @noRd
 as_draft <- function(x, given, run, check_rows = identity) {
   check_supplied(x, "x")
@@ -59,24 +61,19 @@ as_draft <- function(x, given, run, check_rows = identity) {
     return(fit)
   }
   settings <- complete_settings(given)
-  model <- unlabeled_data(x, given[["data"]])
-  batch <- sample_batch(model$x, settings)
-  input <- read_sample(model$x, settings)
-  input$schema$predictors <-
-    without_term(model$predictors, batch_column(settings))
-  check_rows(input$n)
-  candidates <- read_neighbors(settings$neighbors, input$n, input$labels)
-  batch <- as_batch(batch, input$n, input$labels, "x")
-  settings[c("neighbors", "batch")] <- list(NULL, batch_column(settings))
-  parts <- c(
-    list(settings = settings, schema = input$schema, labels = input$labels),
-    prepare_sample(input$x, input$schema, settings, run, batch)
-  )
-  parts$schema <- without_unused_levels(parts$schema, parts$prep$learned$kept)
-  if (!is.null(candidates)) {
-    return(draft_with_neighbors(parts, candidates))
+  if (inherits(x, "fermat_prepared")) {
+    parts <- unclass(open_prepared(x, "x", given))
+    check_rows(parts$n)
+  } else {
+    parts <- prepare(x, settings, run, given[["data"]], check_rows)
   }
-  new_draft(parts)
+  lists <- read_neighbors(settings$neighbors, parts$n, parts$labels)
+  settings["neighbors"] <- list(NULL)
+  parts$settings <- replace(settings, prepared_settings, parts$settings)
+  parts$space <- index_space(parts$space, parts$settings, run)
+  draft <- new_draft(parts)
+  if (!is.null(lists)) draft <- draft_with_neighbors(parts, lists)
+  c(draft, parts["data"])
 }
 
 #' @param draft A draft. A finished fit is returned as it is.
@@ -149,4 +146,17 @@ first_rows <- function(fit) {
   kept(fit, "first rows", fit$point_of_row, {
     replace(integer(fit$n_points), rev(fit$point_of_row), seq(fit$n, 1L))
   })
+}
+
+# A connected fit on sorted `rows`. Gaps that only the sample has are not the
+# user's concern, so they are closed without a message.
+sample_fit <- function(fit, rows, run) {
+  if (length(rows) == fit$n) {
+    return(fit)
+  }
+  settings <- changed_settings(fit, disconnected = "connect")
+  suppressMessages(
+    subset_fit(with_parts(fit, settings = settings), rows, run),
+    "fermat_message_connected"
+  )
 }

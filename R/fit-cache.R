@@ -1,26 +1,6 @@
 # What one call has checked or prepared, kept with the object for the next, so
 # that a small query costs what it visits. r_cache.cpp hides the cache.
 
-#' An environment that lasts for as long as its `key` stays the same
-#'
-#' Comparing a key with itself takes no time, because `identical()` stops at
-#' equal addresses. And while the key is held, an edit has to copy it.
-#'
-#' @param object A fit or another result. Anything else gets a new environment.
-#' @param name String: the purpose. Each has one store at a time.
-#' @param key Everything that the store's contents are made from.
-#' @noRd
-store_for <- function(object, name, key) {
-  cache <- cpp_cache(object)
-  store <- cache[[name]]
-  if (is.null(store) || !identical(store$key, key)) {
-    store <- new.env(parent = emptyenv())
-    store$key <- key
-    if (!is.null(cache)) cache[[name]] <- store
-  }
-  store
-}
-
 #' `value`, which is evaluated only if it was not kept under the same key
 #' @noRd
 kept <- function(object, name, key, value) {

@@ -1,69 +1,6 @@
-# The one way in for an object that a user hands back, perhaps from an earlier
-# release. C++ trusts the indices that it is given, so nothing reads such an
-# object before open_saved() has checked it and brought it to today's format.
+# How a fit is sealed, checked and migrated.
 
-fit_format <- 3L
-
-#' Check an object by its own format, open what it holds, and migrate it
-#'
-#' The result is kept with the object, so only the first call takes time.
-#'
-#' @param object The user's value.
-#' @param arg String: its name.
-#' @param format Integer: the newest format of its kind.
-#' @param fault Function of the object as it was saved and the same with its
-#'   holdings opened. It gives `NULL`, or a string that names a damaged part.
-#' @param migrate Function that brings an object of an older format up to date.
-#' @param holds A list of functions of an object and `arg`, which open the
-#'   fields of their names.
-#' @return The object in today's format.
-#' @noRd
-open_saved <- function(object, arg, format, fault, migrate = identity,
-                       holds = list()) {
-  found <- saved_format(object, format, arg)
-  store <- store_for(object, "opened", object)
-  if (!is.null(store$value)) {
-    return(store$value)
-  }
-  opened <- object
-  for (field in names(holds)) {
-    held <- holds[[field]](object[[field]], arg)
-    if (!is.null(held)) opened[[field]] <- held
-  }
-  part <- fault(object, opened)
-  if (!is.null(part)) abort_damaged(arg, part)
-  if (found < format) {
-    opened <- migrate(opened)
-    opened$format <- format
-  }
-  store$value <- opened
-  opened
-}
-
-saved_format <- function(object, newest, arg) {
-  found <- if (is.list(object)) object[["format"]]
-  if (is_number(found) && found > newest) {
-    abort_fermat("object", c(
-      "{.arg {arg}} has format {found}, from a newer version of fermat.",
-      i = "This version reads up to format {newest}. Update the package."
-    ))
-  }
-  if (!is_number(found) || !found %in% seq_len(newest)) {
-    abort_damaged(arg, "format")
-  }
-  found
-}
-
-abort_damaged <- function(arg, part) {
-  abort_fermat("object", c(
-    "{.arg {arg}} is damaged or was edited: its {part} is not as it was made.",
-    i = if (startsWith(part, "checksum")) {
-      "Saving as text does this too, because {.code saveRDS(ascii = TRUE)} and
-       {.fn dput} round numbers. {.code ascii = NA} and the default keep them."
-    },
-    i = "Make it again from the data."
-  ))
-}
+fit_format <- 4L
 
 #' The fit in today's format, if `fit` is one as a release made it
 #' @noRd
@@ -79,14 +16,15 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-#' Format 3 has more settings, steps and schemas, which an older fit does not
-#' use
+#' Later formats have more settings, steps and schemas, which an older fit does
+#' not use
 #' @noRd
 migrate_fit <- function(old) {
   if (old$format == 1) {
     return(migrate_format_1(old))
   }
-  settings <- changed_settings(old, dims = NULL, batch = NULL)
+  settings <- old$settings
+  if (old$format == 2) settings[c("dims", "batch")] <- list(NULL)
   seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
 }
 
@@ -101,36 +39,8 @@ open_held_fit <- function(fit, arg) {
 #' @param run A result of `run_options()`.
 #' @noRd
 seal_fit <- function(draft, run) {
-  draft$checksum <- fit_checksums(draft, run)
+  draft$checksum <- field_checksums(draft, run)
   structure(draft, class = "fermat")
 }
 
-#' A checksum of the types, shapes and values in each field
-#'
-#' Names of rows and columns are left out: no index depends on them, and a
-#' change of locale may encode them anew.
-#' @noRd
-fit_checksums <- function(fit, run, fields = names(fit)) {
-  fit$schema$columns <- length(fit$schema$columns)
-  fit$labels <- length(fit$labels) %in% c(0, length(fit$point_of_row))
-  vapply(fields, function(field) {
-    call_core(cpp_deep_checksum(fit[[field]], run))
-  }, character(1))
-}
-
-#' `NULL`, or the name of what is damaged in a list of today's format
-#' @noRd
-fit_fault <- function(fit, run) {
-  fields <- names(fit$checksum)
-  first_failure(
-    "list of fields" = is.character(fit$checksum) && !anyDuplicated(fields) &&
-      all(fit_parts %in% fields, fields %in% names(fit), is.list(fit$schema)),
-    "list of names" = are_names(fit$labels, length(fit$labels)) &&
-      are_names(fit$schema$columns, length(fit$schema$columns))
-  ) %||% {
-    differ <- fields[!mapply(
-      identical, fit$checksum, fit_checksums(fit, run, fields)
-    )]
-    if (length(differ) > 0) paste0("checksum of `", differ[1], "`")
-  }
-}
+fit_fault <- function(fit, run) checksum_fault(fit, fit_parts, run)

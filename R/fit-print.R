@@ -40,10 +40,6 @@ edge_count <- function(fit) {
   if (is_direct(fit)) choose(fit$n_points, 2) else length(fit$graph$from)
 }
 
-count_of <- function(n, noun) {
-  paste0(format_count(n), " ", noun, if (n != 1) "s")
-}
-
 #' The lines that describe a fit
 #' @noRd
 fit_lines <- function(fit) {

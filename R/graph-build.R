@@ -49,3 +49,12 @@ links_between <- function(weights, group, n_groups = max(group), soft = FALSE,
                           run = run_options(1, FALSE)) {
   as_weights(call_core(cpp_links_between(weights, group, n_groups, soft, run)))
 }
+
+#' The graph for a step that needs cells but no links
+#'
+#' Short lists are enough for that, and take a third of the time. They are those
+#' of the base distance, so the cells are the same at every alpha.
+#' @noRd
+plain_graph <- function(fit, run) {
+  neighbor_graph(with_alpha(fit, 1, run), 5L, run)
+}

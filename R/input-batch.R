@@ -1,15 +1,12 @@
 # Reads `batch`: a value for each row, or the name of a column that has them.
 
 #' The sample's batches, as `batch_values()` gives them, or `NULL`
-#'
-#' @param x The user's data.
-#' @param settings Checked settings.
 #' @noRd
-sample_batch <- function(x, settings) {
+sample_batch <- function(x, table, settings) {
   if (!is.null(settings$batch)) {
     check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
     check_readable(x, "x")
-    batch_values(settings$batch, x, "x")
+    batch_values(settings$batch, x, table, "x")
   }
 }
 
@@ -33,27 +30,6 @@ without_batch_column <- function(x, settings) {
   new_frame(as.list(x)[is_kept], .row_names_info(x, 0L))
 }
 
-#' New rows that carry their `batch` to `read_like_sample()`
-#'
-#' @param newdata,batch The user's values.
-#' @noRd
-with_batch <- function(newdata, batch) {
-  if (is.null(check_batch(batch, "batch"))) {
-    return(newdata)
-  }
-  if (!typeof(newdata) %in% c("list", "S4") && !rlang::is_atomic(newdata)) {
-    abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
-  }
-  check_readable(newdata, "newdata")
-  # Where a string is not likely to be meant as a column, it names one batch.
-  has_columns <- is_cells(newdata) || is.data.frame(newdata)
-  if (has_columns || !is_column_name(batch) || batch %in% colnames(newdata)) {
-    batch <- batch_values(batch, newdata, "newdata")
-  }
-  attr(newdata, "fermat_batch") <- batch
-  newdata
-}
-
 check_batch <- function(batch, arg) {
   if (!is.null(batch) && (!is.atomic(batch) || is.complex(batch) ||
                             length(dim(batch)) > 1)) {
@@ -73,22 +49,17 @@ check_alignable <- function(metric) {
   }
 }
 
-#' `batch` itself, or the column of `x` that it names
+#' `batch` itself, or the column that it names
 #'
-#' @param x The user's data. That of a formula has the rest in an attribute.
-#' @param arg String: its name.
+#' @param x,table The user's data, and the same or the `data` of its formula.
 #' @noRd
-batch_values <- function(batch, x, arg) {
-  if (is_column_name(batch)) {
-    return(values_of_column(batch, x, arg))
+batch_values <- function(batch, x, table, arg) {
+  if (!is_column_name(batch)) {
+    # `as_batch()` matches real row names, once the data is read.
+    is_named <- !is.null(row_names_of(x))
+    return(if (is_named) batch else by_rows_of(batch, x, "batch"))
   }
-  # `as_batch()` matches real row names, once the data is read.
-  if (is.null(row_names_of(x))) by_rows_of(batch, x, "batch") else batch
-}
-
-values_of_column <- function(batch, x, arg) {
-  columns <- if (is_cells(x)) cell_access(x)$columns(x) else x
-  columns <- attr(x, "fermat_data") %||% columns
+  columns <- if (is_cells(x)) cell_access(x)$columns(x) else table
   at <- which(colnames(columns) == batch)
   if (length(at) == 0 && count_rows(x) == 1) {
     return(batch)

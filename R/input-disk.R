@@ -10,8 +10,8 @@
 #' blocks, and `setAutoBPPARAM()` spreads them over workers.
 #'
 #' The data is read whole when it gets no components, when it is imputed, logged
-#' or weighted by column, or when over 5,000 columns are left to project. Wide
-#' raw counts are not. A clustering of rows that stayed on disk lacks their
+#' or jittered, or when over 5,000 columns are left to project. Wide raw counts
+#' are not. A clustering of rows that stayed on disk lacks their
 #' `data`, so `plot()`, `within` and `summary()` work from the components. Pass
 #' the file to `summary()` to describe its columns.
 #'
@@ -26,7 +26,8 @@ NULL
 
 is_on_disk <- function(x) isS4(x) && inherits(x, "DelayedArray")
 
-#' @param may_stay Flag: wide data may be returned as it is.
+#' @param may_stay Flag: data that is wide enough for components may be returned
+#'   as it is.
 #' @noRd
 disk_input <- function(x, arg, ..., may_stay = FALSE) {
   check_readable(x, arg)
@@ -38,7 +39,7 @@ disk_input <- function(x, arg, ..., may_stay = FALSE) {
   if (any(dim(x) == 0)) {
     return(matrix(0, nrow(x), ncol(x), dimnames = dimnames(x)))
   }
-  if (may_stay && ncol(x) > most_table_columns) {
+  if (may_stay && ncol(x) > 30) {
     return(x)
   }
   disk_reader(x, arg, run_options(progress = FALSE))$read()

@@ -1,13 +1,13 @@
 # Formulas, as in `Species ~ .` and `~ . - id`. What is kept of one is its
-# `predictors`: the `terms` as named expressions, the `columns` that they read,
-# and an `env` that holds their constants and nothing else of the caller's.
+# `predictors`: the `terms` as named expressions, those that were `named` and
+# are not just in the dot, the `columns` that they read, and an `env` that holds
+# their constants and nothing else of the caller's.
 #
 # stats::terms() is not used: on p columns it builds a p by p matrix.
 
-#' The `x` and `y` that a learner was given, directly or by a formula
+#' The `x`, `y` and `data` that a learner was given, with no response in `x`
 #'
 #' @param x,y,data The user's values. With a formula, `y` may be the data.
-#' @return A list of `x`, `y` and, for a formula, `predictors`.
 #' @noRd
 labeled_data <- function(x, y, data) {
   check_supplied(x, "x")
@@ -21,22 +21,22 @@ labeled_data <- function(x, y, data) {
       as in {.code y ~ .}, or both {.arg y} and {.arg data}.")
   }
   if (length(x) == 2) {
-    return(replace(read_formula(x, data), "y", list(y)))
+    return(list(x = x, y = y, data = as_table(data, "data")))
   }
-  if (missing(y)) {
-    return(read_formula(x, data))
-  }
-  if (!is.null(data)) {
+  if (!missing(y) && !is.null(data)) {
     abort_fermat("argument", "With a formula, give {.arg data} or {.arg y}, but
       not both: each stands for the data.")
   }
-  read_formula(x, y)
+  data <- as_table(if (missing(y)) data else y, "data")
+  y <- evaluate_term(x[[2]], data, environment(x) %||% globalenv())
+  dot <- Reduce(function(dot, name) call("-", dot, as.name(name)),
+                intersect(all.vars(x[[2]]), names(data)), quote(.))
+  x[[2]] <- do.call(substitute, list(x[[3]], list(. = call("(", dot))))
+  x[[3]] <- NULL
+  list(x = x, y = y, data = data)
 }
 
-#' The `x` of a call that has no response, directly or by a formula
-#'
-#' @param x,data The user's values.
-#' @return A list of `x` and, for a formula, `predictors`.
+#' The `x` of a call, or the `x`, `data` and `predictors` of its formula
 #' @noRd
 unlabeled_data <- function(x, data) {
   if (!inherits(x, "formula")) {
@@ -70,12 +70,10 @@ with_data_named <- function(call, env) {
 }
 
 read_formula <- function(formula, data) {
-  data <- if (!is.null(data)) as_table(data, "data")
+  data <- as_table(data, "data")
   env <- environment(formula) %||% globalenv()
-  left <- if (length(formula) == 3) formula[[2]]
-  right <- formula[[length(formula)]]
-  y <- evaluate_term(left, data, env)
-  terms <- formula_terms(right, setdiff(names(data), all.vars(left)))
+  right <- formula[[2]]
+  terms <- formula_terms(right, as.character(names(data)))
   if (length(terms) == 0) {
     abort_fermat("argument", "The formula {.arg x} has no predictors.")
   }
@@ -90,10 +88,11 @@ read_formula <- function(formula, data) {
     function(name) evaluate_term(as.name(name), NULL, env)
   )
   sizes <- vapply(outside, NROW, numeric(1))
-  n <- if (is.null(left)) nrow(data) %||% max(sizes, 0) else NROW(y)
+  n <- nrow(data) %||% max(sizes, 0)
   is_constant <- sizes != n
   predictors <- list(
     terms = terms, columns = setdiff(used, names(outside)[is_constant]),
+    named = names(formula_terms(right, character())),
     env = list2env(outside[is_constant], parent = topenv(env))
   )
   values <- term_values(predictors, c(as.list(data), outside))
@@ -101,8 +100,7 @@ read_formula <- function(formula, data) {
   predictors$terms <- Map(function(term, value) {
     if (is.call(term)) stats::makepredictcall(value, term) else term
   }, terms, values)
-  x <- `attr<-`(term_frame(values, data, n), "fermat_data", data)
-  list(x = x, y = y, predictors = predictors)
+  list(x = term_frame(values, data, n), data = data, predictors = predictors)
 }
 
 #' The predictors without the term `name`. Either may be `NULL`.
@@ -120,10 +118,9 @@ without_term <- function(predictors, name) {
 #' The user's new rows as the predictors of a formula, if there was one
 #' @noRd
 formula_newdata <- function(predictors, newdata) {
-  if (is.null(predictors) || is.null(newdata)) {
+  if (is.null(predictors)) {
     return(newdata)
   }
-  batch <- attr(newdata, "fermat_batch")
   newdata <- as_table(newdata, "newdata")
   absent <- setdiff(predictors$columns, names(newdata))
   if (length(absent) > 0) {
@@ -132,10 +129,13 @@ formula_newdata <- function(predictors, newdata) {
   }
   check_unique_columns(newdata, predictors$columns, "newdata")
   values <- term_values(predictors, as.list(newdata)[predictors$columns])
-  `attr<-`(term_frame(values, newdata, nrow(newdata)), "fermat_batch", batch)
+  term_frame(values, newdata, nrow(newdata))
 }
 
 as_table <- function(data, arg) {
+  if (is.null(data) && arg == "data") {
+    return(NULL)
+  }
   if (!is.data.frame(data) && !(is.matrix(data) && !is.null(colnames(data)))) {
     abort_fermat("input", "With a formula, {.arg {arg}} must be a data frame or
       a matrix with column names, not {describe(data)}.")

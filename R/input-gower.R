@@ -4,10 +4,6 @@
 # column that has only `TRUE`, that `is_usual`, and says nothing as `FALSE` does
 # elsewhere.
 
-gower_label <- 2^400
-gower_absent <- 2^499
-gower_missing <- 2^500
-
 #' @param frame A result of `mixed_frame()`.
 #' @param arg String.
 #' @return A list with the coding of each column.
@@ -111,59 +107,4 @@ decode_column <- function(codes, coding) {
   values[codes >= 2^52 * gower_label] <- NA
   values[codes == gower_absent] <- 0
   if (isTRUE(coding$is_usual)) 1 - values else values
-}
-
-#' Refuse two rows that have a value in no common column
-#'
-#' @param first,second Results of `named_points()`. Without `second`, the pairs
-#'   are those within `first`.
-#' @noRd
-check_shared_columns <- function(first, second = NULL) {
-  n <- first$points$n_points
-  if (is.null(second) && n == 1) {
-    return(invisible())
-  }
-  other <- second %||% first
-  pair <- first_disjoint_pair(
-    first$points$values != gower_missing, other$points$values != gower_missing
-  )
-  if (is.null(pair)) {
-    return(invisible())
-  }
-  if (is.null(second)) {
-    # A row with no values shares none with itself, nor with any other.
-    if (pair[1] == pair[2]) pair[2] <- pair[1] %% n + 1
-    pair <- sort(pair)
-  }
-  abort_fermat("input", c(
-    "Gower's distance needs a column in common, but {first$name(pair[1])} and
-     {other$name(pair[2])} have none: in each, one of them is missing.",
-    i = "Drop or impute the rows that have few values."
-  ))
-}
-
-#' @param a,b Logical matrices with the same number of rows.
-#' @return `NULL`, or a column of each that are nowhere both `TRUE`.
-#' @noRd
-first_disjoint_pair <- function(a, b) {
-  # Columns that together have more than the rows must overlap.
-  patterns <- function(x, other) {
-    few <- which(colSums(x) <= nrow(x) - min(colSums(other), Inf))
-    points <- packed_points(as_points(x[, few, drop = FALSE] + 0))
-    run <- run_options(progress = FALSE)
-    few[sort(call_core(cpp_distinct(points, run))$first_row)]
-  }
-  if (any(rowSums(a) == ncol(a) & rowSums(b) == ncol(b))) {
-    return(NULL)
-  }
-  from <- patterns(a, b)
-  to <- patterns(b, a)
-  targets <- b[, to, drop = FALSE] + 0
-  for (block in split(from, seq_along(from) %/% ceiling(1e6 / length(to)))) {
-    shared <- crossprod(targets, a[, block, drop = FALSE] + 0)
-    apart <- which(shared == 0, arr.ind = TRUE)
-    if (nrow(apart) > 0) {
-      return(c(block[apart[1, 2]], to[apart[1, 1]]))
-    }
-  }
 }

@@ -10,8 +10,6 @@
 #' @noRd
 as_input <- function(x, arg, ...) UseMethod("as_input")
 
-is_sparse <- function(x) isS4(x)
-stored_values <- function(x) if (is_sparse(x)) x@x else x
 is_numbers <- function(x) {
   (is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2
 }
@@ -86,25 +84,6 @@ as_input.Matrix <- function(x, arg, ...) {
     return(sparse_input(x))
   }
   as_input(as.matrix(x), arg)
-}
-
-sparse_input <- function(x) {
-  # A plain matrix does not load the methods that convert it.
-  loadNamespace("Matrix")
-  # General first: Matrix takes any square matrix of tiny values for symmetric.
-  for (class in c("generalMatrix", "CsparseMatrix", "dMatrix")) {
-    x <- methods::as(x, class)
-  }
-  if (cpp_survey(x@x)$has_zero) Matrix::drop0(x) else x
-}
-
-#' A `dgCMatrix` from its slots
-#' @noRd
-new_sparse <- function(i, p, x, dim, dimnames = list(NULL, NULL)) {
-  methods::new(
-    methods::getClass("dgCMatrix", where = asNamespace("Matrix")),
-    i = i, p = p, x = x, Dim = as.integer(dim), Dimnames = dimnames
-  )
 }
 
 #' @export

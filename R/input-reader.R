@@ -73,10 +73,6 @@ some_rows <- function(data, rows) {
   if (is_lazy(data)) data$read(rows) else data$read()[rows, , drop = FALSE]
 }
 
-#' The first row, which shows the number of columns and whether they are sparse
-#' @noRd
-first_row <- function(data) data$read(1L)
-
 #' A list with the result of `f` for each block
 #'
 #' @param data A reader.

@@ -114,8 +114,8 @@ in_order_of_rows <- function(values, fit, arg) {
 #' @noRd
 row_names_of <- function(x) {
   check_readable(x, "x")
-  if (inherits(x, "fermat")) {
-    open_fit(x, "x")$labels
+  if (inherits(x, c("fermat", "fermat_prepared"))) {
+    if (is.list(x)) x[["labels"]]
   } else if (is_cells(x)) {
     colnames(x)
   } else if (is.data.frame(x)) {

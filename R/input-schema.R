@@ -5,46 +5,42 @@
 # `table` to prepare (input-table.R), the `predictors` of a formula
 # (input-formula.R), and where the `cells` came from (input-cells.R).
 
-#' Read the sample
+#' Read the sample. This runs once a call.
 #'
-#' @param x The user's value.
+#' @param x,data The user's values.
 #' @param settings Checked settings.
 #' @return A list: `x`, a result of `as_input()`, which may be on disk; its
-#'   number of rows `n`; their `labels`; and the `schema`.
+#'   number of rows `n`; their `labels` and `batch`; and the `schema`.
 #' @noRd
-read_sample <- function(x, settings) {
+read_sample <- function(x, settings, data = NULL) {
+  model <- unlabeled_data(x, data)
+  x <- model$x
   check_not_similarity(x, "x")
+  batch <- sample_batch(x, model$data %||% x, settings)
   x <- without_batch_column(x, settings)
-  cells <- describe_cells(x, settings, "x")
-  units <- column_units(if (has_typed_columns(x)) as_frame(x))
-  table <- read_table(x, settings)
-  x <- table$x %||% x
-  may_stay <- !is.null(asked_prep(settings)$pcs)
-  x <- as_input(x, "x", settings = settings, may_stay = may_stay)
-  if (inherits(x, "dist")) {
-    return(describe_sample(x, attr(x, "Size"), attr(x, "Labels"), 0L, NULL))
-  }
-  if (nrow(x) == 0) abort_fermat("input", "{.arg x} has no rows.")
-  if (ncol(x) == 0) abort_fermat("input", "{.arg x} has no columns.")
-  if (is.null(table) && !is_on_disk(x)) note_if_distance_matrix(x)
-  note_if_barcodes(colnames(x))
-  describe_sample(
-    x, nrow(x), rownames(x), ncol(x), colnames(x),
-    units = units, spelling = table$spelling, coding = table$coding,
-    table = table$table, cells = cells
+  schema <- list(
+    units = column_units(if (has_typed_columns(x)) as_frame(x)),
+    cells = describe_cells(x, settings, "x"),
+    predictors = without_term(model$predictors, batch_column(settings))
   )
-}
-
-#' @param ... The schema's other fields, of which `NULL` ones are left out.
-#' @noRd
-describe_sample <- function(x, n, labels, n_columns, columns, ...) {
+  table <- read_table(x, settings)
+  may_stay <- !is.null(asked_prep(settings)$pcs)
+  x <- as_input(table$x %||% x, "x", settings = settings, may_stay = may_stay)
+  if (inherits(x, "dist")) {
+    shape <- list(n_columns = 0L, columns = NULL)
+  } else {
+    if (nrow(x) == 0) abort_fermat("input", "{.arg x} has no rows.")
+    if (ncol(x) == 0) abort_fermat("input", "{.arg x} has no columns.")
+    if (is.null(table) && !is_on_disk(x)) note_if_distance_matrix(x)
+    note_if_barcodes(colnames(x))
+    shape <- list(n_columns = ncol(x), columns = unname(colnames(x)))
+  }
+  n <- as.integer(attr(x, "Size") %||% nrow(x))
+  labels <- if (shape$n_columns == 0) attr(x, "Labels") else rownames(x)
+  labels <- if (length(labels) > 0) as.character(labels)
   list(
-    x = x, n = as.integer(n),
-    labels = if (length(labels) > 0) as.character(labels),
-    schema = c(
-      list(n_columns = n_columns, columns = unname(columns)),
-      Filter(Negate(is.null), list(...))
-    )
+    x = x, n = n, labels = labels, batch = as_batch(batch, n, labels, "x"),
+    schema = c(shape, Filter(Negate(is.null), c(schema, table[-1])))
   )
 }
 
@@ -52,26 +48,53 @@ has_typed_columns <- function(x) {
   is.data.frame(x) || inherits(x, "units") && is_numbers(x)
 }
 
-#' Read new points
+#' New rows and their batches, in an environment that keeps what is read of them
 #'
-#' @param newdata The user's value.
-#' @param fit A fit.
-#' @param arg String.
-#' @param run A result of `run_options()`.
-#' @return A reader with the sample's columns, or with a column for each row of
-#'   a sample that was a `dist`. It may have no rows.
+#' @param newdata,batch The user's values. `NULL` stays `NULL`.
+#' @noRd
+with_batch <- function(newdata, batch = NULL) {
+  if (!is.null(check_batch(batch, "batch"))) {
+    if (!typeof(newdata) %in% c("list", "S4") && !rlang::is_atomic(newdata)) {
+      abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
+    }
+    check_readable(newdata, "newdata")
+    # Where a string is not likely to be meant as a column, it names one batch.
+    has_columns <- is_cells(newdata) || is.data.frame(newdata)
+    if (has_columns || !is_column_name(batch) || batch %in% colnames(newdata)) {
+      batch <- batch_values(batch, newdata, newdata, "newdata")
+    }
+  }
+  if (is.null(newdata) || inherits(newdata, "fermat_newdata")) {
+    return(newdata)
+  }
+  `class<-`(list2env(list(x = newdata, batch = batch)), "fermat_newdata")
+}
+
+#' A reader of new rows, which may have none
+#'
+#' It has the sample's columns, or one for each row of a sample that was a
+#' `dist`.
+#'
+#' @param newdata The user's value, or a result of `with_batch()`, which is read
+#'   only once.
+#' @param fit A fit or a prepared sample.
 #' @noRd
 read_like_sample <- function(newdata, fit, arg,
                              run = run_options(progress = FALSE)) {
+  if (!inherits(newdata, "fermat_newdata")) {
+    return(read_new_rows(newdata, NULL, fit, arg, run))
+  }
+  newdata$data <- newdata$data %||%
+    read_new_rows(newdata$x, newdata$batch, fit, arg, run)
+  newdata$data
+}
+
+read_new_rows <- function(newdata, batch, fit, arg, run) {
   is_table <- fit$metric == "precomputed"
   schema <- fit$schema
   width <- if (is_table) fit$n else schema$n_columns
   names <- if (is_table) fit$labels else schema$columns
-  batch <- attr(newdata, "fermat_batch")
-  if (!is.null(batch)) {
-    check_alignable(fit$metric)
-    attr(newdata, "fermat_batch") <- NULL
-  }
+  if (!is.null(batch)) check_alignable(fit$metric)
   x <- formula_newdata(schema$predictors, newdata)
   x <- as_new_rows(x, fit, width, arg)
   used <- used_columns(colnames(x), names, width, fit$prep)

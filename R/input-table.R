@@ -24,11 +24,12 @@ read_table <- function(x, settings) {
   frame <- respell(frame, spelling, "x")
   coding <- learn_coding(frame, "x")
   note_case_variants(coding, names(frame))
-  found <- list(spelling = if (any(lengths(spelling) > 0)) spelling)
-  if (is_gower) {
-    return(c(found, list(x = code_frame(frame, coding, "x"), coding = coding)))
-  }
-  c(found, list(x = code_table(frame, coding, "x"), table = coding))
+  code <- if (is_gower) code_frame else code_table
+  list(
+    x = code(frame, coding, "x"), coding = if (is_gower) coding,
+    table = if (!is_gower) coding,
+    spelling = if (any(lengths(spelling) > 0)) spelling
+  )
 }
 
 #' Whether the user's value is a table with columns that are not numbers
@@ -65,13 +66,14 @@ code_table <- function(frame, coding, arg) {
 #' Whether each column of a schema has levels in no order
 #' @noRd
 is_nominal <- function(schema) {
-  if (is.null(schema$table)) {
-    return(logical(schema$n_columns))
-  }
-  vapply(schema$table, function(coding) {
-    coding$type == "levels" && is.null(coding$low)
-  }, logical(1))
+  is_ranked <- lengths(lapply(schema$table, `[[`, "low")) > 0
+  seq_len(schema$n_columns) %in%
+    which(column_types(schema) == "levels" & !is_ranked)
 }
+
+column_types <- function(schema) vapply(schema$table, `[[`, "", "type")
+
+time_types <- c("dates", "times", "durations")
 
 #' A schema that neither keeps nor reads the values of columns that are left out
 #'

@@ -1,6 +1,10 @@
 # What a column of text spells. Its spelling is a list of a `type`, which is
 # "levels", "durations", "numbers", "dates" or "times", and for the last three
-# the `form` that reads it: a decimal mark, or a format of `strptime()`.
+# the `form` that reads it: a decimal mark, or a format of `strptime()`. Numbers
+# may have a `unit` after them, and durations a `start` of their day.
+
+# Up to as many different whole numbers as a rating scale has may be codes.
+most_codes <- 10
 
 #' The text of a factor or strings, without spaces at its ends. Blanks are `NA`.
 #' @noRd
@@ -26,13 +30,13 @@ is_placeholder <- function(text) {
 learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   column <- frame[[j]]
   if (column_type(column) != "levels") {
-    return(NULL)
+    return(if (inherits(column, "hms")) clock_spelling(column, may_be_codes))
   }
   text <- clean_text(column)
   seen <- unique(text)
   seen <- seen[!is_placeholder(seen)]
   if (are_clock_times(column, seen, may_be_codes)) {
-    return(list(type = "durations"))
+    return(clock_spelling(read_clock(text), may_be_codes))
   }
   rows <- tabulate(match(text, seen), length(seen))
   best <- if (!is.ordered(column)) best_readings(seen, rows)
@@ -49,7 +53,21 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
       abort_text(frame, j, row, arg, "which can be read in two ways")
     }
   }
-  best[[1]][c("type", "form")]
+  best[[1]][names(best[[1]]) != "values"]
+}
+
+#' The spelling of times of day, whose day starts in their emptiest stretch, so
+#' that a group around midnight stays whole
+#'
+#' @param is_sample Flag: these are not new rows, which follow the sample.
+#' @noRd
+clock_spelling <- function(times, is_sample) {
+  day <- 86400
+  times <- sort(unique(as.double(times, units = "secs")))
+  gaps <- diff(c(times, times[1] + day))
+  widest <- max(which(gaps == max(gaps)))
+  is_cut <- is_sample && all(times >= 0, times < day, widest < length(times))
+  list(type = "durations", start = if (is_cut) times[widest] + gaps[widest] / 2)
 }
 
 #' A few strings such as 1:10 and 1:20 are more often ratios than times of day
@@ -58,7 +76,7 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
 #' @noRd
 are_clock_times <- function(column, seen, may_be_codes) {
   !is.ordered(column) && all(grepl(clock_shape, seen)) &&
-    length(seen) > may_be_codes * most_coarse_values
+    length(seen) > may_be_codes * most_codes
 }
 
 #' The spellings that read the most rows, if that is four fifths of them
@@ -69,12 +87,17 @@ are_clock_times <- function(column, seen, may_be_codes) {
 #' @noRd
 best_readings <- function(text, rows) {
   is_enough <- function(is_read) sum(rows[is_read]) >= max(1, 0.8 * sum(rows))
-  spell <- function(type, forms) lapply(forms, \(f) list(type = type, form = f))
+  spell <- function(type, forms, ...) {
+    lapply(forms, function(form) list(type = type, form = form, ...))
+  }
   spellings <- if (is_enough(grepl(date_shape, text))) {
     is_timed <- any(grepl(":", text, fixed = TRUE))
     spell(if (is_timed) "times" else "dates", date_formats)
   } else if (is_enough(grepl("[0-9]", text))) {
-    spell("numbers", c(".", ","))
+    unit <- unique(sub("^[^[:alpha:]]*[0-9]\\h*", "", text, perl = TRUE))
+    is_unit <- length(unit) == 1 && length(text) > most_codes &&
+      grepl("^[^0-9.,][^ ]{0,7}$", unit)
+    spell("numbers", c(".", ","), unit = if (is_unit) unit)
   }
   readings <- lapply(spellings, function(spelling) {
     c(spelling, list(values = read_text(text, spelling)))
@@ -82,9 +105,13 @@ best_readings <- function(text, rows) {
   is_read <- lapply(readings, function(reading) !is.na(reading$values))
   counts <- vapply(is_read, function(is) sum(rows[is]), numeric(1))
   best <- readings[counts == max(counts, 0) & vapply(is_read, is_enough, NA)]
-  # As in R, a point is a decimal point unless some cell speaks against it.
-  is_plain <- identical(best[1][[1]]$form, ".") && !any(grepl(",", text))
-  if (is_plain) best[1] else best
+  # As in R, a point is a decimal point unless some cell speaks against it, and
+  # always in dollars and pounds. Dates with dots start with the day.
+  form <- best[1][[1]]$form %||% ""
+  is_usual <- form == "." &&
+    (!any(grepl(",", text)) || is_enough(grepl("[$\u00a3]", text))) ||
+    startsWith(form, "%d") && is_enough(grepl("^[0-9]+[.][0-9]+[.]", text))
+  if (is_usual) best[1] else best
 }
 
 #' Whether whole numbers in text are names of levels, and no quantities
@@ -102,7 +129,7 @@ are_codes <- function(column, text, numbers) {
   is_code <- grepl("^[[:alpha:]]([[:alpha:]]*[0-9]+)?$", others)
   has_cause <- length(others) > 0 && !any(is_code)
   is_meant <- is.factor(column) || length(numbers) > 0.9 * length(text)
-  length(numbers) <= most_coarse_values || any(grepl("^0.", numbers)) ||
+  length(numbers) <= most_codes || any(grepl("^0.", numbers)) ||
     is_meant && !has_cause
 }
 
@@ -120,6 +147,10 @@ date_formats <- c(
 #' @noRd
 read_text <- function(text, spelling) {
   if (spelling$type == "numbers") {
+    if (!is.null(spelling$unit)) {
+      text <- trimws(sub(paste0("\\Q", spelling$unit, "\\E$"), "", text,
+                         perl = TRUE))
+    }
     return(read_numbers(text, spelling$form))
   }
   if (spelling$type == "durations") {
@@ -191,6 +222,13 @@ respell <- function(frame, spelling, arg) {
     if (length(stray) > 0) {
       frame[[j]] <- column
       abort_text(frame, j, stray[1], arg, paste("among", spelling[[j]]$type))
+    }
+  }
+  for (j in which(lengths(lapply(spelling, `[[`, "start")) > 0)) {
+    if (inherits(frame[[j]], "difftime")) {
+      times <- as.double(frame[[j]], units = "secs")
+      times <- times + 86400 * (times < spelling[[j]]$start)
+      frame[[j]] <- as.difftime(times, units = "secs")
     }
   }
   frame

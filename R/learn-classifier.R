@@ -54,9 +54,7 @@
 fermat_classifier <- with_settings(function(
     x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
     approximate = NULL, data = NULL,
-    prep = if (identical(method, "auto")) "auto" else "none",
-    search = if (identical(method, "auto")) "auto" else "exact",
-    settings, threads = NULL, progress = NULL) {
+    prep = "auto", search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   methods <- c("auto", "propagate", "nearest", "vote")
   task <- label_task(method, methods, n_neighbors, approximate)
@@ -93,7 +91,6 @@ predict.fermat_classifier <- function(object, newdata = NULL, ..., batch = NULL,
   object <- open_learner(object, is_intact_classifier)
   check_choice(type, c("class", "prob", "novelty"))
   run <- run_options(threads, progress)
-  newdata <- formula_newdata(object$predictors, newdata)
   if (type == "novelty") {
     return(predict_novelty(object, newdata, run))
   }

@@ -35,7 +35,7 @@ encoded_levels <- function(fit, at) {
     column_values(fit, seq_len(prep$pcs)) %*%
       t(learned$rotation[j, , drop = FALSE])
   }
-  if (prep$scale || !is.null(prep$pcs)) {
+  if (isTRUE(prep$scale) || !is.null(prep$pcs)) {
     values <- t(t(values) + (learned$center * column_weights(prep))[j])
   }
   shares <- learned$shares[[match(at, learned$kept %||% seq_len(at))]]
@@ -59,4 +59,54 @@ as_typed <- function(values, coding) {
     times = .POSIXct(values, "UTC"),
     values
   )
+}
+
+#' One input column as a fit's points hold it, in the column's own unit
+#'
+#' What jitter, projection and smoothing changed stays changed, and counts stay
+#' logs.
+#'
+#' @param fit A fit from coordinates.
+#' @param at Integer: the column.
+#' @return A number for each point, or `NULL` if the column was left out or has
+#'   levels.
+#' @noRd
+input_values <- function(fit, at) {
+  prep <- fit$prep
+  learned <- prep$learned
+  j <- which(column_sources(learned, fit$schema) == at)
+  if (length(j) == 0 || is_nominal(fit$schema)[at]) {
+    return(NULL)
+  }
+  values <- if (is.null(prep$pcs)) {
+    column_values(fit, j)
+  } else {
+    column_values(fit, seq_len(prep$pcs)) %*% learned$rotation[j, ]
+  }
+  values <- unscale(drop(values), -fit$space$log2_scale)
+  if (scale_step$is_on(prep)) {
+    weight <- column_weights(prep)[j]
+    if (weight > 0) values <- values / weight
+    is_centered <- !is.null(prep$pcs) ||
+      isTRUE(prep$scale) && !learned$is_sparse
+    if (is_centered) values <- values + learned$center[j]
+  }
+  if (robust_step$is_on(prep)) {
+    values <- unshaped(values, learned$shapes, j, learned$is_sparse)
+  }
+  knee <- learned$knees[match(at, learned$kept %||% seq_len(at))]
+  if (isTRUE(knee > 0)) sign(values) * expm1(abs(values)) * knee else values
+}
+
+#' The inverse of `reshape_columns()`, for values of column `j`
+#' @noRd
+unshaped <- function(values, shapes, j, is_sparse) {
+  zero <- if (is_sparse) beyond_far(straightened(0, shapes, j), asinh) else 0
+  z <- beyond_far(values / shapes$factor[j] + zero, sinh)
+  share <- (z * shapes$room[j] + 2) / 4
+  if (shapes$bend[j] > 0) {
+    logs <- share * log1p(shapes$bend[j])
+    share <- (expm1(pmax(logs, 0)) + pmin(logs, 0)) / shapes$bend[j]
+  }
+  shapes$from[j] + share * (shapes$to[j] - shapes$from[j])
 }

@@ -77,13 +77,22 @@ column_limits <- function(fit, data, run) {
   is_table <- all(
     has_coordinates(fit$space), !is_angular(fit$settings),
     !isTRUE(fit$prep$counts),
-    fit$prep$scale || length(kept) <= most_table_columns
+    isTRUE(fit$prep$scale) || isTRUE(learned$shapes$evening > 0) ||
+      length(kept) <= prep_rule$components
   )
   if (!is_table) {
     return(NULL)
   }
+  if (!is.null(learned$na_codes)) {
+    data <- without_codes(as_input(data, "x"), learned$na_codes)
+  }
   columns <- some_columns(survey_rows(sample_reader(data, run), run), kept)
   knees <- learned$knees %||% numeric(length(kept))
+  # A long upper tail that the robust scale shortened is judged by its log too.
+  j <- match(kept, column_sources(learned, fit$schema))
+  foot <- (learned$shapes$to - learned$shapes$from) / learned$shapes$bend
+  is_bent <- which(is.finite(foot[j]) & knees == 0)
+  knees[is_bent] <- foot[j[is_bent]]
   ends <- lapply(columns[c("low", "high")], tamed_by, knees)
   half <- ends$high / 2 - ends$low / 2
   is_measured <- !is_nominal(fit$schema)[kept]

@@ -19,6 +19,7 @@ label_task <- function(method, methods, n_neighbors, approximate) {
 #'   `on_cells`, and the matrix of `averages` at every row.
 #' @noRd
 learn_from_labels <- function(data, read_response, task, settings, run) {
+  settings$data <- data$data
   data$y <- labels_of_rows(data$y, data$x, settings)
   response <- read_response(data$y, length(data$y))
   check_row_count(data$x, data$y, settings)
@@ -50,12 +51,11 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
     prep = fit$prep, search = fit$search, k = fit$k
   ))
   if (is_classes(response)) {
-    fields <- c(fields, odd_rows_and_labels(model, response, data$x, run))
+    fields <- c(fields, odd_rows_and_labels(model, response, input$data, run))
   }
   fields$tuning <- tuning
   fields$choices <- model$choices
   fields$propagation <- model$propagation
-  fields$predictors <- data$predictors
   note_unreached(model$propagation$n_unreached %||% 0)
   averages <- model$averages[model$stage$node_of_row, , drop = FALSE]
   list(
@@ -67,16 +67,16 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
 #' A classifier's `doubt` and `novelty_model`
 #'
 #' @param model A result of `choose_model()`.
-#' @param x The user's value.
+#' @param data The rows as they were read, or `NULL`.
 #' @noRd
-odd_rows_and_labels <- function(model, response, x, run) {
+odd_rows_and_labels <- function(model, response, data, run) {
   fit <- model$fit
   degree <- model$n_neighbors
   if (model$method == "vote") degree <- usual_degree(fit, response)
   graph <- model[["graph"]] %||% neighbor_graph(fit, degree, run)
   list(
     doubt = label_doubt(graph, response, model$held_out),
-    novelty_model = learn_novelty(graph, rows_as_read(x, NULL, fit), run)
+    novelty_model = learn_novelty(graph, data, run)
   )
 }
 

@@ -3,7 +3,7 @@
 # the strongest counts. learn-discarded.R has what the distance cannot see.
 
 #' @param graph A result of `neighbor_graph()`.
-#' @param data A result of `rows_as_read()`.
+#' @param data The rows as they were read, or `NULL`.
 #' @param run A result of `run_options()`.
 #' @return A list that `novelty_of_new()` reads, whose `$rows` is the novelty of
 #'   each row, from 0 to 1.

@@ -61,9 +61,7 @@
 fermat_regression <- with_settings(function(
     x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
     approximate = NULL, data = NULL,
-    prep = if (identical(method, "auto")) "auto" else "none",
-    search = if (identical(method, "auto")) "auto" else "exact",
-    settings, threads = NULL, progress = NULL) {
+    prep = "auto", search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   methods <- c("auto", "propagate", "vote")
   task <- label_task(method, methods, n_neighbors, approximate)
@@ -83,7 +81,6 @@ predict.fermat_regression <- function(object, newdata = NULL, ..., batch = NULL,
   newdata <- with_batch(newdata, batch)
   object <- open_learner(object, is_intact_regression)
   run <- run_options(threads, progress)
-  newdata <- formula_newdata(object$predictors, newdata)
   if (is.null(newdata)) {
     return(object$fitted)
   }

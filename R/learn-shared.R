@@ -1,7 +1,7 @@
 # What all learners share: their input, their choice of route, and their result.
 
 # Raise this when a saved result of the present layout would be misread.
-learner_format <- 3L
+learner_format <- 4L
 
 #' Whether a learner is to choose alpha. A fit keeps its own unless the user
 #' asked for `"auto"`.
@@ -81,24 +81,25 @@ with_learner_index <- function(draft, run) {
   k <- draft$settings$k %||% automatic_k
   settings <- changed_settings(draft, k = k, search = "approximate")
   space <- index_space(space, settings, run)
-  with_parts(draft, settings = settings, space = space)
+  c(with_parts(draft, settings = settings, space = space), draft["data"])
 }
 
 #' A learner's `x` as a fit, and whether its alpha is still to be chosen
 #'
 #' @inheritParams learner_draft
 #' @param check Function of the draft, called before its graph is built.
-#' @return A list of `fit` and the flag `tune`.
+#' @return A list of `fit`, the flag `tune`, and any `data` as it was read.
 #' @noRd
 learner_input <- function(x, settings, run, approximate, check = identity) {
   tune <- is_alpha_open(x, settings)
   draft <- learner_draft(x, settings, run, approximate, open_alpha = 1)
   check(draft)
+  data <- draft[["data"]]
   if (tune && !inherits(draft, "fermat")) {
     # Until it is chosen, the alpha that is cheapest to fit.
     draft <- with_alpha(draft, if (is_metric(draft$space)) 1 else Inf, run)
   }
-  list(fit = connected_fit(draft, run), tune = tune)
+  list(fit = connected_fit(draft, run), tune = tune, data = data)
 }
 
 #' Finish a draft, and refuse a graph in pieces
@@ -130,30 +131,6 @@ is_approximate <- function(approximate, fit, limit) {
 # use it, so that they do not depend on how a fit orders its points.
 distinct_rows <- function(fit) sort(first_rows(fit))
 
-# A connected fit on sorted `rows`. Gaps that only the sample has are not the
-# user's concern, so they are closed without a message.
-sample_fit <- function(fit, rows, run) {
-  if (length(rows) == fit$n) {
-    return(fit)
-  }
-  settings <- changed_settings(fit, disconnected = "connect")
-  suppressMessages(
-    subset_fit(with_parts(fit, settings = settings), rows, run),
-    "fermat_message_connected"
-  )
-}
-
-# For each row or new point, the position in `rows` of the nearest of them.
-nearest_of <- function(fit, rows, run, newdata = NULL) {
-  nearest <- nearest_rows(fit, 1L, run, among = rows, newdata = newdata)$index
-  stats::setNames(match(nearest, rows), rownames(nearest))
-}
-
-label_rows <- function(values, labels) {
-  if (is.matrix(values)) rownames(values) <- labels else names(values) <- labels
-  values
-}
-
 #' @param class String.
 #' @param fields A list.
 #' @param fit A fit.
@@ -182,12 +159,24 @@ open_learner <- function(object, has_fields, migrate = identity,
       "list of fields" = rlang::is_bool(opened$approximate) &&
         has_fields(opened)
     )
-  }, migrate, holds = list(
+  }, function(old) migrate(with_formula_in_fit(old)), holds = list(
     fit = open_held_fit,
     tuning = function(tuning, arg) {
       if (!is.null(tuning)) open_tuning(tuning, arg)
     }
   ))
+}
+
+#' Before format 4, a learner from labels held its formula apart from its fit
+#' @noRd
+with_formula_in_fit <- function(old) {
+  if (!is.null(old$predictors)) {
+    schema <- replace(old$fit$schema, "predictors", old["predictors"])
+    draft <- with_parts(old$fit, schema = schema)
+    old$fit <- seal_fit(draft, run_options(progress = FALSE))
+    old$predictors <- NULL
+  }
+  old
 }
 
 rooted_dist <- function(fit, run) {

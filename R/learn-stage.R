@@ -81,15 +81,6 @@ usual_degree <- function(fit, response) {
   as.integer(min(max(share, 5), 15, fit$n_points - 1))
 }
 
-#' The graph for a step that needs cells but no links
-#'
-#' Short lists are enough for that, and take a third of the time. They are those
-#' of the base distance, so the cells are the same at every alpha.
-#' @noRd
-plain_graph <- function(fit, run) {
-  neighbor_graph(with_alpha(fit, 1, run), 5L, run)
-}
-
 #' Whether a result was learned on cells. Before it said so, nothing else made
 #' it `approximate`.
 #' @noRd

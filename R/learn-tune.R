@@ -23,7 +23,8 @@
 #' @param n_clusters,y A number of clusters, or else labels as in
 #'   [fermat_regression()] or [fermat_classifier()].
 #' @param method,weights,approximate As in [fermat_cluster()].
-#' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
+#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param k,metric,search,disconnected,neighbors,reduction,dims,batch,data
 #'   See [fermat()].
 #' @return A list of class `fermat_tune`, with the chosen `alpha` and `weights`,
 #'   the `scores`, their `criterion`, the number `n` of rows scored, and the
@@ -42,7 +43,8 @@ fermat_tune <- with_settings(function(x, ...,
                                       alphas = c(1, 2, 3, 5, 8, 16, 32),
                                       n_clusters = NULL, y = NULL,
                                       method = "kmedoids", weights = NULL,
-                                      approximate = NULL, settings,
+                                      approximate = NULL, prep = "auto",
+                                      search = "auto", settings,
                                       threads = NULL, progress = NULL) {
   check_dots(...)
   check_alphas(alphas)

@@ -11,7 +11,7 @@
 #' @return `NULL` if they came without `batch`.
 #' @noRd
 unmatched_of_new <- function(fit, newdata, run) {
-  if (is.null(attr(newdata, "fermat_batch"))) {
+  if (!inherits(newdata, "fermat_newdata") || is.null(newdata$batch)) {
     return(NULL)
   }
   new <- as_new_points(fit, newdata, run)$points

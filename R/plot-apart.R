@@ -48,7 +48,7 @@ map_view <- function(fit) {
 #' @noRd
 discriminant_view <- function(fit, groups) {
   points <- points_by_column(fit$space)
-  if (nrow(points) > most_table_columns) {
+  if (nrow(points) > prep_rule$components) {
     points <- t(project(points, svd(leading_span(points), nv = 0)$u))
   }
   parts <- svd(scale(t(as.matrix(points)), scale = FALSE), nv = 0)

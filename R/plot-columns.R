@@ -37,7 +37,9 @@ flat_view <- function(fit, data) {
   xy <- column_view(fit, at, data)
   spans <- apply(xy, 2, function(values) diff(range(values, na.rm = TRUE)))
   # Shapes stay true, unless the units differ or one axis would be a sliver.
-  attr(xy, "is_free") <- scale_step$is_on(fit$prep) && at[1] > 0 ||
+  attr(xy, "is_free") <- at[1] > 0 && (
+    scale_step$is_on(fit$prep) || isTRUE(fit$prep$learned$shapes$evening > 0)
+  ) ||
     max(spans) > 5 * min(spans)
   xy
 }

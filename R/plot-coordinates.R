@@ -32,23 +32,6 @@ at_rows <- function(xy, fit, name, log2_scale = fit$space$log2_scale) {
   `colnames<-`(xy, paste(name, 1:2))
 }
 
-#' The names of the columns of a fit's space, or `NULL`
-#' @noRd
-prepared_columns <- function(fit) {
-  learned <- fit$prep$learned
-  if (!is.null(fit$prep$pcs)) {
-    return(paste0("PC", seq_len(fit$prep$pcs)))
-  }
-  names <- fit$schema$columns[column_sources(learned, fit$schema)]
-  if (is.null(names) || is.null(learned$shares)) {
-    return(names)
-  }
-  levels <- lapply(learned$shares, function(shares) {
-    if (is.null(shares)) "" else paste(":", names(shares))
-  })
-  paste0(names, unlist(levels))
-}
-
 #' @param points A result of `points_by_column()`.
 #' @noRd
 principal_coordinates <- function(points) {

@@ -83,17 +83,12 @@ rows_to_align <- function(data, job) {
   t(as.matrix(points_by_column(prepared_points(data, job))))
 }
 
-distinct_space <- function(x, job) {
-  points <- as_points(rows_by_column(x))
-  merge_points(points, "euclidean", list(search = "exact"), job$run, job$arg)
-}
-
 #' @param x A matrix.
 #' @param batch A factor with a value for each row, and no unused level.
 #' @param job As a step has it.
 #' @noRd
 learn_batches <- function(x, batch, job) {
-  merged <- distinct_space(x, job)
+  merged <- euclidean_space(x, job$run, job$arg)
   # Points are numbered by their coordinates, so they can break a tie of sizes.
   members <- lapply(split(merged$point_of_row, batch), \(at) sort(unique(at)))
   turns <- order(-tabulate(batch), vapply(members, mean, numeric(1)))
@@ -193,7 +188,8 @@ nearest_anchors <- function(x, anchors, k, job) {
 field_of_new_batch <- function(x, job) {
   # The fit's points as they were before any smoothing.
   sample <- job$fit$prep$learned[["anchors"]] %||% job$fit$space
-  anchors <- some_points(distinct_space(x, job)$space, most_anchors)
+  anchors <- euclidean_space(x, job$run, job$arg)$space
+  anchors <- some_points(anchors, most_anchors)
   anchors <- rescale_points(anchors, -anchors$log2_scale)
   reference <- some_points(sample, 2 * most_anchors)
   values <- as.matrix(points_by_column(reference))

@@ -1,20 +1,46 @@
-#' @rdname fermat_prep
-#' @name fermat_prep
-#' @section Text:
-#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing, as is a
-#' level that only new rows have. Levels that differ in case stay apart, with a
-#' message. Only the 50 commonest levels get columns.
-#'
-#' Text that mostly spells numbers, dates or times is read as such, with decimal
-#' commas, marks for thousands, and currency or percent signs. Marks such as `?`
-#' or `-` are then missing, and any other cell is an error, as is one like
-#' `1,234` or `01/02/2024` that its column does not settle. Whole numbers stay
-#' levels if they are a factor, have leading zeros, or take up to 10 values.
-NULL
+# `prep = "auto"`: the one function that chooses the steps, and its constants.
 
-# Up to this many columns are judged one by one, as those of a table. More are
-# the components' to reduce, to as many.
-most_table_columns <- 30L
+prep_rule <- list(
+  # The share of a column's rows, at each end, that may be wild.
+  tail = 0.02,
+  # Columns in one unit differ by up to the first factor in spread, and columns
+  # in units of their own by the second or more.
+  uneven = c(2, 10),
+  # A tail is long if it is twice the other, and gets a whole log at four times.
+  skewed = c(2, 4),
+  # A log spans two decades at most, lest it spread out the noise near its foot.
+  most_skew = 10,
+  # This many deviations, spreads or ranges are more than chance gives.
+  far = 3,
+  # The chance that two rows tie, from that of 12 even values to that of 6.
+  coarse = c(0.08, 0.16),
+  # Components beyond these are mostly noise.
+  components = 30L,
+  # Among more columns than this, none can cut the rows by itself.
+  table_columns = 200L,
+  # As is the convention in Seurat and scanpy.
+  variable_columns = 2000L,
+  # No log of a count is larger.
+  largest_log = 20,
+  # What "nearly all" means, of columns, values or variance.
+  nearly_all = 0.95,
+  # A column with fewer values than this would be mostly made up.
+  least_known = 0.5,
+  # How often a table may lose a measurement that looks like row numbers.
+  false_id = 1e-3,
+  # The fewest rows whose median is that of one group, and no mean of two.
+  like_rows = 3L,
+  # Among these, a group of 0.3% of the rows has its like rows.
+  donors = 1000L,
+  # Quantiles are steady in this many rows.
+  typical_rows = 1e5
+)
+
+#' From 0 at the first of two `ends` to 1 at the second, evenly in the log
+#' @noRd
+ramp <- function(x, ends) {
+  pmin(pmax(log(x / ends[1]) / log(ends[2] / ends[1]), 0), 1)
+}
 
 #' Settle each step that is `"auto"`
 #'
@@ -27,98 +53,50 @@ choose_prep <- function(data, prep, job) {
   if (!any(vapply(prep, identical, logical(1), "auto"))) {
     return(prep)
   }
-  x <- data$source %||% data$read()
   schema <- job$schema
-  columns <- survey_rows(data, job$run)
   is_raw <- is.null(schema$cells)
-  keys <- function(at) if (length(at) > 0) column_keys(at, schema)
-  prep <- settle(prep, drop = if (is_raw) {
-    keys(useless_columns(x, columns, job))
-  })
-  columns <- some_columns(columns, kept_columns(prep, schema))
-  prep <- settle(prep, impute = any(columns$known < data$n))
-  varying <- some_columns(columns, columns$sd > 0)
-  has_levels <- any(is_nominal(schema)[columns$at])
-  is_open <- all(
-    is_raw, length(varying$at) > 0, has_levels || !is_angular(job$settings)
-  )
-  prep <- settle(prep, counts = !is.null(schema$cells$assay) || all(
-    is_open, !has_levels, !is_chosen(prep$log), !is_chosen(prep$jitter)
-  ) && are_counts(varying))
-  if (is_open && !isTRUE(prep$counts)) {
-    prep <- choose_for_table(data, prep, varying, job)
+  # 1. Codes for missing values, which no later choice may see.
+  prep <- settle(prep, na_codes = if (is_raw) find_na_codes(data, job))
+  if (codes_step$is_on(prep)) {
+    data <- with_values(data, without_codes(
+      data$read(), codes_step$learn(data, prep, job)$na_codes
+    ))
   }
+  # 2. Raw counts, and the columns that are no measurements.
+  columns <- survey_rows(data, job$run)
+  may_count <- !any(
+    is_angular(job$settings), is_chosen(prep$log), is_chosen(prep$jitter)
+  )
+  prep <- settle(prep, drop = if (is_raw) column_keys(useless_columns(
+    data, columns, may_count && !isFALSE(prep$counts), job
+  ), schema))
+  columns <- some_columns(columns, kept_columns(prep, schema))
+  has_levels <- any(is_nominal(schema)[columns$at])
+  prep <- settle(
+    prep,
+    impute = if (any(columns$known < data$n)) "neighbors" else FALSE,
+    counts = !is.null(schema$cells$assay) ||
+      all(is_raw, may_count, !has_levels) && are_counts(columns)
+  )
+  # 3. The units and tails of measurements, and their coarse columns.
+  is_table <- all(
+    is_raw, !isTRUE(prep$counts), any(columns$sd > 0),
+    has_levels || !is_angular(job$settings)
+  )
+  if (is_table) {
+    prep <- choose_for_table(data, settle(prep, scale = "robust"), columns, job)
+  }
+  # 4. The components of wide data.
   is_wide <- job$settings$metric == "euclidean" &&
-    min(data$n, encoded_width(columns$at, schema)) > most_table_columns
+    min(data$n, encoded_width(columns$at, schema)) > prep_rule$components
   prep <- check_prep(settle(
     prep,
     scale = FALSE, log = NULL, weights = NULL, jitter = NULL,
-    pcs = if (is_wide) most_table_columns
+    pcs = if (is_wide) prep_rule$components
   ), "prep")
   # Passed back, no steps at all would refuse columns such as dates.
   needs_reading <- !is.null(schema$table) && identical(prep, no_steps)
   if (needs_reading) fermat_prep(drop = character()) else prep
-}
-
-#' Settle `scale`, `log`, `weights` and `jitter`
-#'
-#' @param columns The survey of the columns that are kept and vary.
-#' @noRd
-choose_for_table <- function(data, prep, columns, job) {
-  x <- data$source %||% data$read()
-  schema <- job$schema
-  is_level <- is_nominal(schema)[columns$at]
-  is_flag <- columns$is_whole & columns$low == 0 & columns$high == 1
-  is_narrow <- length(columns$at) <= most_table_columns
-  is_mixed <- any(is_level, all(is_narrow, any(is_flag), !all(is_flag)))
-  prep <- settle(prep, scale = is_mixed || !all(is_flag) &&
-                   have_own_units(x, columns))
-  numbers <- some_columns(columns, !is_level)
-  at <- if (identical(prep$log, "auto") && !all(is_level)) {
-    long_tailed_columns(x, numbers, together = !prep$scale)
-  }
-  prep <- settle(prep, log = if (length(at) > 0) column_keys(at, schema))
-  if (!is_narrow && !(prep$scale && identical(prep$weights, "auto"))) {
-    return(prep)
-  }
-  choose_for_coarse(data, prep, columns, job)
-}
-
-#' Settle `weights` and `jitter`
-#' @noRd
-choose_for_coarse <- function(data, prep, columns, job) {
-  x <- data$read()
-  schema <- job$schema
-  is_level <- is_nominal(schema)[columns$at]
-  numbers <- some_columns(columns, !is_level)
-  # The rows as the steps so far would leave them.
-  try_steps <- function() {
-    steps <- settle(prep, weights = NULL)
-    steps[c("jitter", "pcs", "smooth")] <- list(NULL, NULL, 0L)
-    data$covariates$batch <- NULL
-    suppressMessages(run_steps(data, steps, job, TRUE), "fermat_message")
-  }
-  n_values <- vapply(numbers$at, function(j) {
-    length(few_values(finite_column(x, j), min(most_coarse_values, data$n / 3)))
-  }, numeric(1))
-  coarse <- c(columns$at[is_level], numbers$at[n_values > 0])
-  prep <- settle(prep, weights = if (prep$scale && length(coarse) > 0) {
-    weights <- coarse_weights(coarse, try_steps(), job)
-    is_named <- are_keys(schema$columns)
-    if (is_named) names(weights) <- schema$columns
-    if (is_named) weights[sort(coarse)] else weights
-  })
-  settle(prep, jitter = if (length(columns$at) <= most_table_columns) {
-    is_rounded <- vapply(numbers$at, function(j) {
-      rounding_step(finite_column(x, j)) > 0
-    }, logical(1))
-    at <- numbers$at[is_rounded & n_values != 2]
-    # Among short scales alone most lengths tie, and rounding would rank them.
-    if (length(at) > 0 && any(n_values == 0)) {
-      at <- striped_columns(at, try_steps(), job)
-    }
-    if (any(is_rounded, is_level)) column_keys(at, schema)
-  })
 }
 
 #' Give a value to those of the steps in `...` that are `"auto"`. The other
@@ -132,17 +110,11 @@ settle <- function(prep, ...) {
   prep
 }
 
-is_chosen <- function(columns) {
-  length(columns) > 0 && !identical(columns, "auto")
-}
-
-is_angular <- function(settings) {
-  !is.null(base_metrics[[settings$metric]]$encode)
-}
-
 #' Columns by name if their names tell them apart, and else by number
 #' @noRd
 column_keys <- function(at, schema) {
   names <- schema$columns
-  if (are_keys(names) && !"auto" %in% names) names[at] else at
+  if (length(at) > 0) {
+    if (are_keys(names) && !"auto" %in% names) names[at] else at
+  }
 }

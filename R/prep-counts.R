@@ -1,8 +1,5 @@
 # The step `counts`, and how raw counts are recognised.
 
-# As is the convention in Seurat and scanpy.
-most_variable_columns <- 2000
-
 counts_step <- list(
   is_on = function(prep) isTRUE(prep$counts),
   learn = function(data, prep, job) {
@@ -12,6 +9,7 @@ counts_step <- list(
     is_first("x empty", job$run)
     # A larger total would make too much of the step from no count to one.
     usual <- if (any(depth > 0)) stats::median(depth[depth > 0]) else 1
+    note_depth_groups(depth[depth > 0])
     data$covariates$depth <- depth / usual
     run <- without_progress(job$run)
     found <- fold_blocks(data, function(x, covariates) {
@@ -24,11 +22,12 @@ counts_step <- list(
       list(totals = a$totals + b$totals, logs = join_surveys(a$logs, b$logs))
     })
     spread <- signif(found$logs$sd, 9)
-    variable <- sort(utils::head(order(-spread), most_variable_columns))
+    variable <- sort(utils::head(order(-spread), prep_rule$variable_columns))
     list(
       depth = usual, totals = found$totals, variable = variable,
       log_means = found$logs$center[variable],
       log_sds = found$logs$sd[variable],
+      is_whole = mean(depth %% 1 == 0) > prep_rule$nearly_all,
       result = if (!is_lazy(data)) {
         x <- sparse_input(data$read()[, variable, drop = FALSE])
         log_counts(x, data$covariates$depth)
@@ -37,6 +36,9 @@ counts_step <- list(
   },
   apply = function(data, prep, job) {
     learned <- prep$learned
+    if (isTRUE(learned$is_whole) && job$arg != "x") {
+      data <- without_logs(data, job$arg)
+    }
     is_absent <- (learned$kept %||% seq_along(learned$totals)) %in% data$absent
     depth <- row_depths(data, job$arg) / learned$depth
     x <- sparse_input(data$read()[, learned$variable, drop = FALSE])
@@ -107,18 +109,70 @@ check_counts_suit <- function(prep, schema) {
   }
 }
 
-#' Whether many columns hold counts
+#' Whether many columns hold counts, perhaps corrected to fractions
 #'
-#' Counts are whole and often 0, and vary at least as much as Poisson's. Most
-#' are far below the largest, where pixels and scores fill their scale.
+#' Counts are often 0, and vary about as much as Poisson's or more. Most are far
+#' below the largest, where pixels and scores fill their scale. Fractions must
+#' be mostly 0, and too large for logs.
 #'
-#' @param columns The survey of the columns that vary.
+#' @param columns The survey of the columns.
 #' @noRd
 are_counts <- function(columns) {
+  columns <- some_columns(columns, columns$sd > 0)
+  nearly_all <- prep_rule$nearly_all
   filled <- sum(columns$known - columns$zeros)
-  length(columns$at) > most_table_columns && all(
-    columns$is_whole, columns$low >= 0, filled < 0.95 * sum(columns$known),
-    stats::median(columns$sd^2 / columns$center) > 0.9,
-    sum(columns$center * columns$known) / filled < max(columns$high) / 3
+  is_whole <- mean(columns$is_whole) > nearly_all
+  length(columns$at) > prep_rule$components && all(
+    columns$low >= 0, filled < nearly_all * sum(columns$known),
+    stats::median(columns$sd / sqrt(abs(columns$center))) > nearly_all,
+    sum(columns$center * columns$known) / filled <
+      max(columns$high) / prep_rule$far,
+    is_whole | filled < sum(columns$known) / 2 &
+      sum(columns$high > prep_rule$largest_log) > most_codes
   )
+}
+
+# Whether each column could not be a count, were the others counts.
+are_strays <- function(columns, is_level) {
+  is_level | columns$low < 0 | !columns$is_whole &
+    mean(columns$is_whole) > prep_rule$nearly_all &
+    columns$zeros < (1 - prep_rule$nearly_all) * columns$known
+}
+
+#' Say so if the totals that are corrected for fall into groups
+#'
+#' Three means explain 81% of the variance of a normal, and 89% of a uniform.
+#' @noRd
+note_depth_groups <- function(depth) {
+  logs <- spread(sort(log(depth)), prep_rule$donors)
+  starts <- unique(stats::quantile(logs, c(0.1, 0.5, 0.9), type = 1))
+  if (length(unique(logs)) > prep_rule$components && length(starts) > 1) {
+    found <- stats::kmeans(logs, cbind(starts), 100)
+    if (found$betweenss > prep_rule$nearly_all * found$totss) {
+      inform_fermat("totals", c(
+        "The rows' totals fall into groups, which are lost when {.arg x} is
+         taken for counts and corrected for depth.",
+        i = "To keep them, use
+             {.code prep = fermat_prep(counts = FALSE, auto = TRUE)}."
+      ))
+    }
+  }
+}
+
+#' The reader of new rows, as counts again if they came as logs
+#' @noRd
+without_logs <- function(data, arg) {
+  x <- sparse_input(data$read())
+  is_logs <- length(x@x) > 0 && max(x@x) < prep_rule$largest_log &&
+    min(x@x) > 0 && mean(x@x %% 1 != 0) > prep_rule$nearly_all
+  if (!is_logs) {
+    return(data)
+  }
+  inform_fermat("logs", c(
+    "{.arg {arg}} looks like logs, but the fit is of counts, so {.fn expm1} was
+     taken of it.",
+    i = "If it is not {.fn log1p} of scaled counts, pass the counts."
+  ))
+  x@x <- expm1(x@x)
+  with_values(data, x)
 }

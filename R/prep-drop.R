@@ -13,7 +13,7 @@ drop_step <- list(
 empty_step <- list(
   is_on = function(prep) !is.null(prep$pcs) && !isTRUE(prep$counts),
   learn = function(data, prep, job) {
-    if (is_sparse(first_row(data)) && length(c(prep$log, prep$jitter)) == 0) {
+    if (is_sparse(data$read(1L)) && length(c(prep$log, prep$jitter)) == 0) {
       columns <- survey_rows(data, job$run)
       filled <- which(columns$zeros < data$n)
       is_worth <- length(filled) >= prep$pcs &&
@@ -37,61 +37,84 @@ kept_columns <- function(prep, schema) {
 
 #' The columns to leave out, which a message names
 #'
-#' @param x A matrix or `dgCMatrix`.
-#' @param columns Its survey.
-#' @param job As a step has it.
+#' @param data A reader, and `columns` its survey.
+#' @param may_count Flag: the data may be taken for counts.
 #' @noRd
-useless_columns <- function(x, columns, job) {
-  is_level <- is_nominal(job$schema)
+useless_columns <- function(data, columns, may_count, job) {
+  schema <- job$schema
+  is_level <- is_nominal(schema)
   # Empty rows say nothing about a column.
-  is_missing <- columns$known < max(columns$known) / 2
+  is_missing <- columns$known < prep_rule$least_known * max(columns$known)
   is_constant <- columns$sd == 0 & !is_missing
-  is_id <- are_identifiers(x, columns, job$schema) & !is_missing
+  is_id <- are_identifiers(data, columns, schema) & !is_missing
   if (all(is_missing | is_constant | is_id)) {
-    if (any(is_id & is_level)) abort_only_labels(which(is_id)[1], job$schema)
+    if (any(is_id & is_level)) abort_only_labels(which(is_id)[1], schema)
     is_id[] <- is_constant[] <- FALSE
   }
   # The border of an image does no harm, and an angle depends on every column.
-  if (sum(columns$sd > 0) > most_table_columns || is_angular(job$settings)) {
+  if (sum(columns$sd > 0) > prep_rule$components || is_angular(job$settings)) {
     is_constant[] <- FALSE
   }
-  found <- list(
+  is_stray <- are_strays(columns, is_level) & !is_id & !is_missing
+  is_stray <- is_stray & may_count & 1 - mean(is_stray) > prep_rule$nearly_all &
+    are_counts(some_columns(columns, !is_stray & !is_id & !is_missing))
+  # An infinite value is to be refused, and a term that a formula names stays.
+  is_free <- !columns$infinite & (columns$known == 0 |
+    !columns$at %in% match(schema$predictors$named, schema$columns))
+  found <- Filter(length, lapply(list(
     `a label of the rows` = is_id, constant = is_constant,
-    `mostly missing` = is_missing
-  )
-  # An infinite value is to be refused, and not hidden.
-  found <- Filter(length, lapply(found, \(is) which(is & !columns$infinite)))
-  if (length(found) > 0) note_dropped(found, job$schema)
+    `mostly missing` = is_missing, `no count, among counts` = is_stray
+  ), function(is) which(is & is_free)))
+  if (length(found) > 0) note_dropped(found, schema)
   sort(unlist(found, use.names = FALSE))
 }
 
 #' Whether each column names the rows, and does not describe them
 #'
 #' Text does if most of it differs. Whole numbers do if they avoid each other,
-#' as measurements never would. Either does if it is called an ID.
+#' as measurements never would, unless another column follows them closely.
+#' Either does if it is called an ID or a postal code.
 #' @noRd
-are_identifiers <- function(x, columns, schema) {
+are_identifiers <- function(data, columns, schema) {
   is_level <- is_nominal(schema)
-  pattern <- "(^|[^[:alnum:]])(id|Id|ID)($|[^[:alnum:]])|[a-z]I[dD]$|^[Ii]ndex$"
-  is_named <- logical(ncol(x))
-  is_named[grep(pattern, schema$columns, useBytes = TRUE)] <- TRUE
-  may_count <- columns$high - columns$low >= columns$known / 2 &
-    columns$zeros <= 1
-  is_id <- columns$is_whole & columns$known >= 10 &
-    (is_level | is_named | may_count)
-  at <- which(is_id)
-  candidates <- take_columns(x, at)
-  for (j in at) {
-    runs <- rle(sort(finite_column(candidates, match(j, at))))
-    n_values <- length(runs$values)
-    is_id[j] <- is_named[j] && n_values > most_coarse_values ||
-      if (is_level[j]) {
-        n_values > max(most_coarse_values, columns$known[j] / 2)
-      } else {
-        chance_of_few_ties(runs) < 1e-3 / ncol(x)
-      }
+  is_called <- function(pattern) {
+    columns$at %in% grep(pattern, schema$columns, perl = TRUE, useBytes = TRUE)
   }
-  is_id
+  is_postal <- is_called("(?i)(^|[^a-z])(zip|post(al)?.?code|zip.?code)$")
+  is_named <- is_called("(^|[\\W_])(id|Id|ID)($|[\\W_])|[a-z]I[dD]$|^[Ii]ndex$")
+  is_time <- columns$at %in% which(column_types(schema) %in% time_types)
+  may_count <- !is_time & columns$high - columns$low >= columns$known / 4
+  at <- which(columns$is_whole & columns$known >= most_codes &
+                (is_level | is_named | may_count & columns$zeros <= 2))
+  x <- as.matrix(take_columns(data, at))
+  # A row that is given twice names itself twice.
+  is_table <- !is_lazy(data) && length(is_level) <= prep_rule$table_columns
+  all <- if (is_table && length(at) > 0) as.matrix(typical_rows(data))
+  if (NROW(all) == data$n) {
+    x <- x[!duplicated(cpp_row_noise(replace(all, is.na(all), Inf), 1)), ,
+           drop = FALSE]
+  }
+  is_id <- vapply(seq_along(at), function(j) {
+    runs <- rle(sort(x[is.finite(x[, j]), j]))
+    n_values <- length(runs$values)
+    if (is_named[at[j]] || is_level[at[j]]) {
+      least <- if (is_named[at[j]]) 0 else sum(runs$lengths) / 2
+      if (is_level[at[j]] || n_values > most_codes) {
+        return(n_values > max(most_codes, least))
+      }
+    }
+    chance_of_few_ties(runs) < prep_rule$false_id / length(is_level) &&
+      !is_followed(all, at[j], setdiff(which(!is_level & !is_named), at[j]))
+  }, logical(1))
+  columns$at %in% at[is_id] | is_postal & columns$is_whole & !is_level
+}
+
+# Whether one of the `others` that is no count of rows itself follows column j.
+is_followed <- function(x, j, others) {
+  !is.null(x) && any(vapply(others, function(other) {
+    fit <- suppressWarnings(stats::cor(x[, j], x[, other], "pairwise"))
+    isTRUE(fit^2 > prep_rule$nearly_all && fit^2 < 1 - 1e-9)
+  }, logical(1)))
 }
 
 #' How often whole measurements would tie as seldom as these

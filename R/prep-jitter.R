@@ -1,5 +1,4 @@
-# The step `jitter`, and which columns are rounded so coarsely that the rows lie
-# in stripes.
+# The step `jitter`, and the hash of a row's values that it draws from.
 
 jitter_step <- list(
   is_on = function(prep) length(prep$jitter) > 0,
@@ -7,7 +6,7 @@ jitter_step <- list(
     at <- numeric_columns(prep, "jitter", job$schema)
     x <- data$read()
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
-    steps <- vapply(at, function(j) usual_gap(column_of_matrix(x, j)), 0)
+    steps <- profile_columns(x[, at, drop = FALSE], job$run)$step
     columns <- survey_columns(x, job$run)
     limits <- rbind(columns$low, columns$high)
     # Columns are directed and ordered by their values, so that reverse coding
@@ -68,52 +67,4 @@ column_signatures <- function(x, limits) {
     powers <- exp(centered(j))
     round(c(mean(weights * powers), mean(weights / powers)), 10)
   }, numeric(2))
-}
-
-#' The median gap between different values, or 0
-#' @noRd
-usual_gap <- function(values) {
-  gaps <- sort(diff(sort(unique(values))))
-  if (length(gaps) == 0) 0 else gaps[ceiling(length(gaps) / 2)]
-}
-
-#' The step of values that repeat on a regular grid, or else 0
-#' @noRd
-rounding_step <- function(values) {
-  grid <- few_values(values, min(1000, length(values) / 2))
-  step <- usual_gap(grid)
-  if (step > 0 && mean(abs(diff(grid) / step - 1) < 1e-6) >= 0.5) step else 0
-}
-
-#' The columns whose step is longer than most rows are from their nearest
-#'
-#' @param at Integer: the input columns that are rounded, to over two values.
-#' @param trial A result of `run_steps()`, without projection.
-#' @param job As a step has it.
-#' @noRd
-striped_columns <- function(at, trial, job) {
-  prepared <- as.matrix(trial$data$read())
-  place <- match(at, column_sources(trial$prep$learned, job$schema))
-  steps <- vapply(place, function(j) {
-    # After a log the steps differ, so this is the one beside the median.
-    grid <- sort(unique(prepared[, j]))
-    above <- findInterval(stats::median(prepared[, j]), grid)
-    max(diff(grid)[intersect(above - 1:0, seq_along(grid[-1]))], 0)
-  }, numeric(1))
-  at[steps > neighbor_radius(prepared, 1L, job$run) * (1 + 1e-6)]
-}
-
-#' A preparation that knows the `rounding` of its prepared columns: each one's
-#' step, or 0. Only one that has considered `jitter` does.
-#'
-#' @param data A reader of the prepared rows.
-#' @noRd
-with_rounding <- function(prep, data) {
-  x <- data$read()
-  if (!is.null(prep$jitter) && is.null(prep$pcs) && prep$smooth == 0) {
-    prep$learned$rounding <- vapply(seq_len(ncol(x)), function(j) {
-      rounding_step(column_of_matrix(x, j))
-    }, numeric(1))
-  }
-  prep
 }

@@ -4,54 +4,74 @@
 #' and replayed on new points. `prep = "auto"`, the learners' default, chooses
 #' each step and prints what it did.
 #'
-#' The steps run in this order. Data is *wide* if over 30 columns vary.
-#'
-#' | Step | What it does | `"auto"` takes it for |
+#' | Step, in order | What it does | `"auto"` takes it for |
 #' |---|---|---|
+#' | `na_codes` | Makes an extreme value missing | A -999 or the like |
 #' | `drop` | Leaves columns out | IDs; mostly missing or constant columns |
-#' | `impute` | Fills in medians, or the shares of levels | Missing values |
-#' | `counts` | Corrects depth, logs, keeps 2,000 columns | Wide raw counts |
+#' | `impute` | Fills gaps | Missing values: `"neighbors"` |
+#' | `counts` | Corrects depth, logs, keeps 2,000 columns | Over 30 of counts |
 #' | `jitter` | Spreads a rounded value over its interval | Rows in stripes |
-#' | `log` | Takes a log that is linear near 0 | Long tails that it cures |
+#' | `log` | Takes a log that is linear near 0 | Long tails, if not `"robust"` |
 #' | | Codes levels as 0 and 1, ordered ones as ranks | |
-#' | `scale` | As [scale()], but not for levels | Mixed columns or units |
-#' | `weights` | Multiplies columns | Levels and short scales |
-#' | `pcs` | Projects, as [stats::prcomp()] | Wide Euclidean data: 30 |
+#' | `scale` | Evens out the columns | Measurements: `"robust"` |
+#' | `weights` | Multiplies columns | Levels, short scales and spikes |
+#' | `pcs` | Projects, as [stats::prcomp()] | Over 30 Euclidean columns: 30 |
 #' | | Aligns [batches][fermat_batches] | |
 #' | `smooth` | Averages each point with its nearest | Nothing |
 #'
-#' Counts are scaled to the sample's median total before `log1p()`, and the
-#' columns that then vary most are kept. A row with no counts stays at 0. The
-#' log of other columns is `sign(x) * log(1 + abs(x) / c)`, for a small `c` of
-#' the column's own; columns that share a unit are all logged, or none. Jitter
-#' depends on a row's values alone, so equal rows stay equal. Without it, as
-#' under Gower's metric, rounding decides between lengths that tie.
+#' `scale = TRUE` is [scale()]. `"robust"` works by degrees, so that a small
+#' change in the data makes a small change in the result. A column's spread is a
+#' quarter of its range without the outer 3% at each end.
 #'
-#' Units are taken to differ when spreads do, typically tenfold; otherwise give
-#' `scale = TRUE`. A factor or short scale weighs as much as the other columns
-#' predict it, so that it cannot cut every group by itself. Components remove
-#' noise, which hides the gaps that the distance follows. The cosine and
-#' correlation metrics compare whole profiles, so `"auto"` scales only tables
-#' with levels for them, and takes nothing for counts.
+#' 1. A tail that is 2 to 4 times as long as the other is shortened by more and
+#'    more of a log, wherever the column's origin lies.
+#' 2. Values beyond 3 spreads from the middle are pulled in by [asinh()].
+#' 3. The spreads are evened out more and more as the widest goes from 2 to 10
+#'    times the narrowest, of the 30 widest. Below that they keep their units.
+#'
+#' `impute = TRUE` fills in medians, and the shares of levels. `"neighbors"`
+#' takes the median of the 3 most alike among 1,000 rows, which the fit keeps.
+#' Counts are scaled to the sample's median total before `log1p()`, and the
+#' columns that then vary most are kept. The step `log` is
+#' `sign(x) * log(1 + abs(x) / c)`, for a small `c` of the column's own. Jitter
+#' depends on a row's values alone, so equal rows stay equal. A coarse column
+#' weighs as much as the others predict it, so that it cannot cut every group by
+#' itself. The cosine and correlation metrics compare whole profiles, so
+#' `"auto"` scales only tables with levels for them, and takes nothing for
+#' counts.
 #'
 #' New rows may lack dropped columns and some columns of counts, and `"auto"`
 #' imputes them even if `x` was complete. A wide sparse `Matrix` stays sparse
 #' until it is projected, unless it is jittered, or scaled for a metric of
 #' angles. A `dist` refuses every step.
 #'
-#' @order 1
-#' @param scale,impute,counts `TRUE`, `FALSE` or `"auto"`.
+#' @section Text:
+#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing, as is a
+#' level that only new rows have. Levels that differ in case stay apart, with a
+#' message. Only the 50 commonest levels get columns.
+#'
+#' Text that mostly spells numbers, dates or times is read as such, with decimal
+#' commas, marks for thousands, and a currency or unit. Marks such as `?` or `-`
+#' are then missing, and any other cell is an error, as is one like `1,234` or
+#' `01/02/2024` that its column does not settle. Dates with dots start with the
+#' day. The clock is cut at the emptiest time of day. Whole numbers stay levels
+#' if they are a factor, have leading zeros, or take up to 10 values.
+#'
+#' @param scale `TRUE`, `FALSE`, `"robust"` or `"auto"`.
+#' @param impute `TRUE`, `FALSE`, `"neighbors"` or `"auto"`.
+#' @param counts `TRUE`, `FALSE` or `"auto"`.
 #' @param pcs A number of components, `NULL` or `"auto"`.
 #' @param smooth The number of points in a mean, or 0.
 #' @param ... Must be empty.
 #' @param drop,log,jitter Names or numbers of columns, `NULL` or `"auto"`.
 #' @param weights Numbers of 0 or more, for all columns or named; `NULL` or
 #'   `"auto"`.
+#' @param na_codes Numbers that mean missing, `NULL` or `"auto"`.
 #' @param auto `TRUE` makes `"auto"` every step that the call does not give.
 #' @return A list of class `fermat_prep`, with the steps. The `prep` of a fit is
 #'   one too, and can be passed back. Its `learned` has such fields as
 #'   `medians`, `center`, `sd`, `rotation` and `sdev`.
-#' @seealso `vignette("tables")`
+#' @seealso [fermat_prepare()], `vignette("tables")`
 #' @examples
 #' fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
 #'
@@ -61,7 +81,8 @@
 #' @export
 fermat_prep <- function(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE,
                         ..., counts = FALSE, log = NULL, drop = NULL,
-                        weights = NULL, jitter = NULL, auto = FALSE) {
+                        weights = NULL, jitter = NULL, na_codes = NULL,
+                        auto = FALSE) {
   check_dots(...)
   frame <- environment()
   check_flag(auto)
@@ -76,6 +97,14 @@ fermat_prep <- function(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE,
   # The first four are always there, and the others only if they are asked for.
   is_off <- vapply(steps, function(x) is.null(x) || isFALSE(x), logical(1))
   structure(steps[!is_off | seq_along(steps) <= 4], class = "fermat_prep")
+}
+
+check_flag_or <- function(x, word, arg) {
+  if (!rlang::is_bool(x) && !rlang::is_string(x, word)) {
+    expected <- sprintf("TRUE, FALSE, \"%s\" or \"auto\"", word)
+    abort_argument(x, expected, arg, environment())
+  }
+  as.vector(x)
 }
 
 check_columns <- function(x, arg) {
@@ -100,16 +129,22 @@ check_weights <- function(x, arg) {
 
 # The check of each option: a function of the user's value and its name.
 prep_options <- list(
-  scale = function(x, arg) check_flag(x, arg),
+  scale = function(x, arg) check_flag_or(x, "robust", arg),
   pcs = function(x, arg) if (!is.null(x)) check_whole(x, arg = arg),
   smooth = function(x, arg) {
     size <- check_whole(x, min = 0, arg = arg)
     if (size == 1) 0L else size
   },
-  impute = function(x, arg) check_flag(x, arg),
+  impute = function(x, arg) check_flag_or(x, "neighbors", arg),
   counts = function(x, arg) check_flag(x, arg),
   log = check_columns, drop = check_columns, weights = check_weights,
-  jitter = check_columns
+  jitter = check_columns,
+  na_codes = function(x, arg) {
+    if (!is.null(x) && !(is.numeric(x) && all(is.finite(x), x != 0))) {
+      abort_argument(x, "numbers other than 0, or NULL", arg, environment())
+    }
+    if (!is.null(x)) as.double(x)
+  }
 )
 
 #' @param prep The user's value.
@@ -128,29 +163,5 @@ check_prep <- function(prep, arg) {
   }
   do.call(fermat_prep, unclass(prep)[names(prep) %in% names(prep_options)])
 }
-
-#' The steps that checked settings ask for, of which some may be `"auto"`
-#' @noRd
-asked_prep <- function(settings) {
-  prep <- settings$prep
-  if (!is.list(prep)) {
-    open <- if (has_coordinates(settings)) names(prep_options)
-    return(replace(no_steps, setdiff(open, "smooth"), "auto"))
-  }
-  if (!has_coordinates(settings) && has_steps(prep)) {
-    abort_fermat("argument", "{.arg prep} cannot be used with the
-      {settings$metric} metric, which reads the columns as they are.")
-  }
-  prep
-}
-
-no_steps <- structure(
-  list(scale = FALSE, pcs = NULL, smooth = 0L, impute = FALSE),
-  class = "fermat_prep"
-)
-
-#' Whether the settings ask for any preparation, and so take any type of column
-#' @noRd
-reads_tables <- function(settings) !identical(asked_prep(settings), no_steps)
 
 has_steps <- function(prep) length(step_names(prep)) > 0

@@ -14,8 +14,9 @@
 #' @noRd
 prep_steps <- function() {
   list(
-    drop_step, impute_step, counts_step, empty_step, jitter_step, log_step,
-    encode_step, storage_step, scale_step, pca_step, align_step, smooth_step
+    codes_step, drop_step, impute_step, counts_step, empty_step, jitter_step,
+    log_step, encode_step, storage_step, robust_step, scale_step, pca_step,
+    align_step, smooth_step
   )
 }
 
@@ -50,39 +51,9 @@ apply_step <- function(step, data, prep, job) {
   with_pending(data, function(block) step$apply(block, prep, job))
 }
 
-#' The parts `prep`, `space` and `point_of_row` of a fit
-#'
-#' @param x A result of `as_input()`, with at least one row.
-#' @param schema Its schema.
-#' @param settings Checked settings.
-#' @param run A result of `run_options()`.
-#' @param batch `NULL`, or a result of `as_batch()`.
-#' @noRd
-prepare_sample <- function(x, schema, settings, run, batch = NULL) {
-  if (inherits(x, "dist")) {
-    check_dist_settings(settings)
-    merged <- merge_points(table_points(x), "precomputed", settings, run)
-    return(c(list(prep = fermat_prep()), merged))
-  }
-  metric <- base_metrics[[settings$metric]]
-  job <- list(settings = settings, schema = schema, run = run, arg = "x")
-  data <- sample_reader(x, run)
-  data$covariates$batch <- batch
-  prep <- choose_prep(data, asked_prep(settings), job)
-  done <- run_steps(data, prep, job, is_sample = TRUE)
-  if (reads_tables(settings) || has_steps(done$prep)) {
-    prep <- with_rounding(done$prep, done$data)
-  }
-  prep$learned$reduction <- schema$cells$reduction
-  points <- prepared_points(done$data, job)
-  rm(done)
-  metric$check_pairs(named_points(points, rownames(x), "x"))
-  c(list(prep = prep), merge_points(points, settings$metric, settings, run))
-}
-
 #' New rows as points of a fit's kind, but in the data's own scale
 #'
-#' @param fit A fit from coordinates.
+#' @param fit A fit or a prepared sample, from coordinates.
 #' @param data A result of `read_like_sample()`.
 #' @param run A result of `run_options()`.
 #' @param arg String.
@@ -96,7 +67,10 @@ replay_prep <- function(fit, data, run, arg) {
   points <- prepared_points(run_steps(data, prep, job, FALSE)$data, job)
   base_metrics[[fit$metric]]$check_pairs(
     named_points(points, data$covariates$label, arg),
-    named_points(fit$space, fit$labels, "the sample", first_rows(fit))
+    named_points(
+      fit$space, fit$labels, "the sample",
+      match(seq_len(fit$space$n_points), fit$point_of_row)
+    )
   )
   points
 }
@@ -119,20 +93,6 @@ prepared_points <- function(data, job) {
   base_metrics[[metric]]$check(data$read(), job$arg)
   by_column <- rows_by_column(data$read())
   encode_points(by_column, metric, data$covariates$label, job$arg)
-}
-
-check_dist_settings <- function(settings) {
-  if (settings$metric != "euclidean") {
-    abort_fermat("argument", "{.arg metric} cannot be used when {.arg x} is a
-      {.cls dist}.")
-  }
-  if (is.list(settings$prep) && has_steps(settings$prep)) {
-    abort_fermat("argument", c(
-      "{.arg prep} cannot be used when {.arg x} is a {.cls dist}, which has no
-       columns to prepare.",
-      i = "Pass the coordinates, or prepare them before taking the distances."
-    ))
-  }
 }
 
 #' The input column that each column before the projection comes from
@@ -161,4 +121,41 @@ numeric_columns <- function(prep, option, schema) {
       {position('column', has_levels[1], schema$columns)} has levels.")
   }
   which(column_sources(prep$learned, schema) %in% at)
+}
+
+#' Some columns of a fit's points, in its space's scale, with a row for a point
+#'
+#' @param fit A fit that is not from a `dist`.
+#' @param columns Integer.
+#' @noRd
+column_values <- function(fit, columns) {
+  space <- fit$space
+  values <- if (space$kind == "bits") {
+    bytes <- space$values[(columns - 1) %/% 8 + 1, , drop = FALSE]
+    matrix(as.integer(bytes) %/% 2^((columns - 1) %% 8) %% 2, length(columns))
+  } else {
+    as.matrix(points_by_column(space)[columns, , drop = FALSE])
+  }
+  coding <- fit$schema$coding[columns]
+  for (j in seq_along(coding)) {
+    values[j, ] <- decode_column(values[j, ], coding[[j]])
+  }
+  t(values)
+}
+
+#' The names of the columns of a fit's space, or `NULL`
+#' @noRd
+prepared_columns <- function(fit) {
+  learned <- fit$prep$learned
+  if (!is.null(fit$prep$pcs)) {
+    return(paste0("PC", seq_len(fit$prep$pcs)))
+  }
+  names <- fit$schema$columns[column_sources(learned, fit$schema)]
+  if (is.null(names) || is.null(learned$shares)) {
+    return(names)
+  }
+  levels <- lapply(learned$shares, function(shares) {
+    if (is.null(shares)) "" else paste(":", names(shares))
+  })
+  paste0(names, unlist(levels))
 }

@@ -16,8 +16,9 @@ format.fermat_prep <- function(x, ...) {
   c(
     if (length(steps) == 0) "none" else toString(steps),
     columns("left out", x$drop), columns("jittered", x$jitter),
-    columns("logged", x$log), columns("weighted", weights),
-    columns("moved, in radii of the data", moves)
+    columns("logged", x$log), columns("tails shortened", x$learned$bent),
+    columns("weighted", weights),
+    columns("batches moved, as a share of the data's radius", moves)
   )
 }
 
@@ -48,18 +49,30 @@ step_names <- function(prep) {
   moved <- prep$learned$batches$moved
   c(
     sprintf("reduction \"%s\"", prep$learned$reduction),
+    say(prep$na_codes, "codes", paste(toString(prep$na_codes), "is missing")),
     say(prep$drop, "drop"), say(prep$impute, "impute"),
     say(prep$counts, "counts", paste0(
       "correct for depth, log",
       if (n_variable > 0) paste(",", count_of(n_variable, "variable column"))
     )),
     say(prep$jitter, "jitter"), say(prep$log, "log"),
-    say(prep$learned$shares, "encode levels"), say(prep$scale, "scale"),
+    say(prep$learned$shares, "encode levels"),
+    say(prep$scale, "scale", scale_words(prep$learned$shapes$evening)),
     say(prep$weights, "weight"),
     say(prep$pcs, "components", count_of(prep$pcs, "principal component")),
     if (length(moved) > 0) paste("align", length(moved), "batches"),
     if (prep$smooth > 0) paste("smooth over", prep$smooth, "points")
   )
+}
+
+scale_words <- function(evening) {
+  if (is.null(evening) || evening > 0.995) {
+    "scale"
+  } else if (evening < 0.005) {
+    "columns keep their own units"
+  } else {
+    sprintf("scale by %.0f%%", 100 * evening)
+  }
 }
 
 #' As many of some strings as fill about a line

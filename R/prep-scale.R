@@ -1,9 +1,39 @@
-# The steps `scale` and `weights`. Before `pcs` they only learn, and the
-# projection applies them.
+# The steps `log`, `scale = TRUE` and `weights`. Before `pcs` the last two only
+# learn, and the projection applies them.
+
+log_step <- list(
+  is_on = function(prep) length(prep$log) > 0,
+  learn = function(data, prep, job) {
+    at <- numeric_columns(prep, "log", job$schema)
+    x <- data$read()
+    knees <- vapply(at, function(j) log_knee(column_of_matrix(x, j)), 0)
+    list(knees = replace(numeric(ncol(x)), at, knees))
+  },
+  apply = function(data, prep, job) {
+    x <- data$read()
+    knees <- prep$learned$knees
+    if (is_sparse(x)) {
+      knees <- rep(knees, diff(x@p))
+      x@x[knees > 0] <- tamed(x@x[knees > 0], knees[knees > 0])
+    } else {
+      for (j in which(knees > 0)) x[, j] <- tamed(x[, j], knees[j])
+    }
+    check_prepared(x, job$arg)
+  }
+)
+
+#' A log that is linear below its `knee`, so that it takes any number
+#' @noRd
+tamed <- function(values, knee) sign(values) * log1p(abs(values) / knee)
+
+log_knee <- function(values) {
+  sizes <- abs(values[values != 0])
+  if (length(sizes) == 0) 1 else stats::quantile(sizes, 0.05, names = FALSE)
+}
 
 scale_step <- list(
   is_on = function(prep) {
-    prep$scale || !is.null(prep$pcs) || length(prep$weights) > 0
+    isTRUE(prep$scale) || !is.null(prep$pcs) || length(prep$weights) > 0
   },
   learn = function(data, prep, job) {
     learned <- if (isTRUE(prep$counts)) {
@@ -30,7 +60,7 @@ scale_step <- list(
       # Centring would fill the matrix, and changes no length.
       x@x <- x@x * rep(weights, diff(x@p))
     } else {
-      x <- t((t(x) - prep$scale * prep$learned$center) * weights)
+      x <- t((t(x) - isTRUE(prep$scale) * prep$learned$center) * weights)
     }
     check_prepared(x, job$arg)
   }
@@ -41,7 +71,7 @@ scale_step <- list(
 column_weights <- function(prep) {
   learned <- prep$learned
   weights <- rep(1, length(learned$sd))
-  if (prep$scale) weights <- ifelse(learned$sd > 0, 1 / learned$sd, 0)
+  if (isTRUE(prep$scale)) weights <- ifelse(learned$sd > 0, 1 / learned$sd, 0)
   replace(weights, learned$is_level, 1) * (learned[["weights"]] %||% 1)
 }
 
@@ -65,44 +95,4 @@ check_prepared <- function(x, arg) {
       double.")
   }
   x
-}
-
-#' Whether the columns are in units of their own, and so need scaling
-#'
-#' @param x A matrix or `dgCMatrix`.
-#' @param columns Its survey, for the columns `at` that vary.
-#' @noRd
-have_own_units <- function(x, columns) {
-  sd <- columns$sd
-  if (length(sd) > most_table_columns) {
-    return(has_dominant_column(columns))
-  }
-  # Measurements have one sign. Coordinates and components have both, and may be
-  # far thinner one way than another. A long axis may just start at 0.
-  margin <- 3 * min(sd) * (sd > 10 * min(sd) & !columns$is_whole)
-  is_centered <- all(columns$low < margin & columns$high > -margin)
-  is_apart <- max(columns$low) > min(columns$high)
-  limit <- if (is_centered) 100 else if (is_apart) 5 else 10
-  max(sd) > limit * min(sd) && !(is_centered && are_components(x, columns))
-}
-
-are_components <- function(x, columns) {
-  values <- as.matrix(take_columns(x, columns$at))
-  values <- scale(values, columns$center, columns$sd)
-  products <- crossprod(values) / (nrow(x) - 1)
-  isTRUE(all(abs(products[upper.tri(products)]) < 1e-4))
-}
-
-#' In wide data some columns hardly vary, so the widest is compared with the
-#' median. A spectrum rises to its peak by degrees, and sparse data has rare
-#' columns.
-#' @noRd
-has_dominant_column <- function(columns) {
-  sd <- columns$sd
-  top <- which.max(sd)
-  beside <- sd[intersect(top + c(-1, 1), seq_along(sd))]
-  is_spectrum <- stats::median(abs(diff(log(sd)))) < log(1.25) &&
-    max(beside) > sd[top] / 3
-  is_dense <- sum(columns$zeros) < sum(columns$known) / 2
-  is_dense && !is_spectrum && sd[top] > 20 * stats::median(sd)
 }

@@ -67,17 +67,48 @@ join_surveys <- function(a, b) {
   both
 }
 
-#' The columns `at` in memory, wherever `x` is
+#' A summary of the sorted finite values in each column
+#'
+#' @return A list of vectors: the `low` and `high` ends of the central range,
+#'   and the quartiles `lower`, `middle` and `upper`; the `second` and
+#'   `second_last` different values; the `step` of their rounding, which is tiny
+#'   if there is none; the `tie_chance` of two rows; and the `n_values`.
 #' @noRd
-take_columns <- function(x, at) as_input(x[, at, drop = FALSE], "x")
+profile_columns <- function(x, run) {
+  fields <- c(
+    "low", "lower", "middle", "upper", "high", "second", "second_last", "step",
+    "tie_chance", "n_values"
+  )
+  found <- call_core(cpp_profile_columns(
+    stored_values(x), c(0, cumsum(stored_counts(x))), nrow(x), prep_rule$tail,
+    run
+  ))
+  split(found, factor(rep_len(fields, length(found)), fields))
+}
+
+#' All the rows of a reader, or some that their values pick if they are many
+#' @noRd
+typical_rows <- function(data) {
+  width <- ncol(data$read(1L))
+  size <- min(prep_rule$typical_rows, max(4 * block_values %/% width, 1000))
+  if (data$n <= size) {
+    return(data$read())
+  }
+  keys <- map_blocks(data, function(x, ...) {
+    x[is.na(x)] <- 0
+    as.vector(x %*% sqrt(seq_len(width)))
+  })
+  some_rows(data, sort(spread(order(unlist(keys, use.names = FALSE)), size)))
+}
+
+# The columns `at` of a reader to which no step was applied.
+take_columns <- function(data, at) {
+  as_input((data$source %||% data$read())[, at, drop = FALSE], "x")
+}
 
 #' The part of a survey that is about the columns `which`
 #' @noRd
 some_columns <- function(columns, which) lapply(columns, `[`, which)
-
-stored_counts <- function(x) {
-  as.double(if (is_sparse(x)) diff(x@p) else rep(nrow(x), ncol(x)))
-}
 
 #' Column `j`. Of a sparse matrix, its values come in no order.
 #' @noRd
@@ -87,36 +118,4 @@ column_of_matrix <- function(x, j) {
   }
   stored <- x@p[j + 1] - x@p[j]
   c(x@x[x@p[j] + seq_len(stored)], numeric(nrow(x) - stored))
-}
-
-finite_column <- function(x, j) {
-  values <- column_of_matrix(x, j)
-  values[is.finite(values)]
-}
-
-#' The different values in order, or `NULL` if there are more than `most`
-#' @noRd
-few_values <- function(values, most) {
-  if (length(unique(utils::head(values, 2 * most))) <= most) {
-    values <- unique(values)
-    if (length(values) <= most) sort(values)
-  }
-}
-
-#' The median distance from a prepared point to its `k`-th nearest
-#'
-#' @param x A matrix.
-#' @param k Integer.
-#' @param run A result of `run_options()`.
-#' @return A number, which is `Inf` if there are too few points.
-#' @noRd
-neighbor_radius <- function(x, k, run) {
-  points <- as_points(rows_by_column(x))
-  space <- merge_points(points, "euclidean", list(search = "exact"), run)$space
-  if (space$n_points <= k) {
-    return(Inf)
-  }
-  lists <- base_lists(space, spread_points(space$n_points, 500), k, run)
-  radius <- stats::median(matrix(lists$length, k)[k, ])
-  unscale(radius, -space$log2_scale)
 }

@@ -104,3 +104,27 @@ nearest_row_to_new <- function(fit, newdata, run) {
   nearest <- nearest_ends(fit, new, 1L, run, with_ties = FALSE)$to
   stats::setNames(first_rows(fit)[nearest], new$labels)
 }
+
+#' Nearest distinct points in the base distance
+#'
+#' @param fit A fit or a draft.
+#' @param n_neighbors Integer.
+#' @param run A result of `run_options()`.
+#' @param points Integer: whose neighbours to find. None is its own.
+#' @return A list of matrices `index` (points) and `distance`, with at most as
+#'   many columns as there are points to find.
+#' @noRd
+base_neighbors <- function(fit, n_neighbors, run, points) {
+  lists <- base_lists(fit$space, points, n_neighbors, run)
+  by_row <- function(x) matrix(x, length(lists$count), byrow = TRUE)
+  list(
+    index = by_row(lists$to),
+    distance = by_row(unscale(lists$length, -fit$space$log2_scale))
+  )
+}
+
+# For each row or new point, the position in `rows` of the nearest of them.
+nearest_of <- function(fit, rows, run, newdata = NULL) {
+  nearest <- nearest_rows(fit, 1L, run, among = rows, newdata = newdata)$index
+  stats::setNames(match(nearest, rows), rownames(nearest))
+}

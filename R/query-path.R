@@ -76,3 +76,22 @@ print.fermat_path <- function(x, ...) {
   writeLines(strwrap(paste("Rows:", rows), indent = 2, exdent = 4))
   invisible(x)
 }
+
+#' The optimal paths to every point from the nearest of some
+#'
+#' @param fit A connected fit with a graph.
+#' @param sources Integer: distinct points.
+#' @param run A result of `run_options()`.
+#' @return A list: the points in `order` of distance, and for each its `parent`
+#'   (0 at a source) and the length of the `step` from there.
+#' @noRd
+path_forest <- function(fit, sources, run) {
+  call_core(cpp_path_forest(fit$n_points, fit$graph, fit$alpha, sources, run))
+}
+
+#' The length that nine in ten of a forest's steps do not exceed
+#' @noRd
+usual_step <- function(forest) {
+  steps <- forest$step[forest$step > 0]
+  if (length(steps) == 0) 1 else stats::quantile(steps, 0.9, names = FALSE)
+}

@@ -1,24 +1,6 @@
 # Checks of single arguments. In each, `x` is the user's value, `arg` its name
 # and `call` a frame within the user's call. Each returns the value.
 
-#' A short description of any value, for a message
-#' @noRd
-describe <- function(x) {
-  if (is.null(x)) {
-    "NULL"
-  } else if (!is.atomic(x) || is.object(x)) {
-    paste0("an object of class <", class(x)[1], ">")
-  } else if (is.array(x)) {
-    paste("a", paste(dim(x), collapse = " by "), mode(x), class(x)[1])
-  } else if (length(x) != 1) {
-    paste("a", mode(x), "vector of length", length(x))
-  } else if (is.character(x)) {
-    encodeString(x, quote = "\"")
-  } else {
-    format(x, digits = 15)
-  }
-}
-
 #' @param expected String: what the argument must be.
 #' @noRd
 abort_argument <- function(x, expected, arg, call) {
@@ -35,10 +17,6 @@ check_supplied <- function(x, arg = caller_arg(x), call = caller_env()) {
 }
 
 is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
-
-format_count <- function(n) {
-  formatC(n, format = "f", digits = 0, big.mark = ",", decimal.mark = ".")
-}
 
 #' @param min,max Numbers: the bounds, both allowed.
 #' @noRd

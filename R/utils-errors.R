@@ -101,3 +101,5 @@ abort_range <- function(direction, call = caller_env()) {
          data."
   ), call = call)
 }
+
+quietly <- function(code) suppressMessages(code, "fermat_message")

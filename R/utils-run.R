@@ -89,3 +89,14 @@ progress_reporter <- function(frame) {
 without_progress <- function(run) {
   replace(run, c("progress", "report"), list(FALSE, function(...) NULL))
 }
+
+#' Whether a call has yet to give a note, which it is now taken to have given
+#'
+#' @param note String.
+#' @param run A result of `run_options()`.
+#' @noRd
+is_first <- function(note, run) {
+  was_said <- isTRUE(run$said[[note]])
+  run$said[[note]] <- TRUE
+  !was_said
+}

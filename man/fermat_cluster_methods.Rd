@@ -5,8 +5,8 @@
 \title{Named methods of clustering}
 \description{
 \code{\link[=fermat_cluster]{fermat_cluster()}} also runs three classical methods on the rooted distance.
-They prepare nothing unless you give \code{prep}, choose alpha by \code{\link[=fermat_tune]{fermat_tune()}},
-and take an open number of clusters from the automatic rule.
+They choose alpha by \code{\link[=fermat_tune]{fermat_tune()}}, and take an open number of clusters
+from the automatic rule.
 }
 \details{
 \itemize{

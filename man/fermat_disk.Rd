@@ -15,8 +15,8 @@ components stay in memory. DelayedArray's \code{setAutoBlockSize()} sizes the
 blocks, and \code{setAutoBPPARAM()} spreads them over workers.
 
 The data is read whole when it gets no components, when it is imputed, logged
-or weighted by column, or when over 5,000 columns are left to project. Wide
-raw counts are not. A clustering of rows that stayed on disk lacks their
+or jittered, or when over 5,000 columns are left to project. Wide raw counts
+are not. A clustering of rows that stayed on disk lacks their
 \code{data}, so \code{plot()}, \code{within} and \code{summary()} work from the components. Pass
 the file to \code{summary()} to describe its columns.
 }

@@ -14,10 +14,10 @@ fermat_tune(
   method = "kmedoids",
   weights = NULL,
   approximate = NULL,
+  prep = "auto",
+  search = "auto",
   k = NULL,
   metric = "euclidean",
-  prep = "none",
-  search = "exact",
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
@@ -43,7 +43,9 @@ the data scores \code{NA}.}
 
 \item{method, weights, approximate}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}.}
 
-\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+
+\item{k, metric, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }

@@ -607,6 +607,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_profile_columns
+Rcpp::NumericVector cpp_profile_columns(const Rcpp::NumericVector& values, const Rcpp::NumericVector& start, double n, double tail, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_profile_columns(SEXP valuesSEXP, SEXP startSEXP, SEXP nSEXP, SEXP tailSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type tail(tailSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_profile_columns(values, start, n, tail, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fill_from_donors
+Rcpp::NumericMatrix cpp_fill_from_donors(const Rcpp::NumericMatrix& rows, const Rcpp::NumericMatrix& donors, const Rcpp::NumericVector& spread, int count, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_fill_from_donors(SEXP rowsSEXP, SEXP donorsSEXP, SEXP spreadSEXP, SEXP countSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type donors(donorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type spread(spreadSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fill_from_donors(rows, donors, spread, count, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_solve_graph
 SEXP cpp_solve_graph(const Rcpp::S4& weights, const Rcpp::NumericVector& diagonal, const Rcpp::NumericMatrix& b, double tolerance, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_solve_graph(SEXP weightsSEXP, SEXP diagonalSEXP, SEXP bSEXP, SEXP toleranceSEXP, SEXP runSEXP) {
@@ -874,6 +902,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_distinct", (DL_FUNC) &_fermat_cpp_distinct, 2},
     {"_fermat_cpp_lengths_to", (DL_FUNC) &_fermat_cpp_lengths_to, 3},
     {"_fermat_cpp_triangle_index", (DL_FUNC) &_fermat_cpp_triangle_index, 3},
+    {"_fermat_cpp_profile_columns", (DL_FUNC) &_fermat_cpp_profile_columns, 5},
+    {"_fermat_cpp_fill_from_donors", (DL_FUNC) &_fermat_cpp_fill_from_donors, 5},
     {"_fermat_cpp_solve_graph", (DL_FUNC) &_fermat_cpp_solve_graph, 5},
     {"_fermat_cpp_few_pairs", (DL_FUNC) &_fermat_cpp_few_pairs, 8},
     {"_fermat_cpp_few_rows", (DL_FUNC) &_fermat_cpp_few_rows, 8},

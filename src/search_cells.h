@@ -1,4 +1,4 @@
-// The approximate search, on the `index` of a space. R/fit-search.R describes
+// The approximate search, on the `index` of a space. R/utils-search.R describes
 // its fields.
 
 #ifndef FERMAT_SRC_SEARCH_CELLS_H_

@@ -37,6 +37,7 @@ refused <- list(
   counts = or_null(not_flags), auto = or_null(not_flags), log = not_columns,
   drop = not_columns, jitter = not_columns, dims = c(not_columns, "a"),
   batch = c(never_valid, list("?", 1:2, diag(2), character())),
+  na_codes = c(never_valid, list("1", TRUE, NA_real_, 0, Inf)),
   weights = c(never_valid, list("1", TRUE, NA_real_, -1, Inf, c(a = 1, a = 2)))
 )
 
@@ -56,6 +57,8 @@ valid_arguments <- function() {
     fermat_apply = list(fit = fit, FUN = c), intrinsic_dim = list(x = x),
     fermat_mu = list(alpha = 2, d = 1), swiss_roll = list(n = 5),
     fermat_add = list(fit = fit, newdata = x), fermat_prep = list(),
+    fermat_prepare = list(x = x),
+    predict.fermat_prepared = list(object = fermat_prepare(x)),
     plot.fermat = list(x = fit),
     plot.fermat_path = list(x = fermat_path(fit, 1, 2)),
     lines.fermat_path = list(x = fermat_path(fit, 1, 2))

@@ -1,48 +1,71 @@
-test_that("coordinates, pixels, spectra and components are left alone", {
+test_that("columns in one unit keep it, and are left alone", {
   set.seed(1)
   pixels <- matrix(sample(0:255, 6000, TRUE, c(900, rep(1, 254), 60)), 60)
-  peak <- 1 + 200 * exp(-((1:80 - 40) / 4)^2)
-  spectra <- outer(runif(60, 1, 2), peak) + runif(4800, 0, 0.01)
-  narrow <- list(
-    swiss_roll(300)$x, grid_points(20, 12), cbind(runif(200, 0, 7), runif(200)),
-    cbind(rnorm(200), rnorm(200, sd = 0.03)), prcomp(state.x77)$x,
-    matrix(rbinom(500, 1, 0.5), 100), c(1:20)
-  )
-  for (x in narrow) {
+  roll <- swiss_roll(300)$x
+  for (x in list(
+    roll / rep(apply(roll, 2, sd), each = 300), grid_points(20, 12), c(1:20),
+    cbind(two_rings(200)$x, rnorm(200, sd = 0.03))
+  )) {
     expect_silent(fit <- fermat(x, 1, prep = "auto"))
-    expect_false(has_steps(fit$prep))
+    expect_output(print(fit), "columns keep their own units")
     expect_close(fermat_dist(fit), dist(x))
   }
   genotypes <- matrix(rbinom(6000, 2, 0.1), 60)
-  for (x in list(pixels, spectra, genotypes, log1p(simulated_counts()$x))) {
-    expect_identical(chosen(x), fermat_prep(pcs = 30))
+  for (x in list(pixels, genotypes, log1p(simulated_counts()$x))) {
+    expect_null(chosen(x)$counts)
+    expect_identical(chosen(x)$pcs, 30L)
   }
+  expect_close(
+    prepared_dist(pixels), prepared_dist(pixels, fermat_prep(pcs = 30)), 1e-7
+  )
 })
 
 test_that("columns in units of their own are scaled, whatever the units", {
-  expect_close(prepared_dist(trees * rep(c(1, 1000, 1), each = 31)),
-               dist(scale(trees)), 1e-7)
   set.seed(2)
   for (i in 1:5) {
     x <- cbind(rlnorm(80, sdlog = 1.5), rnorm(80, 500, 50), runif(80))
     other <- x * rep(10^c(sample(3:6, 1), -4, sample(-2:0, 1)), each = 80)
-    expect_identical(chosen(x)$log, 1L)
     expect_close(prepared_dist(other), prepared_dist(x), 1e-7)
   }
-  wide <- gaussian_points(50, 40)
-  expect_true(chosen(wide * rep(c(1000, rep(1, 39)), each = 50))$scale)
+  for (width in c(3, 30, 31, 40)) {
+    x <- matrix(runif(200 * width), 200)
+    x[, 1] <- 1000 * x[, 1]
+    steps <- fermat_prep(pcs = NULL, auto = TRUE)
+    expect_close(prepared_dist(x, steps), dist(scale(x)) / sqrt(0.995), 1e-7)
+  }
 })
 
-test_that("long tails are tamed by the documented log", {
+test_that("the robust scale is the documented one", {
+  set.seed(3)
+  x <- cbind(rlnorm(500, sdlog = 2), 1e4 * c(runif(499), 40))
+  expected <- apply(x, 2, function(values) {
+    sorted <- sort(values)
+    ends <- c(mean(sorted[11:20]), mean(sorted[481:490]))
+    share <- (values - ends[1]) / diff(ends)
+    if (values[1] == x[1, 1]) {
+      share <- ifelse(share > 0, log1p(99 * abs(share)), 99 * share) / log(100)
+    }
+    z <- 4 * share - 2
+    z <- ifelse(abs(z) > 3, sign(z) * (3 + asinh(abs(z) - 3)), z)
+    z / sqrt(mean((z - mean(z))^2))
+  })
+  expect_message(found <- fermat_prepare(x), "row 500 in column 2")
+  expect_close(c(as.matrix(found)), c(expected))
+  expect_output(print(found), "tails shortened: column 1")
+  far_group <- cbind(c(rnorm(190, 100), rnorm(10, 130)), rnorm(200, 100, 5))
+  expect_null(prepared(far_group)$prep$learned$bent)
+})
+
+test_that("the step `log` is the documented one", {
   set.seed(3)
   x <- matrix(rlnorm(1000), 200)
   knees <- apply(x, 2, quantile, 0.05)
-  fit <- prepared(x)
+  fit <- prepared(x, fermat_prep(log = 1:5))
   expect_close(fermat_dist(fit), dist(log1p(t(t(x) / knees))), 1e-9)
   far <- sqrt(sum((-log1p(1 / knees) - log1p(x[1, ] / knees))^2))
   expect_close(predict(fit, rep(-1, 5))[1], far)
-  far_group <- cbind(c(rnorm(190, 100), rnorm(10, 130)), rnorm(200, 100, 5))
-  expect_null(chosen(far_group)$log)
+  x <- cbind(x[, 1]^2, rnorm(200, 9))
+  expect_identical(chosen(x, fermat_prep(log = "auto"))$log, 1L)
 })
 
 test_that("labels of the rows are left out by name, and can be kept", {
@@ -123,10 +146,9 @@ test_that("a rounded value stands for its interval", {
   offsets <- input_values(fit, 1)[fit$point_of_row] - x[, 1]
   expect_gt(ks.test(offsets, "punif", -0.5, 0.5)$p.value, 0.001)
   expect_close(input_values(fit, 2)[fit$point_of_row], x[, 2])
-  scores <- matrix(2 * sample(12, 600, TRUE), 300)
-  expect_identical(prepared(scores)$prep$learned$rounding, c(2, 2))
-  again <- prepared(scores, chosen(scores))
-  expect_identical(again$prep$learned$rounding, c(2, 2))
+  heaped <- ifelse(runif(600) < 0.5, 5 * round(x[, 2] * 0.8), round(4 * x[, 2]))
+  steps <- profile_columns(cbind(2 * x[, 1], heaped), run_options())$step
+  expect_identical(steps, c(2, 5))
 })
 
 test_that("short scales give one geometry in any unit, coding and order", {
@@ -148,17 +170,6 @@ test_that("short scales give one geometry in any unit, coding and order", {
   for (same in list(6 - balanced, balanced[, 9:1])) {
     expect_close(as.matrix(prepared_dist(same)), d)
   }
-})
-
-test_that("a thin shape from the origin is not scaled, unlike measurements", {
-  set.seed(1)
-  thin <- rnorm(200, sd = 0.02)
-  is_scaled <- function(long) prepared(cbind(long, thin))$prep$scale
-  for (start in c(-0.01, 0, 0.01, -1)) {
-    expect_false(is_scaled(start + seq(0, 1, length.out = 200)))
-  }
-  expect_true(is_scaled(runif(200, 1, 2)))
-  expect_true(is_scaled(rbinom(200, 2, 0.5)))
 })
 
 random_table <- function(n) {

@@ -71,10 +71,3 @@ describe_first_cell <- function(x, at) {
     position("column", first[2], colnames(x))
   )
 }
-
-#' Such as `row 3` or `column 2 ("width")`
-#' @noRd
-position <- function(noun, i, names = NULL) {
-  name <- if (!is.null(names)) paste0(" (", describe(names[[i]]), ")")
-  paste0(noun, " ", format(i, scientific = FALSE), name)
-}

@@ -120,20 +120,11 @@ base_lists <- function(space, sources, k, run, with_ties = FALSE) {
   ))
 }
 
-#' Nearest distinct points in the base distance
-#'
-#' @param fit A fit or a draft.
-#' @param n_neighbors Integer.
-#' @param run A result of `run_options()`.
-#' @param points Integer: whose neighbours to find. None is its own.
-#' @return A list of matrices `index` (points) and `distance`, with at most as
-#'   many columns as there are points to find.
+#' @param k A checked setting.
+#' @param n_points Integer.
+#' @return An integer, or `NULL` when every step is allowed.
 #' @noRd
-base_neighbors <- function(fit, n_neighbors, run, points) {
-  lists <- base_lists(fit$space, points, n_neighbors, run)
-  by_row <- function(x) matrix(x, length(lists$count), byrow = TRUE)
-  list(
-    index = by_row(lists$to),
-    distance = by_row(unscale(lists$length, -fit$space$log2_scale))
-  )
+resolve_k <- function(k, n_points) {
+  if (is.character(k)) k <- max(1, ceiling(4 * log(n_points)))
+  if (!is.null(k) && k < n_points - 1) as.integer(k)
 }

@@ -3,17 +3,6 @@
 # A wait is announced from this many seconds.
 long_wait <- 120
 
-#' Whether a call has yet to give a note, which it is now taken to have given
-#'
-#' @param note String.
-#' @param run A result of `run_options()`.
-#' @noRd
-is_first <- function(note, run) {
-  was_said <- isTRUE(run$said[[note]])
-  run$said[[note]] <- TRUE
-  !was_said
-}
-
 note_switch <- function(space, k, run) {
   if (is_first("switch", run)) {
     inform_fermat("search", c(

@@ -32,6 +32,13 @@ merge_points <- function(points, metric, settings, run, arg = "x") {
   )
 }
 
+#' `merge_points()` for the rows of a matrix, to be searched exactly
+#' @noRd
+euclidean_space <- function(x, run, arg = "x") {
+  points <- as_points(rows_by_column(x))
+  merge_points(points, "euclidean", list(search = "exact"), run, arg)
+}
+
 #' A power of two, which changes no digit, that keeps squares in range
 #'
 #' @param largest Number: the largest magnitude.
@@ -92,24 +99,4 @@ has_dense_coordinates <- function(space) {
 #' @noRd
 lengths_to <- function(space, targets, run = run_options(progress = FALSE)) {
   matrix(call_core(cpp_lengths_to(space, targets, run)), space$n_points)
-}
-
-#' Some columns of a fit's points, in its space's scale, with a row for a point
-#'
-#' @param fit A fit that is not from a `dist`.
-#' @param columns Integer.
-#' @noRd
-column_values <- function(fit, columns) {
-  space <- fit$space
-  values <- if (space$kind == "bits") {
-    bytes <- space$values[(columns - 1) %/% 8 + 1, , drop = FALSE]
-    matrix(as.integer(bytes) %/% 2^((columns - 1) %% 8) %% 2, length(columns))
-  } else {
-    as.matrix(points_by_column(space)[columns, , drop = FALSE])
-  }
-  coding <- fit$schema$coding[columns]
-  for (j in seq_along(coding)) {
-    values[j, ] <- decode_column(values[j, ], coding[[j]])
-  }
-  t(values)
 }

@@ -60,12 +60,3 @@ rows_by_name <- function(names, labels, arg) {
   }
   rows
 }
-
-#' The first few different values, as one string
-#' @noRd
-list_values <- function(values) {
-  values <- unique(as.vector(values))
-  shown <- toString(vapply(utils::head(values, 5), describe, character(1)))
-  hidden <- length(values) - 5
-  if (hidden > 0) paste(shown, "and", format_count(hidden), "more") else shown
-}

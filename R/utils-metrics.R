@@ -128,3 +128,7 @@ note_empty_rows <- function(x, arg) {
     ))
   }
 }
+
+is_angular <- function(settings) {
+  !is.null(base_metrics[[settings$metric]]$encode)
+}

@@ -1,0 +1,126 @@
+# The automatic choices for coarse columns: factors, flags, short scales, spikes
+# of one value, and rounded measurements.
+
+#' Settle `log`, `weights` and `jitter`
+#'
+#' @param columns The survey of the columns that are kept.
+#' @inheritParams choose_prep
+#' @noRd
+choose_for_table <- function(data, prep, columns, job) {
+  schema <- job$schema
+  at <- columns$at[columns$sd > 0]
+  is_level <- is_nominal(schema)[at]
+  delayedAssign("x", typical_rows(data)[, at, drop = FALSE])
+  delayedAssign("profile", profile_columns(x, job$run))
+  # The robust scale takes its own logs.
+  prep <- settle(prep, log = if (is.logical(prep$scale)) {
+    is_long <- tail_ratio(profile) > prep_rule$skewed[2]
+    column_keys(at[is_long & !is_level & columns$low[columns$sd > 0] >= 0],
+                schema)
+  })
+  if (length(at) > prep_rule$table_columns) {
+    return(prep)
+  }
+  coarse <- ramp(profile$tie_chance, prep_rule$coarse)
+  coarse[is_level | profile$n_values == 2] <- 1
+  if (all(coarse == 0, profile$n_values > nrow(x) / 2)) {
+    return(prep)
+  }
+  # The rows in comparable units, and the one of `at` that each column is from.
+  x <- fill_gaps(as.matrix(x), learn_donors(x, is_level, job$run), job$run)
+  z <- lapply(seq_along(at), function(j) {
+    if (is_level[j]) encode_levels(x[, j], common_codes(x[, j])) else x[, j]
+  })
+  source <- rep(seq_along(at), vapply(z, NCOL, 1))
+  z <- do.call(cbind, z)
+  if (!isFALSE(prep$scale)) {
+    z <- reshape_columns(z, learn_shapes(z, is_level[source], job$run))
+  }
+  weights <- rep(1, length(at))
+  if (!isFALSE(prep$scale) && identical(prep$weights, "auto")) {
+    weights <- coarse_weights(z, source, coarse, profile$tie_chance, job$run)
+    all <- replace(rep(1, schema$n_columns), at, weights)
+    if (are_keys(schema$columns)) {
+      all <- stats::setNames(all, schema$columns)[all != 1]
+    }
+    prep["weights"] <- list(if (any(weights != 1)) all)
+  }
+  # A step longer than the way to the nearest row would lay the rows in stripes.
+  # Among short scales alone most lengths tie, and rounding would rank them.
+  z <- z * rep(weights[source], each = nrow(z))
+  steps <- profile_columns(z, job$run)$step[match(seq_along(at), source)]
+  spacing <- point_radius(z, 1L, job$run)
+  is_rounded <- !is_level & profile$n_values > 2 &
+    profile$n_values <= spacing$n_points / 2
+  is_striped <- steps > spacing$radius * (1 + 1e-6) | all(coarse > 0)
+  settle(prep, jitter = column_keys(at[is_rounded & is_striped], schema))
+}
+
+#' The weight of each column
+#'
+#' At full weight a coarse column cuts every group into slices, one for each of
+#' its values. So it keeps only the share that the other columns confirm, by
+#' predicting it. Even with none, a change of value stays as long as the step to
+#' a near neighbour, so that labels can still follow it.
+#'
+#' @param z A matrix of scaled rows, and `source` the column that each of its
+#'   own comes from.
+#' @param coarse,tie_chance Numbers from 0 to 1, for each of those.
+#' @noRd
+coarse_weights <- function(z, source, coarse, tie_chance, run) {
+  n <- point_radius(z, 1L, run)$n_points
+  z <- z / max(abs(z), .Machine$double.xmin)
+  covariance <- stats::cov.wt(z, method = "ML")$cov
+  variance <- c(rowsum(diag(covariance), source))
+  if (ncol(z) > min(prep_rule$table_columns, n / 2)) {
+    return(rep(1, length(coarse)))
+  }
+  shares <- vapply(seq_along(coarse), function(j) {
+    if (coarse[j] == 0) 1 else confirmed_share(covariance, source, j, coarse, n)
+  }, numeric(1))
+  # The root mean square gap between two rows that differ in the column.
+  jump <- sqrt(2 * variance / (1 - tie_chance))
+  bearing <- (1 - coarse * (1 - sqrt(shares)))[source]
+  radius <- point_radius(z * rep(bearing, each = nrow(z)), 3L, run)$radius
+  signif(1 - coarse * (1 - pmin(pmax(sqrt(shares), radius / jump), 1)), 2)
+}
+
+#' The share of column `j`'s variance that a regression on the others explains
+#' beyond chance. A coarse column that all but repeats it confirms nothing.
+#'
+#' @param n Integer: the number of distinct rows.
+#' @noRd
+confirmed_share <- function(covariance, source, j, coarse, n) {
+  is_own <- source == j
+  explained <- function(by, noise = 0) {
+    others <- covariance[by, by, drop = FALSE]
+    others <- qr(others + diag(diag(others) * noise, sum(by)))
+    cross <- covariance[by, is_own, drop = FALSE]
+    fitted <- sum(qr.coef(others, cross) * cross, na.rm = TRUE)
+    c(share = fitted / sum(diag(covariance)[is_own]), rank = others$rank)
+  }
+  if (all(is_own) || all(covariance[is_own, is_own] == 0)) {
+    return(0)
+  }
+  copy <- coarse * vapply(seq_along(coarse), function(other) {
+    if (coarse[other] > 0) explained(source == other)[[1]]^4 else 0
+  }, numeric(1))
+  found <- explained(!is_own, (1 / pmax(1 - copy, 1e-4) - 1)[source[!is_own]])
+  chance <- (found[[2]] + prep_rule$far * sqrt(2 * found[[2]])) / n
+  if (chance < 1) max(0, (found[[1]] - chance) / (1 - chance)) else 0
+}
+
+#' The median `radius` from a point to its `k`-th nearest, which is `Inf` if
+#' there are too few, and the `n_points` that differ
+#'
+#' @param x A matrix.
+#' @noRd
+point_radius <- function(x, k, run) {
+  space <- euclidean_space(x, run)$space
+  radius <- Inf
+  if (space$n_points > k) {
+    lists <- base_lists(space, spread_points(space$n_points, 500), k, run)
+    radius <- stats::median(matrix(lists$length, k)[k, ])
+  }
+  list(radius = unscale(radius, -space$log2_scale), n_points = space$n_points)
+}

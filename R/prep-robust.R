@@ -1,0 +1,150 @@
+# `scale = "robust"`. It learns `shapes`, which has for each column:
+#   from, to  the ends of its central range
+#   bend      0 for none, or how nearly a log is taken of that range
+#   room      its spreads to one of the widest column, which measure what is far
+#   factor    what the result, which spans 4 / room, is multiplied by
+# and `evening`, from 0 for columns in their own units to 1 for equal spreads.
+
+robust_step <- list(
+  is_on = function(prep) identical(prep$scale, "robust"),
+  learn = function(data, prep, job) {
+    sources <- column_sources(prep$learned, job$schema)
+    is_level <- is_nominal(job$schema)[sources]
+    shapes <- learn_shapes(typical_rows(data), is_level, job$run)
+    if (length(sources) <= prep_rule$table_columns) {
+      note_wild_rows(data, shapes, sources, job)
+    }
+    bent <- unique(sources[shapes$bend > 0])
+    list(shapes = shapes, bent = column_keys(bent, job$schema))
+  },
+  apply = function(data, prep, job) {
+    check_prepared(reshape_columns(data$read(), prep$learned$shapes), job$arg)
+  }
+)
+
+#' How many times longer each column's upper tail is than its lower
+#'
+#' A far group lengthens a tail too, but leaves the quartiles even. In a
+#' log-normal, their ratio is about the cube root of the tails'.
+#' @noRd
+tail_ratio <- function(profile) {
+  ratio <- function(low, high) (high - profile$middle) / (profile$middle - low)
+  found <- pmin(
+    ratio(profile$low, profile$high), ratio(profile$lower, profile$upper)^3
+  )
+  replace(pmax(found, 1), is.na(found) | profile$n_values <= most_codes, 1)
+}
+
+#' @param x A matrix or `dgCMatrix` without missing values.
+#' @param is_level Logical: whether each column marks a level.
+#' @noRd
+learn_shapes <- function(x, is_level, run) {
+  profile <- profile_columns(x, run)
+  is_number <- profile$n_values > 2 & !is_level
+  spread <- profile$high / 4 - profile$low / 4
+  # In wide data many columns hardly vary, so only the widest are compared.
+  at <- utils::head(intersect(order(-spread), which(is_number)),
+                    prep_rule$components)
+  widest <- if (length(at) > 0) spread[at] else 1
+  evening <- ramp(widest[1] / widest, prep_rule$uneven)
+  if (any(evening > 0)) {
+    # A thin column of noise beside a shape says nothing about units.
+    shown <- structure_shown(as.matrix(x[, at, drop = FALSE]))
+    evening <- evening * pmax(shown, 1 - min(utils::head(shown, 2)))
+  }
+  evening <- max(evening)
+
+  # Columns that share a unit share their bend, or it would distort their shape.
+  skew <- pmin(tail_ratio(profile), prep_rule$most_skew)
+  shared <- max(stats::quantile(skew[is_number], 0.25), 1, na.rm = TRUE)
+  skew <- skew^evening * shared^(1 - evening)
+  shapes <- list(
+    from = replace(profile$low, is_level, 0),
+    to = replace(profile$high + 4 * widest[1] * (spread == 0), is_level, 1),
+    bend = is_number * (skew^(2 * ramp(skew, prep_rule$skewed)) - 1),
+    room = rep(1, ncol(x)), factor = rep(1, ncol(x))
+  )
+  sd <- survey_columns(reshape_columns(x, shapes), run)$sd
+  sd <- sd * sqrt(1 - 1 / nrow(x))
+  factor <- spread^(1 - evening) / sd^evening
+  # Two levels are as far apart as two rows typically are in a measurement.
+  sizes <- cbind(if (any(is_number)) (factor * sd)[is_number] else 1)
+  unit <- norm(sizes, "F") / sqrt(length(sizes))
+  factor[!is_number] <- unit * ifelse(is_level, 1, sqrt(2))[!is_number] / 4
+  factor[spread == 0 & !is_level] <- widest[1]^(1 - evening)
+  shapes$room[is_number] <- (widest[1] / spread[is_number])^(1 - evening)
+  shapes$factor <- factor * shapes$room
+  c(shapes, list(evening = evening, unit = unit))
+}
+
+#' From 0 for a column that may be normal and independent of the others, to 1
+#' @noRd
+structure_shown <- function(x) {
+  n <- sum(!duplicated(cpp_row_noise(x / max(abs(x)) * 1e6, 1)))
+  x <- scale(t(t(x) / apply(abs(x), 2, max)))
+  links <- abs(stats::cor(x)) - diag(ncol(x))
+  normal <- stats::cor(apply(x, 2, sort), stats::qnorm(stats::ppoints(nrow(x))))
+  # Both are about standard errors.
+  misfit <- sqrt(n * pmax(apply(links, 2, max)^2, 1 - c(normal)^2))
+  ramp(misfit, prep_rule$far * 1:2)
+}
+
+#' Values on the scale on which the widest central range is -2 to 2
+#'
+#' @param j The column of each value, or of all.
+#' @noRd
+straightened <- function(values, shapes, j) {
+  share <- (values - shapes$from[j]) / (shapes$to[j] - shapes$from[j])
+  bend <- shapes$bend[j]
+  if (any(bend > 0)) {
+    # Below its foot the log goes on as a line.
+    logs <- (log1p(bend * pmax(share, 0)) + bend * pmin(share, 0)) / log1p(bend)
+    share[bend > 0] <- logs[bend > 0]
+  }
+  (4 * share - 2) / shapes$room[j]
+}
+
+#' Values whose distance beyond `far` is replaced by `f` of it
+#' @noRd
+beyond_far <- function(z, f) {
+  at <- which(abs(z) > prep_rule$far)
+  replace(z, at, sign(z[at]) * (prep_rule$far + f(abs(z[at]) - prep_rule$far)))
+}
+
+reshape_columns <- function(x, shapes) {
+  reshape <- function(values, j) {
+    beyond_far(straightened(values, shapes, j), asinh) * shapes$factor[j]
+  }
+  if (is_sparse(x)) {
+    # Zeros stay zeros, which changes no length.
+    j <- rep(seq_len(ncol(x)), diff(x@p))
+    x@x <- reshape(x@x, j) - reshape(numeric(ncol(x)), seq_len(ncol(x)))[j]
+  } else {
+    for (j in seq_len(ncol(x))) x[, j] <- reshape(x[, j], j)
+  }
+  x
+}
+
+#' Name the rows whose value lies far beyond all others of its column
+#' @noRd
+note_wild_rows <- function(data, shapes, sources, job) {
+  columns <- survey_rows(data, job$run)
+  ends <- pmax(abs(straightened(columns$low, shapes, columns$at)),
+               abs(straightened(columns$high, shapes, columns$at)))
+  at <- which(ends > prep_rule$far^2)
+  x <- if (length(at) > 0) as.matrix(data$read()[, at, drop = FALSE])
+  places <- unlist(lapply(seq_along(at), function(j) {
+    z <- abs(straightened(x[, j], shapes, at[j]))
+    if (max(z) > prep_rule$far * max(z[z < max(z)])) {
+      paste(position("row", which.max(z), data$covariates$label), "in",
+            position("column", sources[at[j]], job$schema$columns))
+    }
+  }))
+  if (length(places) > 0) {
+    inform_fermat("wild", c(
+      "{.arg x} has {length(places)} value{?s} far beyond all others, which
+       {?was/were} pulled in: {toString(utils::head(places, 3))}.",
+      i = "Check for a slip, or for a code that means missing."
+    ))
+  }
+}
