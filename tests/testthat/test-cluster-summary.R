@@ -79,7 +79,11 @@ test_that("markers are the genes that a cluster has, at the median depth", {
   sparse <- Matrix::Matrix(counts$x, sparse = TRUE)
   found <- tidy(summary(clustered_as(sparse, counts$group)))
   expect_effects(found, scaled, counts$group)
-  expect_false(any(tapply(-round(found$effect, 9), found$cluster, is.unsorted)))
+  fold <- (found$mean + 1 / 60) / (found$mean_rest + 1 / 60)
+  expect_equal(found$fold, fold)
+  score <- found$effect *
+    ifelse(found$effect > 0, pmax((fold - 1) / (fold + 1), 0), 1)
+  expect_false(any(tapply(-round(score, 9), found$cluster, is.unsorted)))
   expect_equal(
     found$detected[1], mean(counts$x[counts$group == 1, found$column[1]] > 0)
   )
@@ -96,7 +100,7 @@ test_that("one cluster has means and no rest, and summaries are drawn", {
   expect_true("5.84" %in% text_drawn_by(plot(one)))
   three <- summary(clustered_as(iris, as.integer(iris$Species)))
   written <- text_drawn_by(plot(three, main = "Irises"))
-  expect_true(all(c("setosa 100.0%", "5.55") %in% written))
+  expect_true(all(c("100.0%", "5.55") %in% written))
   expect_fermat_error(print(three, n_columns = 0), "argument", "n_columns")
 })
 
