@@ -2,63 +2,53 @@
 # numbers, levels and counts: Cliff's delta, the chance that a row of the
 # cluster is above another row less the chance that it is below.
 
+# The gap in shares at which missing values mark a cluster.
+marking_gap <- 0.25
+
+#' Compare each of some clusters with the others of them
+#'
 #' @param table A result of `described_table()`.
 #' @param cluster Integer: each row's.
-#' @param n_clusters Integer.
-#' @return The data frame that `tidy()` of a summary gives.
+#' @param chosen Integer: the clusters.
+#' @return A list of matrices of clusters by features. A feature is the column
+#'   `at` with a `code`: 0 for its numbers, that of a level, or -1 for its
+#'   missing values. `known` counts the rows that have a value.
 #' @noRd
-column_effects <- function(table, cluster, n_clusters) {
+column_effects <- function(table, cluster, chosen) {
+  rows <- which(cluster %in% chosen)
+  group <- match(cluster[rows], chosen)
+  k <- length(chosen)
   members <- Matrix::sparseMatrix(
-    seq_along(cluster), cluster,
-    x = 1, dims = c(length(cluster), n_clusters)
+    seq_along(rows), group,
+    x = 1, dims = c(length(rows), k)
   )
-  has_levels <- vapply(table$coding, function(x) !is.null(x$levels), NA)
-  numbers <- which(!has_levels)
+  features <- function(effects, at, code) {
+    ids <- list(at = at, code = code)
+    c(effects, lapply(ids, \(id) t(array(id, rev(dim(effects$mean))))))
+  }
+  bind <- function(parts) do.call(Map, c(cbind, unname(parts)))
+  n_levels <- vapply(table$coding, function(x) length(x$levels), 0L)
+  numbers <- which(n_levels == 0)
   sizes <- stored_counts(table$x)[table$at[numbers]]
-  blocks <- split(numbers, cumsum(sizes) %/% block_values)
-  found <- c(
-    lapply(blocks, function(j) {
-      x <- sparse_input(table$x[, table$at[j], drop = FALSE])
-      if (!is.null(table$depth)) x@x <- x@x / table$depth[x@i + 1L]
-      effect_rows(number_effects(x, members), rep(j, each = n_clusters))
+  found <- bind(c(
+    list(features(share_effects(matrix(0, k, 0), 0), 0, 0)),
+    lapply(split(numbers, cumsum(sizes) %/% block_values), function(j) {
+      x <- sparse_input(table$x[rows, table$at[j], drop = FALSE])
+      if (!is.null(table$depth)) x@x <- x@x / table$depth[rows[x@i + 1L]]
+      features(number_effects(x, members), j, 0)
     }),
-    lapply(which(has_levels), function(j) {
-      levels <- table$coding[[j]]$levels
-      effect_rows(level_effects(table$x[, table$at[j]], levels, members), j)
+    lapply(which(n_levels > 0), function(j) {
+      codes <- round(table$x[rows, table$at[j]])
+      hits <- matrix(tabulate(group + k * (codes - 1), k * n_levels[j]), k)
+      features(share_effects(hits, rowSums(hits)), j, seq_len(n_levels[j]))
     })
-  )
-  none <- number_effects(members[, 0, drop = FALSE], members)
-  rows <- do.call(rbind, c(list(effect_rows(none, integer())), unname(found)))
-  rows <- cbind(cluster = rep_len(seq_len(n_clusters), nrow(rows)), rows)
-  rank_effects(rows, table)
-}
-
-#' @param effects A list of matrices of clusters by columns, and any `level`.
-#' @noRd
-effect_rows <- function(effects, at) {
-  level <- effects$level %||% rep(NA_character_, length(at))
-  effects$level <- NULL
-  data.frame(at = at, level = level, lapply(effects, function(values) {
-    replace(c(values), is.nan(values), NA)
-  }))
-}
-
-rank_effects <- function(rows, table) {
-  is_counts <- !is.null(table$depth)
-  # A marker is a gene that the cluster has, not one that it lacks.
-  size <- if (is_counts) rows$effect else abs(rows$effect)
-  # Of columns that part a cluster wholly, the one furthest from the others'.
-  gap <- abs(rows$mean - rows$mean_rest) /
-    stats::ave(rows$mean, rows$at, FUN = function(means) diff(range(means)))
-  rows <- rows[order(rows$cluster, -round(size, 12), -round(gap, 12)), ]
-  kept <- c(
-    "level", "mean", "mean_rest", if (is_counts) c("detected", "detected_rest"),
-    "effect"
-  )
-  data.frame(
-    cluster = rows$cluster, rank = sequence(tabulate(rows$cluster)),
-    column = table$names[rows$at], rows[kept], at = rows$at, row.names = NULL
-  )
+  ))
+  once <- which(found$code[1, ] <= 1)
+  n <- tabulate(group, k)
+  absent <- share_effects(n - found$known[, once, drop = FALSE], n)
+  marks <- colSums(abs(absent$effect) >= marking_gap, na.rm = TRUE) > 0
+  absent <- features(absent, found$at[1, once], -1)
+  bind(list(found, lapply(absent, function(x) x[, marks, drop = FALSE])))
 }
 
 #' @param x A `dgCMatrix`, which may have missing values.
@@ -69,7 +59,6 @@ number_effects <- function(x, members) {
     x@x <- as.double(values)
     unname(as.matrix(Matrix::crossprod(members, x)))
   }
-  rest <- function(sums) t(colSums(sums) - t(sums))
   is_known <- is.finite(x@x)
   known <- Matrix::colSums(members) - sums(!is_known)
   filled <- sums(is_known)
@@ -78,11 +67,30 @@ number_effects <- function(x, members) {
   lead <- sums(leads$stored) + t(t(known - filled) * leads$zero)
   list(
     mean = totals / known * nrow(x),
-    mean_rest = rest(totals) / rest(known) * nrow(x),
-    detected = filled / known, detected_rest = rest(filled) / rest(known),
-    effect = lead / known / rest(known)
+    mean_rest = others_sum(totals) / others_sum(known) * nrow(x),
+    detected = filled / known,
+    detected_rest = others_sum(filled) / others_sum(known),
+    effect = lead / known / others_sum(known), known = known
   )
 }
+
+#' The same for what a row has or lacks, whose delta is a difference in shares
+#'
+#' @param hits A matrix of clusters by features: how many rows have each.
+#' @param known Numbers: of how many rows in each cluster.
+#' @noRd
+share_effects <- function(hits, known) {
+  known <- array(known, dim(hits))
+  own <- hits / known
+  others <- others_sum(hits) / others_sum(known)
+  list(
+    mean = own, mean_rest = others, detected = own, detected_rest = others,
+    effect = own - others, known = known
+  )
+}
+
+# For each row of a matrix, the sum of the other rows.
+others_sum <- function(sums) t(colSums(sums) - t(sums))
 
 #' How many of its column's values each value is above, less how many it is
 #' below, without making the zeros
@@ -107,22 +115,4 @@ value_leads <- function(x, is_known, zeros) {
     stored = replace(numeric(length(is_known)), sorted, lead),
     zero = 2 * tabulate(column[values < 0], ncol(x)) - sizes
   )
-}
-
-#' Each cluster's most telling level. Its effect is the difference in shares.
-#'
-#' @param codes The number of each row's level, or `NA`.
-#' @param levels Character.
-#' @noRd
-level_effects <- function(codes, levels, members) {
-  known <- which(codes %in% seq_along(levels))
-  effects <- number_effects(Matrix::sparseMatrix(
-    seq_along(known), codes[known],
-    x = 1, dims = c(length(known), length(levels))
-  ), members[known, , drop = FALSE])
-  # Of two levels, name the one that the cluster has.
-  size <- abs(effects$effect) + 1e-9 * effects$mean
-  size[is.na(size)] <- effects$mean[is.na(size)]
-  best <- cbind(seq_len(ncol(members)), max.col(size, "first"))
-  c(lapply(effects, `[`, best), list(level = levels[best[, 2]]))
 }

@@ -39,7 +39,7 @@ autoplot.fermat_cluster <- function(object, by = NULL, ..., columns = NULL,
     point_layers(rows, coloring) +
     mark_layers(result, rows) +
     ggplot2::labs(x = colnames(xy)[1], y = colnames(xy)[2]) +
-    axis_layers(xy)
+    axis_layers(xy, if (has_groups) log_ticks(xy))
 }
 
 #' @exportS3Method ggplot2::autoplot
@@ -75,14 +75,21 @@ own_coloring <- function(result) {
 }
 
 #' The aspect and the ticks that `plot()` gives these coordinates, as a list
+#'
+#' @param logs `NULL`, or a result of `log_ticks()`.
 #' @noRd
-axis_layers <- function(xy) {
+axis_layers <- function(xy, logs) {
   scales <- list(ggplot2::scale_x_continuous, ggplot2::scale_y_continuous)
   ticks <- attr(xy, "ticks")
   c(
     lapply(which(lengths(ticks) > 0), function(side) {
       at <- ticks[[side]]
       scales[[side]](breaks = unname(at), labels = names(at))
+    }),
+    lapply(which(lengths(logs) > 0), function(side) {
+      at <- replace(logs[[side]], names(logs[[side]]) == "0", 0)
+      trans <- if (at[1] == 0) "log1p" else "log10"
+      scales[[side]](breaks = unname(at), labels = names(at), trans = trans)
     }),
     if (!is.na(aspect_of(xy))) list(ggplot2::coord_fixed())
   )

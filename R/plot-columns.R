@@ -60,7 +60,7 @@ column_view <- function(fit, at, data, arg = "columns") {
   }
   structure(
     cbind(unname(axes[[1]]$values), unname(axes[[2]]$values)),
-    dimnames = list(NULL, c(axes[[1]]$name, axes[[2]]$name)),
+    dimnames = list(NULL, readable(c(axes[[1]]$name, axes[[2]]$name))),
     is_free = TRUE, ticks = lapply(axes, `[[`, "ticks")
   )
 }
@@ -92,11 +92,59 @@ column_axis <- function(at, fit, data, arg) {
 
 column_ticks <- function(values, coding) {
   if (!is.null(coding$levels)) {
-    return(stats::setNames(seq_along(coding$levels), coding$levels))
+    return(stats::setNames(seq_along(coding$levels), readable(coding$levels)))
   }
   ends <- as_typed(range(values, na.rm = TRUE), coding)
   if (is.object(ends)) {
     ticks <- pretty(ends)
     stats::setNames(as.double(ticks), format(ticks))
   }
+}
+
+#' The log axes of a view of columns
+#'
+#' A column has a long tail if it has no negative values, and the median of the
+#' positive ones lies in the first tenth of a plain axis, but beyond the first
+#' fifth of a log axis.
+#'
+#' @param xy A result of `row_coordinates()`.
+#' @return For each axis, `NULL` or its ticks, named by their labels. One for
+#'   zeros is below all other values.
+#' @noRd
+log_ticks <- function(xy) {
+  lapply(1:2, function(j) {
+    values <- xy[is.finite(xy[, j]), j]
+    # Undoing a preparation leaves zeros with rounding errors.
+    is_zero <- abs(values) <= 1e-13 * max(abs(values), 0)
+    ends <- stats::quantile(values[!is_zero], 0:2 / 2, names = FALSE)
+    place <- function(ends) (ends[2] - ends[1]) / (ends[3] - ends[1])
+    is_plain <- is.na(aspect_of(xy)) && is.null(attr(xy, "ticks")[[j]])
+    if (isTRUE(is_plain && ends[1] > 0 && place(ends) < 0.1 &&
+                 place(log(ends)) > 0.2)) {
+      logs <- log10(ends[-2])
+      at <- grDevices::axisTicks(logs, log = TRUE)
+      if (diff(logs) > 3) at <- at[round(log10(at), 9) %% 1 == 0]
+      names(at) <- vapply(at, format, "", big.mark = ",", scientific = 3)
+      c(`0` = if (any(is_zero)) 10^(logs[1] - diff(logs) / 10), at)
+    }
+  })
+}
+
+#' A view whose long tails are logs, with the flags `is_log` of its axes
+#' @noRd
+log_view <- function(xy) {
+  ticks <- log_ticks(xy)
+  for (j in which(lengths(ticks) > 0)) {
+    zero <- max(ticks[[j]]["0"], 0, na.rm = TRUE)
+    xy[, j] <- log10(pmax(xy[, j], zero))
+    attr(xy, "ticks")[[j]] <- log10(ticks[[j]])
+  }
+  structure(xy, is_log = lengths(ticks) > 0)
+}
+
+#' Let what the user adds to a plot of `log_view()` be in the columns' units
+#' @noRd
+declare_log_axes <- function(is_log) {
+  frame <- graphics::par("usr")
+  graphics::par(xlog = is_log[1], ylog = is_log[2], usr = frame)
 }

@@ -9,6 +9,9 @@
 #' learner's groups, the discriminant axes, the unrolled surface or a map take
 #' its place.
 #'
+#' In a plot of clusters or classes, a column with a long tail gets a log axis,
+#' with any zeros at its start. `log = ""`, `xlim` or `ylim` keeps plain axes.
+#'
 #' Only a clustering keeps its data. Other results undo the preparation, so
 #' `columns` and `along` show only the part of a column that components kept.
 #'

@@ -38,7 +38,14 @@ group_key <- function(levels, title) {
 #' @param labels Character, cut to a length that a key can hold.
 #' @noRd
 short_labels <- function(labels) {
-  vapply(labels, toString, "", width = 28, USE.NAMES = FALSE)
+  vapply(readable(labels), toString, "", width = 28, USE.NAMES = FALSE)
+}
+
+# Text that is invalid in its encoding is most often Latin-1, read as UTF-8.
+readable <- function(text) {
+  text <- as.character(text)
+  is_invalid <- !validEnc(text) | Encoding(text) == "bytes"
+  replace(text, is_invalid, iconv(text[is_invalid], "latin1", "UTF-8"))
 }
 
 text_inches <- function(text) {

@@ -35,6 +35,7 @@ format_head <- function(values, most = 12) {
 #' @param columns,map The user's arguments.
 #' @param data `NULL`, or the rows as `read_sample()` gives them.
 #' @param apart `NULL`, or a factor whose groups the default view shows apart.
+#'   With it, columns with long tails get log axes.
 #' @param key_title `NULL` or a string.
 #' @param key_log A flag: whether numbers get a logarithmic scale.
 #' @param marked `NULL`, or rows to ring, such as medoids or labelled rows.
@@ -46,6 +47,8 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
                          key_title = NULL, key_log = FALSE, marked = NULL,
                          marked_by = by[marked]) {
   xy <- row_coordinates(fit, columns, map, data, apart)
+  has_own_axes <- any(c("xlim", "ylim", "log", "asp") %in% ...names())
+  if (!is.null(apart) && !has_own_axes) xy <- log_view(xy)
   key <- if (nlevels(by) > 0) {
     group_key(levels(by), key_title)
   } else if (is.numeric(by) && any(is.finite(by))) {
@@ -60,6 +63,7 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
     fill <- if (is.null(key)) "white" else key$color(marked_by)
     mark_rows(xy, marked, fill, cex = if (length(marked) > 30) 1.2 else 1.8)
   }
+  if (any(attr(xy, "is_log"))) declare_log_axes(attr(xy, "is_log"))
   invisible(xy)
 }
 

@@ -2,50 +2,70 @@
 #' @export
 plot.summary.fermat_cluster <- function(x, ..., n_columns = NULL) {
   check_named(...)
-  rows <- x$columns
-  n_clusters <- nrow(x$clusters)
-  if (nrow(rows) == 0) {
+  clusters <- x$clusters
+  n_clusters <- nrow(clusters)
+  if (nrow(x$columns) == 0) {
     abort_fermat("argument", "{.arg x} has no columns to draw. Pass some to
       {.fn summary} as {.arg data}.")
   }
   # About as many lines as a page holds.
-  n_columns <- check_whole(n_columns %||% max(24 %/% n_clusters, 1))
-  at <- unique(x$at[rows$rank <= n_columns])
-  shown <- which(x$at %in% at)
-  names <- short_labels(rows$column[match(at, x$at)])
+  n_columns <- check_whole(n_columns %||% max(18 %/% n_clusters, 1))
+  leading <- leading_effects(x, n_columns)
+  # Either of two levels tells the other's share.
+  is_binary <- leading$n_levels == 2 & leading$code > 0
+  leading <- leading[!duplicated(ifelse(is_binary, leading$at, NA), NA), ]
+  leading <- leading[order(match(leading$at, leading$at)), ]
+  feature <- function(rows) paste(rows$at, rows$code)
+  rows <- x$effects[is.na(x$effects$sibling) & x$effects$at %in% leading$at, ]
+  lines <- intersect(feature(leading), feature(rows))
+  rows <- rows[feature(rows) %in% lines, ]
+  first <- rows[match(lines, feature(rows)), ]
+  names <- c("Rows", effect_labels(first))
   margin <- min(text_inches(names) + 0.3, graphics::par("fin")[1] / 2)
   withr::local_par(mai = replace(graphics::par("mai"), 2, margin))
-  draw_effect_frame(n_clusters, names, ...)
-  text <- shown_means(x, shown, "mean")
-  level <- rows$level[shown]
-  text <- ifelse(is.na(level), text, paste(short_labels(level), text))
+  cex <- key_cex * min((margin - 0.3) / text_inches(names), 1)
+  draw_effect_frame(c(levels(clusters$cluster), "All"), names, cex, ...)
+  last <- n_clusters + 1
   draw_effect_cells(
-    as.integer(rows$cluster[shown]), match(x$at[shown], at), rows$effect[shown],
-    text
+    c(match(rows$cluster, clusters$cluster), rep(last, length(lines)), 1:last),
+    c(match(feature(rows), lines), seq_along(lines), rep(0, last)) + 1,
+    c(rows$effect, numeric(length(lines) + last)),
+    c(
+      shown_means(rows, "mean"), shown_means(first, "overall"),
+      vapply(c(clusters$size, sum(clusters$size)), format_count, "")
+    )
   )
   invisible(x)
 }
 
-draw_effect_frame <- function(n_clusters, names, ..., xlab = "Cluster",
+#' @param .heads,.names Character: of the columns and of the lines.
+#' @param .cex A number: the largest size of the names.
+#' @noRd
+draw_effect_frame <- function(.heads, .names, .cex, ..., xlab = "Cluster",
                               ylab = "") {
   plot(
     NA, ...,
-    xlim = c(0, n_clusters) + 0.5, ylim = c(length(names), 0) + 0.5,
+    xlim = c(0, length(.heads)) + 0.5, ylim = c(length(.names), 0) + 0.5,
     xaxs = "i", yaxs = "i", axes = FALSE, xlab = xlab, ylab = ylab
   )
-  graphics::axis(1, seq_len(n_clusters), tick = FALSE, line = -0.7)
-  graphics::axis(
-    2, seq_along(names), names,
-    tick = FALSE, las = 1, line = -0.7, cex.axis = key_cex, gap.axis = -0.2
-  )
-  graphics::mtext(
-    "Means. Red is above the other rows, and blue below.",
-    line = 0.2, cex = key_cex * graphics::par("cex")
-  )
+  # `axis()` would leave out labels that touch.
+  write <- function(text, side, cex, ...) {
+    cex <- cex * graphics::par("cex")
+    graphics::mtext(text, side, line = 0.3, cex = cex, ...)
+  }
+  write(.heads, 1, fitting_cex(.heads), at = seq_along(.heads))
+  write(.names, 2, min(.cex, fitting_cex("")), at = seq_along(.names), las = 1)
+  write("Means. Red is above the others, blue below.", 3, key_cex, adj = 1)
+}
+
+# The size at which each text fits a cell of one unit.
+fitting_cex <- function(text) {
+  height <- abs(graphics::strheight("M"))
+  pmin(key_cex, 0.88 / graphics::strwidth(text), 0.7 / height)
 }
 
 #' @param x,y Integer: the places of the cells.
-#' @param text Character, written if it can be made to fit.
+#' @param text Character.
 #' @noRd
 draw_effect_cells <- function(x, y, effect, text) {
   effect[is.na(effect)] <- 0
@@ -54,12 +74,8 @@ draw_effect_cells <- function(x, y, effect, text) {
     x - 0.5, y - 0.5, x + 0.5, y + 0.5,
     col = palette[round(20 * effect) + 21], border = "white"
   )
-  cex <- pmin(
-    key_cex, 0.92 / graphics::strwidth(text),
-    0.7 / abs(graphics::strheight("M"))
-  )
   graphics::text(
-    x, y, ifelse(cex < 0.45, "", text),
-    cex = cex, col = ifelse(abs(effect) > 0.6, "white", "black")
+    x, y, text,
+    cex = fitting_cex(text), col = ifelse(abs(effect) > 0.6, "white", "black")
   )
 }

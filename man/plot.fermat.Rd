@@ -61,6 +61,9 @@ Two columns are drawn as they are, more on their principal components, and a
 learner's groups, the discriminant axes, the unrolled surface or a map take
 its place.
 
+In a plot of clusters or classes, a column with a long tail gets a log axis,
+with any zeros at its start. \code{log = ""}, \code{xlim} or \code{ylim} keeps plain axes.
+
 Only a clustering keeps its data. Other results undo the preparation, so
 \code{columns} and \code{along} show only the part of a column that components kept.
 }

@@ -7,7 +7,7 @@
 \alias{plot.summary.fermat_cluster}
 \title{What tells each cluster from the rest}
 \usage{
-\method{summary}{fermat_cluster}(object, data = NULL, ...)
+\method{summary}{fermat_cluster}(object, data = NULL, ..., between = NULL)
 
 \method{tidy}{summary.fermat_cluster}(x, ...)
 
@@ -24,34 +24,46 @@ holds only components.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
+\item{between}{\code{NULL}, or two or more clusters to compare with one another,
+leaving out all other rows.}
+
 \item{n_columns}{How many columns to show for each cluster.}
 }
 \value{
 A list of class \code{summary.fermat_cluster}:
 \itemize{
-\item \code{clusters}: each cluster's \code{size} and \code{stability}.
+\item \code{clusters}: each cluster's \code{size}, \code{share} and \code{stability}.
 \item \code{columns}, which \code{tidy()} gives: each \code{cluster} and \code{column} with its
 \code{rank}, \code{level}, \code{mean}, \code{mean_rest} and \code{effect}, and for counts the
-shares \code{detected}.
+\code{fold} and the shares of cells, \code{detected} and \code{detected_rest}.
+\item \code{siblings}: the ten leading columns for each \code{cluster} and \code{sibling},
+which is then the rest. \code{NULL} for fewer than three clusters.
 \item \code{batches}, \code{moved}: the rows by cluster and batch, and how far each batch
 was moved, in radii of the data. Distrust a cluster from one batch.
 }
 }
 \description{
 Ranks the columns by how well each parts a cluster from all other rows, and
-gives both sides' means in the columns' own units.
+from each of its siblings: the one to three clusters most like it in those
+columns. It gives both sides' means in the columns' own units.
 }
 \details{
 The \code{effect} is Cliff's delta: the chance that a row of the cluster is above
 another row, less the chance that it is below. At 1 or -1 the column alone
 parts them. A factor is described by the share of its most telling level.
-Counts are scaled to the median total, and raised genes come first. Missing
-values are left out. There are no p-values: even clusters of noise differ in
-the columns that they came from.
+Missing values are left out of means. Where a cluster's share of them differs
+from the others' by 0.25, the column gets a second row, of level
+\code{"(missing)"}. There are no p-values: even clusters of noise differ in the
+columns that they came from.
+
+Counts are scaled to the median total. \code{fold} is the ratio of the means, each
+raised by 1 / rows. Raised genes come first, in the order of
+\code{effect * (fold - 1) / (fold + 1)}, so that specific markers lead.
 }
 \examples{
 groups <- fermat_cluster(iris[1:4], 3)
 summary(groups)
+summary(groups, between = c(2, 3))
 plot(summary(groups))
 tidy(summary(groups, iris["Species"]))
 }

@@ -124,3 +124,128 @@ test_that("a summary shows each cluster's batches, and how far they moved", {
   expect_gt(described$moved[["two"]], described$moved[["one"]])
   expect_output(print(described), "radius: two.*from one 75.0%, two 25.0%")
 })
+
+# Two families of two clusters. `twin` parts the first, and `size` the second.
+families <- function(groups) {
+  n <- length(groups)
+  data.frame(
+    a = rnorm(n, 9 * (groups > 2)), b = rnorm(n, 9 * (groups > 2)),
+    kind = ifelse(groups > 2, "far", "near"),
+    size = rnorm(n, 5 * (groups == 4)),
+    twin = ifelse(groups == 1, "left", ifelse(groups == 2, "right", "none"))
+  )
+}
+
+test_that("a cluster is told from its sibling, for any order of the rows", {
+  set.seed(5)
+  groups <- rep(1:4, c(30, 20, 25, 15))
+  x <- families(groups)
+  described <- summary(clustered_as(x, groups))
+  siblings <- described$siblings
+  first <- siblings[siblings$rank == 1, ]
+  expect_identical(as.integer(first$sibling), c(2L, 1L, 4L, 3L))
+  expect_identical(first$column, c("twin", "twin", "size", "size"))
+  expect_effects(
+    siblings[siblings$cluster %in% 3:4, ], x[groups > 2, ], groups[groups > 2]
+  )
+  expect_output(print(described), "vs 1: twin = right +100.0% +0.0% +\\+1.00")
+  turned <- rev(seq_along(groups))
+  bare <- clustered_as(dist(x$a[turned]), groups[turned], FALSE)
+  data <- data.frame(x[turned, ], row.names = NULL)
+  expect_equal(summary(bare, data)$siblings, siblings)
+  expect_null(summary(clustered_as(x, pmin(groups, 2)))$siblings)
+})
+
+test_that("`between` compares some clusters with one another alone", {
+  set.seed(6)
+  groups <- rep(1:4, c(30, 20, 25, 15))
+  x <- families(groups)
+  result <- clustered_as(x, groups)
+  for (between in list(c(4, 2), c("1", "3", "4"), factor(c(3, 4, 4)))) {
+    described <- summary(result, between = between)
+    own <- groups %in% between
+    found <- tidy(described)
+    found$cluster <- as.character(found$cluster)
+    expect_setequal(found$cluster, as.character(between))
+    expect_effects(found, x[own, ], groups[own])
+    expect_identical(described$clusters$size, as.vector(table(groups[own])))
+    expect_output(print(described), "Cluster 4: 15 rows \\(16.7%")
+    expect_true(as.character(sum(own)) %in% text_drawn_by(plot(described)))
+  }
+  bad <- list(2, c(2, 2), c(1, 5), c(1, NA), c(1, 2.5), "{a}", list(1, 2), TRUE)
+  for (between in bad) {
+    expect_fermat_error(summary(result, between = between), "argument", "betw")
+  }
+})
+
+test_that("missing values are reported where they mark a cluster", {
+  set.seed(7)
+  groups <- rep(1:4, 20)
+  x <- families(groups)
+  x$a[groups == 3] <- NA
+  x$twin[which(groups == 2)[1:8]] <- NA
+  x$b[1:5] <- NA
+  for (metric in c("euclidean", "gower")) {
+    described <- summary(clustered_as(x, groups, metric = metric))
+    found <- tidy(described)
+    absent <- found[found$level %in% "(missing)", ]
+    expect_setequal(absent$column, c("a", "twin"))
+    absent$level <- NA
+    expect_effects(absent, is.na(x), groups)
+    expect_output(print(described, n_columns = 1), "twin = .missing. +40.0%")
+    expect_false(any(is.nan(found$mean)))
+  }
+})
+
+test_that("a specific marker leads a gene that all cells have", {
+  set.seed(8)
+  groups <- rep(1:3, 40)
+  counts <- matrix(rpois(120 * 60, 3), 120, dimnames = list(NULL, 1:60))
+  counts[, 1] <- rpois(120, ifelse(groups == 1, 60, 30))
+  counts[, 2] <- rpois(120, ifelse(groups == 1, 1.5, 0))
+  result <- clustered_as(Matrix::Matrix(counts, sparse = TRUE), groups)
+  found <- tidy(summary(result))
+  expect_identical(found$column[1:2], c("2", "1"))
+  expect_gt(found$effect[2], found$effect[1])
+  expect_true(all(is.finite(found$fold)))
+  depth <- rowSums(counts) / median(rowSums(counts))
+  pair <- tidy(summary(result, between = 1:2))
+  expect_effects(pair, (counts / depth)[groups < 3, ], groups[groups < 3])
+})
+
+test_that("a line of the plot has one level, and every cell has its value", {
+  groups <- rep(1:3, c(10, 20, 30))
+  long <- paste(strrep("A long answer, ", 5), c("first", "second", "third"))
+  x <- data.frame(answer = long[groups], value = seq_along(groups))
+  drawn <- drawn_by(plot(summary(clustered_as(x, groups), x)))
+  lines <- drawn[names(drawn) == "C_mtext"][[2]][[1]]
+  cells <- drawn$C_text
+  written <- tapply(cells[[2]], cells[[1]][c("y", "x")], identity)
+  line <- function(name) unname(written[grep(name, lines), ])
+  expect_identical(line("Rows"), c("10", "20", "30", "60"))
+  expect_identical(line("= A.*second"), c("0.0%", "100.0%", "0.0%", "33.3%"))
+  expect_identical(line("value"), c("5.5", "20.5", "45.5", "30.5"))
+})
+
+test_that("any text can name a column or a level", {
+  latin <- c("gr\xf6\xdfe", "caf\xe9")
+  groups <- rep(1:2, 15)
+  for (encoding in c("unknown", "latin1")) {
+    Encoding(latin) <- encoding
+    x <- data.frame(groups + 1:30 / 99, c(latin[2], "{tea}")[groups])
+    names(x) <- c(latin[1], "{drink}")
+    result <- clustered_as(x, groups)
+    for (described in list(summary(result), summary(result, x))) {
+      expect_output(print(described), "gr.+e .*\\{drink\\} = caf")
+      expect_true("100.0%" %in% text_drawn_by(plot(described)))
+      expect_true(latin[1] %in% tidy(described)$column)
+    }
+    expect_no_error(drawn_by(plot(result, columns = 1:2)))
+  }
+})
+
+test_that("a stability that is not known is not printed", {
+  result <- clustered_as(iris, rep(1, 150))
+  result$stability <- NA_real_
+  expect_output(print(summary(result)), "150 rows \\(100.0%\\)\n")
+})

@@ -64,3 +64,40 @@ test_that("the default view shows groups apart", {
   expect_gt(agreement(rings, side), 0.9)
   expect_identical(.Random.seed, seed)
 })
+
+test_that("clusters are drawn with a log axis for a long tail", {
+  table <- withr::with_seed(4, customers(200))
+  table$debt <- replace(table$income, 1:50, 0)
+  table$gain <- table$income - 20000
+  result <- quietly(fermat_cluster(table, 2))
+  draw <- function(column, ...) plot(result, columns = c("age", column), ...)
+  expect_equal(
+    points_drawn(draw("income")), cbind(table$age, log10(table$income))
+  )
+  expect_equal(points_drawn(draw("gain"))[, 2], table$gain)
+  expect_equal(points_drawn(draw("income", log = ""))[, 2], table$income)
+  expect_equal(points_drawn(draw("income", ylim = 0:1))[, 2], table$income)
+
+  drawn <- drawn_by(draw("debt"))
+  axis <- utils::tail(drawn[names(drawn) == "C_axis"], 1)[[1]]
+  ticks <- stats::setNames(axis[[2]], axis[[3]])
+  heights <- drawn$C_plotXY[[1]]$y
+  expect_equal(ticks[["10,000"]], 4)
+  expect_equal(heights, c(rep(ticks[["0"]], 50), log10(table$debt[-(1:50)])))
+  expect_lt(ticks[["0"]], min(heights[-(1:50)]))
+
+  # What is added to the plot is in the column's unit.
+  withr::local_pdf(NULL)
+  draw("income")
+  expect_equal(grconvertY(range(table$income), to = "npc"), c(1, 26) / 27)
+  draw("gain")
+  expect_false(par("ylog"))
+
+  skip_if_not_installed("ggplot2")
+  plot <- ggplot2::autoplot(result, columns = c("debt", "income"))
+  expect_equal(plot$data$y, table$income)
+  expect_equal(
+    as.list(ggplot2::layer_data(plot)[c("x", "y")]),
+    list(x = log1p(table$debt), y = log10(table$income))
+  )
+})
