@@ -70,9 +70,9 @@ sibling_effects <- function(effects, table, cluster, chosen) {
   both <- lapply(asplit(pairs, 1), sort)
   found <- lapply(unique(both), function(two) {
     rows <- rank_effects(column_effects(table, cluster, two), table, two)
-    rows[which(rows$rank <= 10), ]
+    rows[which(rows$rank <= 10 & !is.na(rows$effect)), ]
   })
   do.call(rbind, Map(function(rows, own, other) {
-    cbind(rows[rows$cluster == own, ], sibling = other)
+    cbind(rows, sibling = rep(other, nrow(rows)))[rows$cluster == own, ]
   }, found[match(both, unique(both))], pairs[, 1], pairs[, 2]))
 }

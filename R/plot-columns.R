@@ -131,9 +131,11 @@ log_ticks <- function(xy) {
 }
 
 #' A view whose long tails are logs, with the flags `is_log` of its axes
+#'
+#' @param given Character: the names of the user's graphical parameters.
 #' @noRd
-log_view <- function(xy) {
-  ticks <- log_ticks(xy)
+log_view <- function(xy, given) {
+  ticks <- if (!any(c("xlim", "ylim", "log", "asp") %in% given)) log_ticks(xy)
   for (j in which(lengths(ticks) > 0)) {
     zero <- max(ticks[[j]]["0"], 0, na.rm = TRUE)
     xy[, j] <- log10(pmax(xy[, j], zero))
@@ -146,5 +148,5 @@ log_view <- function(xy) {
 #' @noRd
 declare_log_axes <- function(is_log) {
   frame <- graphics::par("usr")
-  graphics::par(xlog = is_log[1], ylog = is_log[2], usr = frame)
+  if (any(is_log)) graphics::par(xlog = is_log[1], ylog = is_log[2], usr = frame)
 }

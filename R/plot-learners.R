@@ -47,8 +47,7 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
                          key_title = NULL, key_log = FALSE, marked = NULL,
                          marked_by = by[marked]) {
   xy <- row_coordinates(fit, columns, map, data, apart)
-  has_own_axes <- any(c("xlim", "ylim", "log", "asp") %in% ...names())
-  if (!is.null(apart) && !has_own_axes) xy <- log_view(xy)
+  if (!is.null(apart)) xy <- log_view(xy, ...names())
   key <- if (nlevels(by) > 0) {
     group_key(levels(by), key_title)
   } else if (is.numeric(by) && any(is.finite(by))) {
@@ -63,7 +62,7 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
     fill <- if (is.null(key)) "white" else key$color(marked_by)
     mark_rows(xy, marked, fill, cex = if (length(marked) > 30) 1.2 else 1.8)
   }
-  if (any(attr(xy, "is_log"))) declare_log_axes(attr(xy, "is_log"))
+  declare_log_axes(attr(xy, "is_log"))
   invisible(xy)
 }
 
