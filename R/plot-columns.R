@@ -148,5 +148,7 @@ log_view <- function(xy, given) {
 #' @noRd
 declare_log_axes <- function(is_log) {
   frame <- graphics::par("usr")
-  if (any(is_log)) graphics::par(xlog = is_log[1], ylog = is_log[2], usr = frame)
+  if (any(is_log)) {
+    graphics::par(xlog = is_log[1], ylog = is_log[2], usr = frame)
+  }
 }
