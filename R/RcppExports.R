@@ -237,12 +237,16 @@ cpp_peaks <- function(graph, downhill, mass, run) {
     .Call(`_fermat_cpp_peaks`, graph, downhill, mass, run)
 }
 
-cpp_valley_groups <- function(terrain, run) {
-    .Call(`_fermat_cpp_valley_groups`, terrain, run)
+cpp_valley_trees <- function(terrain, run) {
+    .Call(`_fermat_cpp_valley_trees`, terrain, run)
 }
 
-cpp_valley_tree <- function(terrain, group, run) {
-    .Call(`_fermat_cpp_valley_tree`, terrain, group, run)
+cpp_valleys <- function(terrain, sides, run) {
+    .Call(`_fermat_cpp_valleys`, terrain, sides, run)
+}
+
+cpp_agreed_heights <- function(orders, gaps, run) {
+    .Call(`_fermat_cpp_agreed_heights`, orders, gaps, run)
 }
 
 cpp_cache <- function(object) {

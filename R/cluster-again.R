@@ -2,27 +2,31 @@
 
 #' @param result An opened clustering.
 #' @param allowed A result of `check_counts()`.
-#' @param run A result of `run_options()`.
 #' @noRd
-cut_again <- function(result, allowed, run) {
+cut_again <- function(result, allowed, min_size, run) {
   tree <- result$tree
-  if (is.null(tree$valleys)) {
+  fit <- result$fit
+  if (result$method != "auto") {
     abort_fermat("argument", c(
       "{.arg x} is a clustering by {.val {result$method}}, which cannot be cut
        again.",
       i = "Use {.code fermat_cluster(x$fit)}."
     ))
   }
-  fit <- result$fit
   check_enough_points(fit, allowed)
-  graph <- cluster_graph(fit, run)
-  if (isTRUE(2 * allowed[1] > length(tree$order)) && is_on_leaves(tree, fit)) {
-    tree <- valley_tree(graph, allowed, NULL, run)
+  if (!is.null(result$splits)) {
+    inform_fermat("splits", c(
+      "The tree is cut anew, which undoes the splits made with {.arg within}.",
+      i = "To keep them, split further with {.arg within}."
+    ))
   }
-  new_clustering(
-    cut_fields(tree, graph, allowed, run),
-    graph, result$data, result$novelty_model
-  )
+  is_fine_enough <- !is.null(tree$runs) &&
+    !(isTRUE(2 * allowed[1] > length(tree$order)) && is_on_leaves(tree, fit))
+  if (!is_fine_enough) {
+    return(cluster_by_consensus(result, allowed, min_size, NULL, run))
+  }
+  fields <- cut_fields(tree, fit, allowed, min_size %||% 1L, run)
+  new_clustering(fields, fit, result$data, result$novelty_model)
 }
 
 #' Cluster the rows of each of some clusters on their own
@@ -34,13 +38,7 @@ cut_again <- function(result, allowed, run) {
 #' @param within The user's value.
 #' @inheritParams cut_again
 #' @noRd
-split_within <- function(result, allowed, within, run) {
-  if (is.null(result$levels)) {
-    abort_fermat("argument", c(
-      "{.arg x} was saved before clusters could be split.",
-      i = "Cluster the data again."
-    ))
-  }
+split_within <- function(result, allowed, min_size, within, run) {
   within <- check_within(within, result$n_clusters)
   splits <- result$splits %||%
     list(before = result$cluster, medoids = result$medoids)
@@ -48,13 +46,14 @@ split_within <- function(result, allowed, within, run) {
   valleys <- NULL
   for (id in within) {
     rows <- which(result$cluster == id)
-    part <- cluster_rows(result, rows, allowed, id, run)
+    part <- cluster_rows(result, rows, allowed, min_size, id, run)
     if (is.null(part)) next
     numbers <- c(id, length(result$medoids) + seq_len(part$n_clusters - 1))
     result$cluster[rows] <- numbers[part$cluster]
     result$strength[rows] <- result$strength[rows] * part$strength
     result$medoids[numbers] <- rows[part$medoids]
-    result$stability[numbers] <- pmin(result$stability[id], part$stability)
+    result$stability[numbers] <-
+      pmin(result$stability[id], part$stability, na.rm = TRUE)
     valleys <- rbind(valleys, own_evidence(part))
     part$data <- NULL
     splits$parts <- c(splits$parts, list(list(
@@ -70,7 +69,7 @@ split_within <- function(result, allowed, within, run) {
   result$levels <- cbind(coarser, result$cluster)
   colnames(result$levels)[ncol(result$levels)] <- result$n_clusters
   result$evidence <- rbind(result$evidence[is_coarser, ], data.frame(
-    n_clusters = result$n_clusters, lapply(valleys[-1], min, na.rm = TRUE)
+    n_clusters = result$n_clusters, lapply(valleys[-1], function(x) sort(x)[1])
   ))
   result$splits <- splits
   result
@@ -84,7 +83,7 @@ own_evidence <- function(result) {
 #'
 #' @param id Integer: the cluster, for messages.
 #' @noRd
-cluster_rows <- function(result, rows, allowed, id, run) {
+cluster_rows <- function(result, rows, allowed, min_size, id, run) {
   fit <- result$fit
   n_points <- length(unique(fit$point_of_row[rows]))
   if (isTRUE(allowed[1] > n_points)) {
@@ -95,14 +94,15 @@ cluster_rows <- function(result, rows, allowed, id, run) {
     suppressMessages(classes = "fermat_message", {
       own <- connected_fit(draft_of_rows(fit, result$data, rows, run), run)
       data <- result$data[rows, , drop = FALSE]
-      cluster_by_valleys(own, data, allowed, NULL, run)
+      input <- list(fit = own, data = data)
+      cluster_by_consensus(input, allowed, min_size, NULL, run)
     })
   }
   if (isTRUE(part$n_clusters > 1)) {
     return(part)
   }
   inform_fermat("whole", c(
-    "Cluster {id} stays whole: no valley of density parts its rows.",
+    "Cluster {id} stays whole: its rows cannot be told from one cloud.",
     i = "Give {.arg n_clusters} to cut it all the same."
   ))
   NULL
@@ -113,7 +113,10 @@ cluster_rows <- function(result, rows, allowed, id, run) {
 draft_of_rows <- function(fit, data, rows, run) {
   settings <- changed_settings(fit, disconnected = "connect")
   if (is.null(data)) {
-    return(subset_draft(with_parts(fit, settings = settings), rows, run))
+    prep <- fit$prep
+    prep$learned$blank <- NULL
+    fit <- with_parts(fit, settings = settings, prep = prep)
+    return(subset_draft(fit, rows, run))
   }
   # The schema no longer says what a column that was left out held.
   prep <- asked_prep(settings)

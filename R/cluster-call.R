@@ -6,35 +6,33 @@
 #'
 #' # The rule
 #'
-#' Two groups are distinct if the density falls between them by more than one
-#' group would show by chance. Noise therefore gives one cluster.
+#' The clusters are what most subsamples agree on. They depend on no seed, and
+#' for coordinates not on the order of the rows.
 #'
-#' 1. **Grow.** Ward's method joins neighbouring groups by the rooted distance
-#'    at alpha 3, unless a valley lies between them. It starts from 700 cells of
-#'    the rows, or more where groups are many. Sparse rows weigh less, so that
-#'    noise takes no cluster.
-#' 2. **Test.** The rows of two groups are counted along a line across their
-#'    border, or along paths if the data lies in three dimensions, where groups
-#'    curve. In one group the log of those counts is concave. A valley is real
-#'    if they fall below that by 2.25 standard errors, after allowing for the
-#'    places tried, which about one cloud in twenty does. A rounded value is
-#'    spread over its interval. The test needs 5 rows a side, and reads about
-#'    1,000, so that ripples in large data do not count.
-#' 3. **Mend.** Long groups side by side join before a valley can show, so each
-#'    group is also tried across its three main axes. Rows at a border then move
-#'    to the group that their neighbours lead to. This is the finest level.
-#' 4. **Simplify.** Groups join if the density may not fall to half between
-#'    them, and they share half the links that chance would give, or are parts
-#'    of one flat shape of even density. This is the default.
-#'
-#' The tree's other joins go by Ward's cost, with closely linked groups first,
-#' and small far ones early. So with `n_clusters`, distinct groups come out
-#' before any group is cut. The result depends on no seed, and for coordinates
-#' not on the order of the rows.
-#'
-#' Distrust one cluster in a few hundred rows of overlapping groups, and many
-#' clusters along a curve in many dimensions. A continuum has no valleys: give
-#' `n_clusters` to divide one.
+#' 1. **Grow.** On each of 16 subsamples of 85%, Ward's method joins groups that
+#'    touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
+#'    graph of 15 neighbours, or more where groups are many. Sparse rows weigh
+#'    less. The tree's costs are divided by the root of the share of links
+#'    between two groups, plus 0.001, and strays and small far groups join early.
+#' 2. **Test.** No join may cross a valley of density. The rows of two groups
+#'    are counted along Fisher's line, or along paths through 20,000 cells if
+#'    three axes hold 99% of the variance. In one group the log of those counts
+#'    is concave, and a valley is real if they fall below that by 2.25 standard
+#'    errors. The test needs 5 rows a side, reads about 1,000, and spreads a
+#'    rounded value over its interval. A flat shape whose log density has an
+#'    interquartile range under 0.6 is parted only where that falls to half.
+#' 3. **Agree.** Average linkage joins the leaves by the level at which the
+#'    middle half of the trees part them.
+#' 4. **Count.** Flat data is cut at its valleys. Otherwise each cut into up to
+#'    30 clusters scores half its adjusted Rand index with the valleys' cuts,
+#'    plus its prominence as a share of the best: modularity times silhouette,
+#'    over the number to the power 0.1. The best wins, unless it has 0.6 of the
+#'    index of the valleys' own number, which is then kept.
+#' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2.5
+#'    standard deviations, than it parts 10 reference clouds with the same
+#'    margins and rank correlations. Otherwise there is one cluster.
+#' 6. **Polish.** Rows at a border move to the group that their neighbours lead
+#'    to. Every cut of the tree is nested in the coarser ones.
 #'
 #' @inheritParams fermat
 #' @param x The data, as for [fermat()]; a fit, whose settings are then used; or
@@ -49,21 +47,25 @@
 #' @param within With a result as `x`, the clusters to split further. Each is
 #'   clustered on its own, into `n_clusters` if that is given, with the
 #'   preparation learned anew. Its first piece keeps its number.
+#' @param min_size The fewest rows in an automatic cluster. Those of a smaller
+#'   group join their nearest row.
 #' @param weights For K-medoids, a string; see [fermat_cluster_methods].
 #' @param approximate `FALSE` forbids the short cuts that size would bring:
 #'   cells of rows, and an approximate search unless you ask for one. `TRUE`
 #'   makes a named method take its short cut at any size.
 #' @return A list of class `fermat_cluster`:
-#'   * `cluster`: an integer for each row, in the order of the first rows.
+#'   * `cluster`: an integer for each row, in the order of the first rows, or
+#'     `NA` for a row with no value at all.
 #'   * `levels`: a matrix of nested partitions from coarse to fine, of which
 #'     `cluster` is one. `evidence` has the weakest valley of each, in standard
 #'     errors, and the least factor by which its density surely falls.
 #'   * `medoids`: a row at the centre of each cluster.
-#'   * `stability`: for each cluster, the chance that another sample would show
-#'     it too. Trust those above 0.85.
-#'   * `strength`, `novelty`: for each row, from 0 to 1, the share of its
-#'     neighbours in its cluster, and how unlike all other rows it is. A novelty
-#'     over 0.5 is an outlier's.
+#'   * `stability`: each cluster's mean Jaccard index with its best match in the
+#'     subsamples, or `NA` for a single cluster. Trust those above 0.85.
+#'   * `strength`: for each row, the share of its cluster that stays with it in
+#'     the subsamples.
+#'   * `novelty`: from 0 to 1, how unlike all others a row is. Over 0.5 is an
+#'     outlier's.
 #'   * `n_clusters`, `method`, `alpha`, `prep`, `search`: what was used, which
 #'     gives the same clusters if passed back. `approximate` says whether any
 #'     short cut was taken.
@@ -84,32 +86,27 @@
 #' @export
 fermat_cluster <- with_settings(function(
     x, n_clusters = NULL, alpha = "auto", ..., method = "auto", within = NULL,
-    weights = NULL, approximate = NULL,
-    prep = "auto", search = "auto", settings, threads = NULL, progress = NULL) {
+    min_size = NULL, weights = NULL, approximate = NULL, prep = "auto",
+    search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(x, "x")
   allowed <- check_counts(n_clusters)
   check_method(method, weights, names(cluster_methods))
   check_optional_flag(approximate)
+  min_size <- check_min_size(min_size, method)
   run <- run_options(threads, progress)
   if (inherits(x, "fermat_cluster")) {
     check_tree_alone(settings, method, approximate)
     result <- open_clustering(x, "x")
     if (is.null(within)) {
-      return(cut_again(result, allowed, run))
+      return(cut_again(result, allowed, min_size %||% result$min_size, run))
     }
-    return(split_within(result, allowed, within, run))
+    return(split_within(result, allowed, min_size, within, run))
   }
   if (!is.null(within)) {
     abort_fermat("argument", "{.arg within} needs a clustering as {.arg x}.")
   }
-  if (is.null(allowed) && is_number(k) && k < automatic_k) {
-    inform_fermat("k", c(
-      "{.arg k} is not the number of clusters: it limits each row's steps to its
-       {k} nearest neighbours.",
-      i = "For {k} cluster{?s}, use {.code n_clusters = {k}}."
-    ))
-  }
+  if (is.null(allowed)) note_small_k(k)
   if (method != "auto") {
     return(partition(x, settings, run, list(
       n_clusters = allowed, method = method, weights = weights,
@@ -117,7 +114,7 @@ fermat_cluster <- with_settings(function(
     )))
   }
   input <- tree_input(x, settings, allowed, approximate, run)
-  cluster_by_valleys(input$fit, input$data, allowed, approximate, run)
+  cluster_by_consensus(input, allowed, min_size, approximate, run)
 })
 
 partition_methods <- c("kmedoids", "spectral", "mds")
@@ -127,10 +124,6 @@ cluster_methods <- c(
   spectral = "spectral clustering", mds = "MDS and k-means clustering"
 )
 
-# Large enough for paths to keep out of valleys, and small enough for lengths to
-# count as well as gaps.
-tree_alpha <- 3
-
 #' The `fit` that a tree is grown on, and any `data` as it was read
 #'
 #' @param x,approximate The user's values.
@@ -138,31 +131,30 @@ tree_alpha <- 3
 #' @noRd
 tree_input <- function(x, settings, allowed, approximate, run) {
   is_open <- is_alpha_open(x, settings)
-  draft <- learner_draft(x, settings, run, approximate, tree_alpha)
+  draft <- learner_draft(x, settings, run, approximate, cluster_rule$alpha)
   check_enough_points(draft, allowed)
   # The pieces of a graph whose `k` the user did not set are no news.
   fit <- suppressMessages(
     connected_fit(draft, run),
     if (was_given(settings, "k")) character() else "fermat_message_connected"
   )
-  if (is_open) fit <- with_alpha(fit, tree_alpha, run)
+  if (is_open) fit <- with_alpha(fit, cluster_rule$alpha, run)
   list(fit = fit, data = draft[["data"]])
 }
 
-#' @param data The rows as they were read, or `NULL`.
+#' @param input A list of a connected `fit`, and any `data` as it was read.
 #' @noRd
-cluster_by_valleys <- function(fit, data, allowed, approximate, run) {
+cluster_by_consensus <- function(input, allowed, min_size, approximate, run) {
+  fit <- input$fit
   graph <- cluster_graph(fit, run)
-  tree <- valley_tree(graph, allowed, approximate, run)
-  # The links are large, and only a cut below the valleys reads them again.
-  if (is.null(allowed)) graph$weights <- NULL
-  collect_garbage(fit$n)
-  fields <- cut_fields(tree, graph, allowed, run)
+  tree <- consensus_tree(graph, input$data, 2 * allowed[1], approximate, run)
   graph$weights <- NULL
   collect_garbage(fit$n)
-  novelty <- learn_novelty(graph, data, run)
+  novelty <- learn_novelty(graph, input$data, run)
+  rm(graph)
   collect_garbage(fit$n)
-  new_clustering(fields, graph, data, novelty)
+  fields <- cut_fields(tree, fit, allowed, min_size %||% 1L, run)
+  new_clustering(fields, fit, input$data, novelty)
 }
 
 #' A clustering by one of `partition_methods`
@@ -175,10 +167,10 @@ partition <- function(x, settings, run, task) {
   })
   fit <- input$fit
   if (length(task$n_clusters) != 1) {
-    graph <- cluster_graph(with_alpha(fit, tree_alpha, run), run)
-    tree <- valley_tree(graph, NULL, NULL, run)
+    graph <- cluster_graph(with_alpha(fit, cluster_rule$alpha, run), run)
+    tree <- consensus_tree(graph, input$data, NULL, NULL, run)
     allowed <- task$n_clusters[task$n_clusters <= fit$n_points]
-    task$n_clusters <- nearest_count(allowed, tree)
+    task$n_clusters <- nearest_count(allowed, tree$n_usual)
   }
   task$weights <- task$weights %||% if (input$tune) "auto" else "equal"
   search <- NULL
@@ -194,31 +186,41 @@ partition <- function(x, settings, run, task) {
   data <- input$data
   new_clustering(c(found, list(
     stability = partition_stability(fit, found$cluster, task, run),
+    strength = row_strength(graph, found$cluster),
     levels = level_matrix(list(found$cluster)),
-    evidence = data.frame(
-      n_clusters = task$n_clusters, evidence = NA_real_, fall = NA_real_
-    ),
+    evidence = no_evidence(task$n_clusters),
     method = task$method, tuning = search$tuning
-  )), graph, data, learn_novelty(graph, data, run))
+  )), fit, data, learn_novelty(graph, data, run))
 }
 
 #' @param fields A list with at least `cluster`, `medoids`, `stability`,
-#'   `levels` and `method`, and either a `tree` or the flag `approximate`.
-#' @param graph A result of `cluster_graph()`.
+#'   `strength`, `levels` and `method`, and a `tree` or the flag `approximate`.
 #' @param data The rows as they were read, or `NULL`.
 #' @param novelty A result of `learn_novelty()`.
 #' @noRd
-new_clustering <- function(fields, graph, data, novelty) {
-  fit <- graph$fit
+new_clustering <- function(fields, fit, data, novelty) {
   on_cells <- fields$approximate %||% is_on_leaves(fields$tree, fit)
   fields$approximate <- NULL
   fields <- with_choices(number_by_first_row(fields), fit)
-  fields$cluster <- label_rows(fields$cluster, fit$labels)
-  fields$levels <- label_rows(fields$levels, fit$labels)
+  # A blank row was filled in to have a place, but its cluster is not known.
+  blank <- setdiff(fit$prep$learned$blank, fields$medoids)
+  if (length(blank) > 0) {
+    fields$blank_clusters <- fields$cluster[blank]
+    fields$cluster[blank] <- fields$levels[blank, ] <- NA
+    fields$strength[blank] <- NA
+  }
+  for (name in c("cluster", "levels", "strength")) {
+    fields[[name]] <- label_rows(fields[[name]], fit$labels)
+  }
   new_learner("fermat_cluster", Filter(Negate(is.null), c(fields, list(
-    strength = row_strength(graph, fields$cluster), novelty = novelty$rows,
-    novelty_model = novelty, data = if (!is_on_disk(data)) data
+    novelty = novelty$rows, novelty_model = novelty,
+    data = if (!is_on_disk(data)) data
   ))), fit, on_cells)
+}
+
+# The clusters without names, in which a blank row has that of its place.
+placed_clusters <- function(result, cluster = result$cluster) {
+  replace(unname(cluster), is.na(cluster), result$blank_clusters)
 }
 
 is_on_leaves <- function(tree, fit) length(tree$order) < fit$n_points

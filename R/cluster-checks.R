@@ -69,3 +69,20 @@ check_tree_alone <- function(settings, method, approximate) {
       with a clustering, whose tree is grown already.")
   }
 }
+
+check_min_size <- function(min_size, method) {
+  if (!is.null(min_size) && method != "auto") {
+    abort_fermat("argument", "{.arg min_size} needs {.code method = \"auto\"}.")
+  }
+  if (!is.null(min_size)) check_whole(min_size)
+}
+
+note_small_k <- function(k) {
+  if (is_number(k) && k < automatic_k) {
+    inform_fermat("k", c(
+      "{.arg k} is not the number of clusters: it limits each row's steps to its
+       {k} nearest neighbours.",
+      i = "For {k} cluster{?s}, use {.code n_clusters = {k}}."
+    ))
+  }
+}

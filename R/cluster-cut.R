@@ -1,79 +1,87 @@
-# Clusters, levels and their evidence from a result of `valley_tree()`.
-
-# As `Valley::kReal` in C++.
-real_valley <- 2.25
+# Clusters, levels and their stability from a result of `consensus_tree()`.
 
 #' The fields of a clustering that a cut of its tree gives
 #'
-#' @param tree A result of `valley_tree()`.
-#' @param graph The graph that it was grown on.
 #' @param allowed `NULL`, or sorted numbers of clusters, of which the nearest to
 #'   the tree's usual one is taken.
-#' @param run A result of `run_options()`.
+#' @param min_size Integer: the fewest rows in a cluster.
 #' @noRd
-cut_fields <- function(tree, graph, allowed, run) {
-  count <- nearest_count(allowed[allowed <= length(tree$order)], tree)
-  counts <- sort(unique(c(level_counts(tree), count)))
-  cuts <- lapply(counts, cut_leaves, tree = tree)
-  of_leaf <- cuts[[match(count, counts)]]
-  medoids <- branch_centers(tree, count)
-  medoids[of_leaf[tree$leaf[medoids]]] <- medoids
-  cluster <- of_leaf[tree$leaf]
-  if (count > tree$n_finest) {
-    cluster <- polish_pieces(cluster, medoids, tree, graph, run)
+cut_fields <- function(tree, fit, allowed, min_size, run) {
+  splits <- tree_splits(tree, min_size)
+  # A count of the whole tree, less the splits that leave too few rows.
+  kept <- function(counts) 1L + findInterval(counts - 1, splits$rank)
+  if (isTRUE(allowed[1] > length(splits$rank) + 1)) {
+    abort_fermat("argument", "{.arg min_size} is {min_size}, which leaves only
+      {length(splits$rank) + 1} cluster{?s}.")
   }
-  rows <- lapply(cuts, function(cut) cut[tree$leaf])
-  list(
-    cluster = cluster, medoids = medoids,
-    stability = valley_stability(tree$valleys, of_leaf),
-    levels = level_matrix(replace(rows, counts == count, list(cluster))),
-    evidence = do.call(rbind, lapply(cuts, weakest_valley, tree$valleys)),
-    method = "auto", tree = tree
-  )
+  allowed <- allowed[allowed <= length(splits$rank) + 1]
+  count <- nearest_count(allowed, kept(tree$n_usual))
+  # Coarser levels are where the silhouette peaks.
+  widths <- tree$counts$silhouette
+  peaks <- which(diff(sign(diff(widths))) < 0) + 1L
+  peaks <- utils::head(intersect(order(-widths), peaks[peaks < tree$n_usual]), 2)
+  counts <- kept(c(peaks, tree$n_usual, tree$n_best, tree$n_finest))
+  counts <- sort(unique(c(counts, count)))
+
+  # The rows of a group that is too small follow their nearest, at every level.
+  is_placed <- cut_tree(tree, splits, max(counts)) > 0
+  leader <- seq_len(fit$n)
+  if (!all(is_placed)) {
+    leader <- which(is_placed)[nearest_of(fit, which(is_placed), run)]
+    leader[is_placed] <- which(is_placed)
+  }
+  levels <- lapply(counts, function(k) cut_tree(tree, splits, k)[leader])
+  cluster <- levels[[match(count, counts)]]
+  made <- seq_len(count - 1)
+  branches <- c(2 * length(tree$order) - 1, t(splits$sides[made, ]))
+  medoids <- integer(count)
+  # A cluster's branch is the last one listed whose centre it has.
+  medoids[cluster[tree$center[branches]]] <- tree$center[branches]
+  ranks <- c(0L, splits$rank) + 1L
+  evidence <- lapply(tree$counts[c("evidence", "fall")], `[`, ranks[counts])
+  c(recurrence(tree, cluster, ranks[count], count == kept(tree$n_usual)), list(
+    cluster = cluster, medoids = medoids, levels = level_matrix(levels),
+    evidence = data.frame(n_clusters = counts, evidence),
+    method = "auto", tree = tree, min_size = min_size
+  ))
 }
 
-nearest_count <- function(allowed, tree) {
-  allowed[which.min(abs(allowed - tree$n_usual))] %||% tree$n_usual
+nearest_count <- function(allowed, usual) {
+  allowed[which.min(abs(allowed - usual))] %||% usual
 }
 
 cut_leaves <- function(tree, count) stats::cutree(tree["merge"], count)
 
-#' The central row of each branch that a cut leaves
-#' @noRd
-branch_centers <- function(tree, count) {
-  n <- length(tree$order)
-  done <- tree$merge[seq_len(n - count), , drop = FALSE]
-  joined <- ifelse(done < 0, -done, done + n)
-  tree$center[setdiff(seq_len(2 * n - count), joined)]
-}
-
-#' The numbers of clusters at a tree's levels
+#' The `stability` of each cluster and the `strength` of each row, over the runs
 #'
-#' Below the usual number come the two cuts, if any, above which the joins are
-#' much higher than those before.
+#' Each run is cut into `count` clusters. For the default it is also cut at the
+#' number that it would choose itself, and the worse match counts.
 #' @noRd
-level_counts <- function(tree) {
-  heights <- c(rev(tree$height), 0)
-  # The joins of the last round stand on the one before them.
-  rises <- heights[seq_len(tree$n_usual - 1)] - heights[tree$n_usual]
-  jumps <- utils::head(rises, -1) / rises[-1]
-  coarse <- utils::head(order(-jumps), min(sum(jumps > 1.2, na.rm = TRUE), 2))
-  c(coarse + 1L, tree$n_usual, tree$n_finest)
-}
-
-#' Polish the borders that lie within the finest groups, which follow no valley
-#'
-#' @param cluster An integer for each row.
-#' @param medoids A row of each cluster, which stays in it.
-#' @noRd
-polish_pieces <- function(cluster, medoids, tree, graph, run) {
-  fit <- graph$fit
-  family <- cut_leaves(tree, tree$n_finest)[tree$leaf[medoids]]
-  moved <- call_core(cpp_polish(
-    graph$weights, cluster[first_rows(fit)], family, run
-  ))
-  moved[fit$point_of_row[medoids]] <- seq_along(medoids)
-  moved[fit$point_of_row]
+recurrence <- function(tree, cluster, count, is_default) {
+  if (count == 1) {
+    return(list(stability = NA_real_, strength = rep(1, length(cluster))))
+  }
+  members <- Matrix::sparseMatrix(tree$leaf, cluster, x = 1)
+  rows <- Matrix::rowSums(members)
+  of_leaf <- cluster[match(seq_along(rows), tree$leaf)]
+  found <- lapply(tree$runs, function(own) {
+    drawn <- members * (own$mass > 0)
+    sizes <- Matrix::colSums(drawn)
+    cuts <- cbind(cut_leaves(own, unique(c(count, own$n_usual[is_default]))))
+    matches <- apply(cuts, 2, function(cut) {
+      shared <- Matrix::crossprod(drawn, Matrix::sparseMatrix(seq_along(cut), cut))
+      shared <- as.matrix(shared)
+      jaccard <- shared / (outer(sizes, colSums(shared), `+`) - shared)
+      c(
+        apply(jaccard, 1, max, 0, na.rm = TRUE) * sizes / sizes,
+        shared[cbind(of_leaf, cut)] / sizes[of_leaf]
+      )
+    })
+    apply(matches, 1, min)
+  })
+  means <- rowMeans(do.call(cbind, found), na.rm = TRUE)
+  each <- seq_len(ncol(members))
+  list(stability = means[each], strength = means[-each][tree$leaf])
 }
 
 #' Partitions of the rows as the columns of a matrix, named by their numbers of
@@ -83,26 +91,4 @@ level_matrix <- function(partitions) {
   levels <- do.call(cbind, lapply(partitions, function(x) match(x, unique(x))))
   colnames(levels) <- vapply(partitions, max, numeric(1))
   levels
-}
-
-#' The least `evidence` and `fall` of the valleys that part some clusters
-#'
-#' @param cluster An integer for each leaf.
-#' @noRd
-weakest_valley <- function(cluster, valleys) {
-  valleys <- valleys[cluster[valleys$from] != cluster[valleys$to], ]
-  least <- function(x) if (length(x) > 0) min(x) else NA_real_
-  data.frame(
-    n_clusters = max(cluster), evidence = least(valleys$evidence),
-    fall = exp(least(valleys$depth))
-  )
-}
-
-#' The chance that each cluster's weakest valley is real in another sample
-#' @noRd
-valley_stability <- function(valleys, cluster) {
-  valleys <- valleys[cluster[valleys$from] != cluster[valleys$to], ]
-  sides <- factor(cluster[c(valleys$from, valleys$to)], seq_len(max(cluster)))
-  weakest <- tapply(rep(valleys$evidence, 2), sides, min, default = Inf)
-  stats::pnorm(as.vector(weakest) - real_valley)
 }

@@ -5,10 +5,10 @@
 #' large tree, with a triangle for each branch that is cut off.
 #'
 #' A large sample is gathered in cells, whose rows join at height 0, so only
-#' cuts into fewer clusters than cells mean anything. Joins across a valley
-#' stand above all others. Below them [fermat_cluster()] also polishes the
-#' borders, which `cutree()` does not. Up to 3,000 distinct points, `"ward"`
-#' gives `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`.
+#' cuts into fewer clusters than cells mean anything. The automatic tree's cuts
+#' are the clusters of [fermat_cluster()], and its heights only rank the joins.
+#' Up to 3,000 distinct points, `"ward"` gives
+#' `hclust(fermat_dist(fit, root = TRUE), "ward.D2")`.
 #'
 #' @inheritParams fermat
 #' @param x Data, a fit, or an automatic clustering. For `plot()`, a tree.
@@ -40,9 +40,10 @@ fermat_hclust <- with_settings(function(
     check_tree_alone(settings, method, approximate)
     return(as_fermat_hclust(held_tree(x), match.call()))
   }
-  fit <- tree_input(x, settings, NULL, approximate, run)$fit
+  input <- tree_input(x, settings, NULL, approximate, run)
+  fit <- input$fit
   tree <- if (method == "auto") {
-    valley_tree(cluster_graph(fit, run), NULL, approximate, run)
+    consensus_tree(cluster_graph(fit, run), input$data, NULL, approximate, run)
   } else {
     linkage_tree(fit, linkage_of(method), approximate, run)
   }
@@ -73,17 +74,20 @@ is_intact_tree <- function(tree, n) {
     has_finite_rows(tree$merge, n_leaves - 1)
   )
   has_parts && all(abs(tree$merge) <= n_leaves) &&
-    (is.null(tree$valleys) || is_intact_valley_tree(tree, n))
+    (is.null(tree$runs) || is_intact_consensus(tree, n))
 }
 
-is_intact_valley_tree <- function(tree, n) {
+is_intact_consensus <- function(tree, n) {
   n_leaves <- length(tree$order)
   joined <- c(-seq_len(n_leaves), seq_len(n_leaves - 2))
+  is_tree <- function(tree) {
+    is.matrix(tree$merge) && setequal(tree$merge, joined) &&
+      all(tree$merge < row(tree$merge)) &&
+      are_indices(c(tree$n_usual, tree$n_finest), n_leaves)
+  }
   all(
-    setequal(tree$merge, joined), tree$merge < row(tree$merge),
-    are_indices(tree$center, n), length(tree$center) == 2 * n_leaves - 1,
-    are_indices(c(tree$n_usual, tree$n_finest), n_leaves),
-    are_indices(c(tree$valleys$from, tree$valleys$to), n_leaves)
+    vapply(c(list(tree), tree$runs), is_tree, logical(1)),
+    are_indices(tree$center, n), length(tree$center) == 2 * n_leaves - 1
   )
 }
 
@@ -104,7 +108,7 @@ as_fermat_hclust <- function(result, call) {
 #'
 #' The rows of a leaf join in pairs, round after round, so the tree is shallow.
 #'
-#' @param tree A result of `valley_tree()` or `linkage_tree()`.
+#' @param tree A result of `consensus_tree()` or `linkage_tree()`.
 #' @noRd
 expand_leaves <- function(tree) {
   node <- -order(tree$leaf)
@@ -144,9 +148,7 @@ leaf_order <- function(merge) {
 
 #' @export
 print.fermat_hclust <- function(x, ...) {
-  titles <- c(cluster_methods, saved_methods)
-  title <- paste("Tree of Fermat", titles[[x$tree_method]])
-  print_learner(x, title, c(
+  print_learner(x, "Tree of a Fermat clustering", c(
     method = x$tree_method, search = x$fit$search,
     `top heights` = format_head(rev(x$height), 6)
   ))

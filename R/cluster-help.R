@@ -12,8 +12,8 @@
 #' * `"mds"` runs k-means on the leading axes of [fermat_mds()].
 #'
 #' In the last two, equal rows count once, and a new point joins the nearest
-#' row. With all three, `stability` is a cluster's mean Jaccard index with its
-#' best match in resamples.
+#' row. With all three, `stability` comes from 8 subsamples of up to 300 rows,
+#' and `strength` is the share of a row's neighbours that are in its cluster.
 #'
 #' # Weights
 #'

@@ -1,17 +1,46 @@
 # A clustering as an object: how it is opened, printed and drawn.
 
 open_clustering <- function(object, arg) {
-  open_learner(object, is_intact_clustering, function(old) {
-    with_choices(old, old$fit)
-  }, arg)
+  open_learner(object, is_intact_clustering, migrate_clustering, arg)
+}
+
+#' Formats 1 and 2 lack the levels and the novelty, and hold the scores of their
+#' numbers of clusters in `counts`. A tree of format 3 has no runs, so it is
+#' grown anew if it is cut again.
+#' @noRd
+migrate_clustering <- function(old) {
+  old <- with_choices(old, old$fit)
+  if (old$format < 3) {
+    run <- run_options(progress = FALSE)
+    graph <- cluster_graph(old$fit, run)
+    old$novelty_model <- learn_novelty(graph, NULL, run)
+    old$novelty <- old$novelty_model$rows
+    old$strength <- row_strength(graph, old$cluster)
+    old$levels <- label_rows(level_matrix(list(old$cluster)), old$fit$labels)
+    old$evidence <- no_evidence(old$n_clusters)
+    old$stability <- old$stability %||% rep(NA_real_, old$n_clusters)
+  } else if (!is.null(old$tree)) {
+    old$tree$n_best <- old$tree$n_usual
+    old$counts <- with(old$evidence, data.frame(n_clusters, score = evidence))
+  }
+  for (i in seq_along(old$splits$parts)) {
+    old$splits$parts[[i]]$clustering <-
+      open_clustering(old$splits$parts[[i]]$clustering, "x")
+  }
+  old
+}
+
+no_evidence <- function(n_clusters) {
+  data.frame(n_clusters = n_clusters, evidence = NA_real_, fall = NA_real_)
 }
 
 is_intact_clustering <- function(x) {
   n <- x$fit$n
   n_clusters <- length(x$medoids)
   all(
-    isTRUE(x$method %in% names(c(cluster_methods, saved_methods))),
-    are_indices(x$medoids, n), are_indices(x$cluster, n_clusters),
+    rlang::is_string(x$method), are_indices(x$medoids, n),
+    sum(is.na(x$cluster)) == length(x$blank_clusters),
+    are_indices(c(stats::na.omit(x$cluster), x$blank_clusters), n_clusters),
     length(x$cluster) == n, identical(x$n_clusters %||% n_clusters, n_clusters),
     is.null(x$tree) || is_intact_tree(x$tree, n),
     is.null(x$counts) || is.numeric(x$counts$score),
@@ -25,11 +54,18 @@ is_intact_clustering <- function(x) {
 #' @export
 print.fermat_cluster <- function(x, ...) {
   result <- open_clustering(x, "x")
-  title <- c(cluster_methods, saved_methods)[[result$method]]
+  title <- c(stats::na.omit(cluster_methods[result$method]), "clustering")[1]
+  others <- setdiff(result$evidence$n_clusters, c(1, result$n_clusters))
+  n_blank <- length(result$blank_clusters)
   print_learner(result, paste("Fermat", title), c(
-    describe_saved_choices(result), describe_levels(result),
+    search = if (result$search != "exact") result$search,
+    clusters = paste0(result$n_clusters, describe_parting(result)),
+    `other levels` = if (result$n_clusters > 1 && length(others) > 0) {
+      toString(others)
+    },
     sizes = format_head(tabulate(result$cluster, length(result$medoids))),
-    stability = if (!is.null(result$stability)) {
+    `unknown, for lack of any value` = if (n_blank > 0) count_of(n_blank, "row"),
+    stability = if (!anyNA(result$stability)) {
       format_head(round(result$stability, 2))
     },
     medoids = format_head(result$medoids),
@@ -38,26 +74,31 @@ print.fermat_cluster <- function(x, ...) {
   invisible(x)
 }
 
-describe_levels <- function(result) {
-  if (result$method != "auto") {
-    return(NULL)
+# Whether valleys part the clusters, in words.
+describe_parting <- function(result) {
+  tree <- result$tree
+  if (result$method != "auto" || !is.null(result$splits)) {
+    ""
+  } else if (result$n_clusters == 1 && tree$n_usual == 1) {
+    best <- max(tree$n_best, tree$n_finest)
+    paste0(
+      if (tree$n_finest == 1) ", as the rows cannot be told from one cloud",
+      if (best > 1) paste0(" (the best division is n_clusters = ", best, ")")
+    )
+  } else if (result$n_clusters > tree$n_finest) {
+    if (tree$n_finest == 1) {
+      ", which overlap: no valley of density parts them"
+    } else {
+      ", of which some overlap: not all are parted by valleys of density"
+    }
+  } else if (result$n_clusters > 1) {
+    ", parted by valleys of density"
   }
-  others <- setdiff(result$evidence$n_clusters, c(1, result$n_clusters))
-  evidence <- own_evidence(result)$evidence
-  c(
-    search = if (result$search != "exact") result$search,
-    clusters = paste0(result$n_clusters, if (result$n_clusters == 1) {
-      if (result$tree$n_finest == 1) " (no valley of density parts the rows)"
-    } else if (evidence <= real_valley) {
-      " (not all are parted by valleys of density)"
-    }),
-    `other levels` = if (length(others) > 0) toString(others)
-  )
 }
 
 #' @rdname fermat_cluster
 #' @param columns,map See [plot.fermat()].
-#' @param which `"clusters"` draws the rows, and `"counts"` the evidence for
+#' @param which `"clusters"` draws the rows, and `"counts"` the score of
 #'   each number of clusters.
 #' @export
 plot.fermat_cluster <- function(x, ..., which = "clusters", columns = NULL,
@@ -75,28 +116,19 @@ plot.fermat_cluster <- function(x, ..., which = "clusters", columns = NULL,
   invisible(x)
 }
 
-#' The weakest valley of each cut, or a saved result's scores
-#' @noRd
+# The score of each number of clusters, with the levels marked.
 plot_counts <- function(result, ..., type = "b", pch = 20,
-                        xlab = "Number of clusters", ylab = NULL) {
-  tree <- result$tree
-  if (!is.null(result$counts)) {
-    xy <- cbind(result$counts$n_clusters, result$counts$score)
-    marked <- seq_len(min(nrow(xy), 4))
-  } else if (!is.null(tree$valleys)) {
-    most <- min(max(result$evidence$n_clusters) + 4, length(tree$order))
-    xy <- cbind(2:most, vapply(2:most, function(count) {
-      weakest_valley(cut_leaves(tree, count), tree$valleys)$evidence
-    }, numeric(1)))
-    marked <- which(xy[, 1] %in% result$evidence$n_clusters)
-    ylab <- ylab %||% "Evidence of the weakest valley"
-  } else {
+                        xlab = "Number of clusters", ylab = "Score") {
+  counts <- result$counts %||% result$tree$counts[-1, ]
+  counts <- counts[which(is.finite(counts$score)), ]
+  if (NROW(counts) == 0) {
     abort_fermat("argument", "{.arg which} cannot be {.val counts} for a
       clustering by {.val {result$method}} into a given number.")
   }
+  xy <- cbind(counts$n_clusters, counts$score)
   plot(xy[order(xy[, 1]), , drop = FALSE], ..., type = type, pch = pch,
-       xlab = xlab, ylab = ylab %||% "Score")
-  if (is.null(result$counts)) graphics::abline(h = real_valley, lty = 2)
+       xlab = xlab, ylab = ylab)
+  marked <- which(xy[, 1] %in% result$evidence$n_clusters)
   is_own <- xy[marked, 1] == result$n_clusters
   mark_rows(xy, marked, ifelse(is_own, group_colors(1), "white"), cex = 1.6)
   for (at in marked) {

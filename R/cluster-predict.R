@@ -16,17 +16,12 @@ predict.fermat_cluster <- function(object, newdata = NULL, ...,
   object <- open_clustering(object, "object")
   run <- run_options(threads, progress)
   fit <- object$fit
-  # Formats 1 and 2 have no such model.
-  delayedAssign("model", object$novelty_model %||%
-                  learn_novelty(cluster_graph(fit, run), NULL, run))
+  model <- object$novelty_model
   if (is.null(newdata)) {
     return(switch(type,
       cluster = object$cluster, novelty = model$rows,
       prob = row_shares(object, run)
     ))
-  }
-  if (type == "cluster" && is.null(object$novelty_model)) {
-    return(nearest_cluster(object, newdata, run))
   }
   nearest <- weighted_neighbors(fit, model$n_neighbors, newdata, run)
   novelty <- novelty_of_new(model, fit, newdata, run, nearest)
@@ -35,6 +30,7 @@ predict.fermat_cluster <- function(object, newdata = NULL, ...,
   }
   note_novel(novelty, model, "cluster")
   found <- place_in_clusters(object, newdata, run, nearest)
+  found$cluster[blank_new_rows(fit, newdata, run)] <- NA
   label_rows(
     if (type == "prob") dense_shares(found$shares) else found$cluster,
     rownames(nearest$index)
@@ -55,7 +51,7 @@ nearest_cluster <- function(object, newdata, run) {
     return(nearest_of(object$fit, medoids, run, newdata))
   }
   nearest <- nearest_row_to_new(object$fit, newdata, run)
-  cluster <- object$splits$before %||% object$cluster
+  cluster <- clusters_before(object)
   label_rows(cluster[nearest], names(nearest))
 }
 
@@ -67,7 +63,7 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
   nearest <- nearest %||% weighted_neighbors(
     object$fit, object$novelty_model$n_neighbors, newdata, run
   )
-  before <- unname(object$splits$before %||% object$cluster)
+  before <- clusters_before(object)
   shares <- cluster_shares(nearest, before)
   if (object$method == "auto") {
     entries <- Matrix::mat2triplet(shares)
@@ -96,20 +92,18 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
 #' @noRd
 row_shares <- function(object, run) {
   fit <- object$fit
-  cluster <- unname(object$splits$before %||% object$cluster)
+  cluster <- clusters_before(object)
   nearest <- own_neighbors(cluster_graph(fit, run), fit$point_of_row)
   shares <- dense_shares(cluster_shares(nearest, cluster))
   for (part in object$splits$parts) {
     id <- part$numbers[1]
-    is_in <- cluster == id
     pieces <- part$clustering$cluster
     inner <- matrix(
       proportions(tabulate(pieces)), fit$n, max(pieces),
       byrow = TRUE
     )
-    inner[is_in, ] <- row_shares(part$clustering, run)
+    inner[part$rows, ] <- row_shares(part$clustering, run)
     shares <- split_shares(shares, id, inner)
-    cluster[is_in] <- part$numbers[pieces]
   }
   label_rows(dense_shares(shares), fit$labels)
 }
@@ -128,4 +122,9 @@ dense_shares <- function(shares) {
     8 * prod(dim(shares)), "The shares", "Predict fewer rows at a time."
   )
   `colnames<-`(as.matrix(shares), seq_len(ncol(shares)))
+}
+
+# Each row's cluster before any `within`.
+clusters_before <- function(object) {
+  placed_clusters(object, object$splits$before %||% object$cluster)
 }

@@ -16,7 +16,7 @@ cluster_stability <- function(cluster, size, recluster,
                               ordered = seq_along(cluster)) {
   n_clusters <- max(cluster)
   if (n_clusters == 1) {
-    return(1)
+    return(NA_real_)
   }
   members <- split(ordered, cluster[ordered])
   sizes <- lengths(members)

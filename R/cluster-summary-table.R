@@ -15,6 +15,8 @@ described_table <- function(result, data) {
   names <- user_names(fit$schema)[kept]
   coding <- lapply(kept, column_coding, fit = fit)
   if (!is.null(held) && is.null(fit$schema$coding)) {
+    codes <- fit$prep$learned$na_codes
+    if (!is.null(codes)) held <- without_codes(held, codes)
     return(new_table(held, kept, names, coding, isTRUE(fit$prep$counts)))
   }
   if (!is.null(fit$prep$pcs) || fit$space$kind == "sparse") {
@@ -61,8 +63,7 @@ given_table <- function(data, fit) {
   rows <- in_order_of_rows(rows, fit, "data")
   if (is.unsorted(rows)) x <- x[rows, , drop = FALSE]
   columns <- survey_columns(x, run_options(progress = FALSE))
-  is_counts <- is.null(coding) &&
-    are_counts(some_columns(columns, columns$sd > 0))
+  is_counts <- is.null(coding) && are_counts(columns)
   coding <- coding %||% vector("list", ncol(x))
   names <- user_names(list(columns = colnames(x), n_columns = ncol(x)))
   new_table(x, columns$at, names, coding, is_counts)

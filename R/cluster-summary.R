@@ -43,14 +43,14 @@
 summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
   check_dots(...)
   result <- open_clustering(object, "object")
-  cluster <- unname(result$cluster)
+  cluster <- placed_clusters(result)
   each <- seq_len(max(cluster))
   chosen <- if (is.null(between)) each else check_between(between, each)
   table <- described_table(result, data)
   effects <- column_effects(table, cluster, chosen)
   rows <- rank_effects(effects, table, chosen)
   siblings <- sibling_effects(effects, table, cluster, chosen)
-  size <- tabulate(cluster)[chosen]
+  size <- tabulate(result$cluster)[chosen]
   clusters <- data.frame(cluster = factor(chosen), size = size)
   clusters$stability <- unname(result$stability)[chosen]
   clusters$share <- size / length(cluster)

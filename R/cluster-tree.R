@@ -46,17 +46,18 @@ link_leaves <- function(distances, linkage, weight) {
 #' The splits of a tree that leave `least` rows or more on each side
 #'
 #' @param tree A result of `linkage_tree()`.
-#' @param least Number.
-#' @return A list with an entry for each split, from the top: its `height`, and
-#'   the positions in the tree's order of its `first` and `last` leaf and of the
+#' @param least,sizes A number, and the size of each leaf.
+#' @return A list with an entry for each split, from the top: its `rank` among
+#'   all splits, its `height`, the two branches that are its `sides`, and the
+#'   positions in the tree's order of its `first` and `last` leaf and of the
 #'   `middle` one, which starts its second side.
 #' @noRd
-tree_splits <- function(tree, least) {
+tree_splits <- function(tree, least, sizes = tabulate(tree$leaf)) {
   merge <- tree$merge
   n <- length(tree$order)
   node <- ifelse(merge < 0, -merge, merge + n)
   first <- last <- c(order(tree$order), integer(n - 1))
-  mass <- c(tabulate(tree$leaf), numeric(n - 1))
+  mass <- c(sizes, numeric(n - 1))
   for (i in seq_len(n - 1)) {
     sides <- node[i, ]
     first[n + i] <- first[sides[1]]
@@ -65,6 +66,7 @@ tree_splits <- function(tree, least) {
   }
   kept <- rev(which(pmin(mass[node[, 1]], mass[node[, 2]]) >= least))
   list(
+    rank = n - kept, sides = node[kept, , drop = FALSE],
     height = tree$height[kept], first = first[n + kept],
     middle = first[node[kept, 2]], last = last[n + kept]
   )
@@ -81,8 +83,8 @@ cut_tree <- function(tree, splits, n_clusters) {
   made <- seq_len(n_clusters - 1)
   cluster_at <- function(at) findInterval(at, sort(splits$middle[made])) + 1L
   # A cluster is one side of the last split that touches it.
-  starts <- c(splits$first[made], splits$middle[made])
-  ends <- c(splits$middle[made] - 1L, splits$last[made])
+  starts <- c(1L, splits$first[made], splits$middle[made])
+  ends <- c(length(tree$order), splits$middle[made] - 1L, splits$last[made])
   is_whole <- cluster_at(starts) == cluster_at(ends)
   inside <- sequence((ends - starts + 1L)[is_whole], starts[is_whole])
   position <- order(tree$order)
@@ -105,4 +107,25 @@ gap_clusters <- function(tree, n_clusters) {
   }
   cluster <- cut_tree(tree, splits, n_clusters)
   if (min(tabulate(cluster)) >= 8 || heights[1] > 3 * heights[2]) cluster
+}
+
+#' For each leaf and then each join, its leaf with the least summed distance
+#'
+#' @param distances A square matrix.
+#' @param mass The number of rows in each leaf.
+#' @noRd
+central_leaves <- function(merge, distances, mass) {
+  n <- length(mass)
+  node <- ifelse(merge < 0, -merge, merge + n)
+  sums <- distances * rep(mass, each = n)
+  members <- as.list(seq_len(n))
+  center <- seq_len(n)
+  for (join in seq_len(n - 1)) {
+    sides <- members[node[join, ]]
+    members[node[join, ]] <- list(NULL)
+    own <- members[[n + join]] <- unlist(sides)
+    sums[, own[1]] <- sums[, own[1]] + sums[, sides[[2]][1]]
+    center[n + join] <- own[which.min(sums[own, own[1]])]
+  }
+  center
 }

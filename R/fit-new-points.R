@@ -48,3 +48,16 @@ check_new_pairs <- function(fit, sides) {
     )
   }
 }
+
+# The new rows that have no value at all, in the columns that the fit reads.
+blank_new_rows <- function(fit, newdata, run) {
+  data <- quietly(read_like_sample(newdata, fit, "newdata", run))
+  learned <- fit$prep$learned
+  if (!is_lazy(data) && has_coordinates(fit$space)) {
+    x <- data$read()
+    if (!is.null(learned$na_codes)) x <- without_codes(x, learned$na_codes)
+    if (anyNA(stored_values(x))) {
+      blank_rows(x[, learned$kept %||% TRUE, drop = FALSE])
+    }
+  }
+}

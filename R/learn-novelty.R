@@ -13,14 +13,18 @@ learn_novelty <- function(graph, data, run) {
   count <- ncol(graph$index)
   radius <- rowMeans(graph$distance)
   sparse <- isolation(radius, graph$index, radius)
-  model <- list(n_neighbors = count, radius = radius, usual = usual_of(sparse))
+  model <- list(
+    n_neighbors = count, radius = radius, usual = usual_of(sparse$overall),
+    usual_local = usual_of(sparse$local)
+  )
   discarded <- learn_discarded(fit, data, run)
   # Equal rows are each other's neighbours, at no distance.
   copies <- pmin((graph$mass - 1) / count, 1)
   excess <- pmax(
-    excess_over(sparse, model$usual)[fit$point_of_row], discarded$excess
+    isolation_excess(sparse, model)[fit$point_of_row], discarded$excess
   )
   rows <- as_novelty(excess) * (1 - copies)[fit$point_of_row]
+  rows[fit$prep$learned$blank] <- 1
   c(model, list(
     discarded = discarded$model, rows = label_rows(rows, fit$labels)
   ))
@@ -46,11 +50,12 @@ novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
   if (!is.null(unmatched)) hidden <- pmax(unmatched, hidden - 4)
   points <- array(fit$point_of_row[nearest$index], dim(nearest$index))
   sparse <- isolation(rowMeans(nearest$distance), points, model$radius)
-  novelty <- as_novelty(pmax(excess_over(sparse, model$usual), hidden))
+  novelty <- as_novelty(pmax(isolation_excess(sparse, model), hidden))
   own <- model$rows[nearest$index[, 1]]
   # A change in what the preparation discards leaves the point where it was.
   is_row <- nearest$is_row & as_novelty(hidden) < 0.5
   novelty[is_row] <- own[is_row]
+  novelty[blank_new_rows(fit, newdata, run)] <- 1
   label_rows(novelty, rownames(nearest$index))
 }
 
@@ -76,7 +81,8 @@ note_novel <- function(novelty, model, given) {
   }
 }
 
-#' The log of a point's radius, less half that of its neighbours' radii
+#' The log of a point's radius less that of its neighbours' radii, as `local`,
+#' and less half of it, as `overall`
 #'
 #' The radius alone would blame every sparse group, and the whole ratio would
 #' miss outliers that are each other's neighbours.
@@ -86,7 +92,18 @@ note_novel <- function(novelty, model, given) {
 #' @noRd
 isolation <- function(own, neighbors, radius) {
   logs <- function(x) log(pmax(x, .Machine$double.xmin))
-  logs(own) - logs(rowMeans(values_at(radius, neighbors))) / 2
+  around <- logs(rowMeans(values_at(radius, neighbors)))
+  list(overall = logs(own) - around / 2, local = logs(own) - around)
+}
+
+#' Where groups differ in density, the overall step is too long to show a point
+#' far from a tight one. The local ratio shows it, but must be twice as plain.
+#' @noRd
+isolation_excess <- function(sparse, model) {
+  pmax(
+    excess_over(sparse$overall, model$usual),
+    excess_over(sparse$local, model$usual_local) - 4
+  )
 }
 
 #' The median of some logs, and the step to their ninth decile

@@ -159,7 +159,7 @@ open_learner <- function(object, has_fields, migrate = identity,
       "list of fields" = rlang::is_bool(opened$approximate) &&
         has_fields(opened)
     )
-  }, function(old) migrate(with_formula_in_fit(old)), holds = list(
+  }, function(old) migrate(migrate_learner(old)), holds = list(
     fit = open_held_fit,
     tuning = function(tuning, arg) {
       if (!is.null(tuning)) open_tuning(tuning, arg)
@@ -167,14 +167,18 @@ open_learner <- function(object, has_fields, migrate = identity,
   ))
 }
 
-#' Before format 4, a learner from labels held its formula apart from its fit
+#' Before format 4, a learner from labels held its formula apart from its fit,
+#' and novelty had no local part
 #' @noRd
-with_formula_in_fit <- function(old) {
+migrate_learner <- function(old) {
   if (!is.null(old$predictors)) {
     schema <- replace(old$fit$schema, "predictors", old["predictors"])
     draft <- with_parts(old$fit, schema = schema)
     old$fit <- seal_fit(draft, run_options(progress = FALSE))
     old$predictors <- NULL
+  }
+  if (!is.null(old$novelty_model)) {
+    old$novelty_model$usual_local <- c(middle = Inf, step = 1)
   }
   old
 }

@@ -122,8 +122,6 @@ nearest_labels <- function(fit, sites, nodes, run) {
   sites$means[nearest[first_rows(fit)[nodes]], , drop = FALSE]
 }
 
-row_max <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]
-
 #' Each row to a power, scaled to sum to 1. A row of zeros gives `NaN`.
 #' @noRd
 sharpen <- function(x, power) {

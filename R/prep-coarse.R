@@ -60,8 +60,9 @@ choose_for_table <- function(data, prep, columns, job) {
 #'
 #' At full weight a coarse column cuts every group into slices, one for each of
 #' its values. So it keeps only the share that the other columns confirm, by
-#' predicting it. Even with none, a change of value stays as long as the step to
-#' a near neighbour, so that labels can still follow it.
+#' predicting it. A change of value stays as long as the step to a near
+#' neighbour, so that labels can still follow it, but the columns that nothing
+#' confirms share one such step.
 #'
 #' @param z A matrix of scaled rows, and `source` the column that each of its
 #'   own comes from.
@@ -72,7 +73,7 @@ coarse_weights <- function(z, source, coarse, tie_chance, run) {
   z <- z / max(abs(z), .Machine$double.xmin)
   covariance <- stats::cov.wt(z, method = "ML")$cov
   variance <- c(rowsum(diag(covariance), source))
-  if (ncol(z) > min(prep_rule$table_columns, n / 2)) {
+  if (ncol(z) > prep_rule$table_columns) {
     return(rep(1, length(coarse)))
   }
   shares <- vapply(seq_along(coarse), function(j) {
@@ -82,6 +83,7 @@ coarse_weights <- function(z, source, coarse, tie_chance, run) {
   jump <- sqrt(2 * variance / (1 - tie_chance))
   bearing <- (1 - coarse * (1 - sqrt(shares)))[source]
   radius <- point_radius(z * rep(bearing, each = nrow(z)), 3L, run)$radius
+  radius <- radius / ifelse(shares > 0, 1, sqrt(max(sum(coarse[shares == 0]), 1)))
   signif(1 - coarse * (1 - pmin(pmax(sqrt(shares), radius / jump), 1)), 2)
 }
 

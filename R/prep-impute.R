@@ -18,7 +18,7 @@ codes_step <- list(
 #' @param x A matrix or `dgCMatrix`, and `codes` a number or `NA` for a column.
 #' @noRd
 without_codes <- function(x, codes) {
-  at <- which(stored_values(x) == rep(codes, stored_counts(x)))
+  at <- which(stored_values(x) == rep(rep_len(codes, ncol(x)), stored_counts(x)))
   if (is_sparse(x)) x@x[at] <- NA else x[at] <- NA
   x
 }

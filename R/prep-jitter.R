@@ -43,6 +43,22 @@ row_noise <- function(x, limits, count) {
   cpp_row_noise(x, count)
 }
 
+#' A whole number for each row, by which it is drawn into subsamples
+#'
+#' Neither units nor other rows should change it. So it reads only the columns
+#' of few values, whose ends many rows share, and the first of many values.
+#'
+#' @param x A matrix, which may have missing values.
+#' @noRd
+row_keys <- function(x, run) {
+  n_values <- profile_columns(x, run)$n_values
+  richest <- which.max(n_values > max(n_values) / 2)
+  x <- x[, union(which(n_values <= most_codes), richest), drop = FALSE]
+  columns <- survey_columns(x, run)
+  x[is.na(x)] <- Inf
+  floor(2^40 * (0.5 + c(row_noise(x, rbind(columns$low, columns$high), 1))))
+}
+
 #' How far values lie from the first of two ends towards the second
 #' @noRd
 as_share <- function(values, ends) {

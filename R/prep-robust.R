@@ -14,7 +14,7 @@ robust_step <- list(
     if (length(sources) <= prep_rule$table_columns) {
       note_wild_rows(data, shapes, sources, job)
     }
-    bent <- unique(sources[shapes$bend > 0])
+    bent <- unique(sources[shapes$bend > 0 | shapes$room < 1])
     list(shapes = shapes, bent = column_keys(bent, job$schema))
   },
   apply = function(data, prep, job) {
@@ -33,6 +33,18 @@ tail_ratio <- function(profile) {
     ratio(profile$low, profile$high), ratio(profile$lower, profile$upper)^3
   )
   replace(pmax(found, 1), is.na(found) | profile$n_values <= most_codes, 1)
+}
+
+#' How many times the shorter tail reaches as far as its quartile: 2.8 in a
+#' normal, and 11 in Cauchy's
+#' @noRd
+both_tails <- function(profile) {
+  from_middle <- function(field) profile[[field]] - profile$middle
+  found <- pmin(
+    from_middle("high") / from_middle("upper"),
+    from_middle("low") / from_middle("lower")
+  )
+  replace(found, !is.finite(found) | profile$n_values <= most_codes, 1)
 }
 
 #' @param x A matrix or `dgCMatrix` without missing values.
@@ -54,15 +66,22 @@ learn_shapes <- function(x, is_level, run) {
   }
   evening <- max(evening)
 
-  # Columns that share a unit share their bend, or it would distort their shape.
-  skew <- pmin(tail_ratio(profile), prep_rule$most_skew)
-  shared <- max(stats::quantile(skew[is_number], 0.25), 1, na.rm = TRUE)
-  skew <- skew^evening * shared^(1 - evening)
+  # Columns that share a unit share their cure, or it would distort their shape.
+  shared <- function(ratios) {
+    usual <- max(stats::quantile(ratios[is_number], 0.25), 1, na.rm = TRUE)
+    ifelse(is_number, ratios^evening * usual^(1 - evening), 1)
+  }
+  skew <- shared(pmin(tail_ratio(profile), prep_rule$most_skew))
+  # Where both tails are long, all beyond the quartiles is far.
+  tails <- shared(both_tails(profile))
+  heavy <- ramp(tails / 2, prep_rule$skewed)
+  shift <- heavy * (profile$middle - profile$low - 2 * spread)
+  high <- profile$high + shift + 4 * widest[1] * (spread == 0)
+  room <- (2 / tails / prep_rule$far)^heavy
   shapes <- list(
-    from = replace(profile$low, is_level, 0),
-    to = replace(profile$high + 4 * widest[1] * (spread == 0), is_level, 1),
-    bend = is_number * (skew^(2 * ramp(skew, prep_rule$skewed)) - 1),
-    room = rep(1, ncol(x)), factor = rep(1, ncol(x))
+    from = replace(profile$low + shift, is_level, 0),
+    to = replace(high, is_level, 1),
+    bend = skew^(2 * ramp(skew, prep_rule$skewed)) - 1, room = room, factor = room
   )
   sd <- survey_columns(reshape_columns(x, shapes), run)$sd
   sd <- sd * sqrt(1 - 1 / nrow(x))
@@ -72,7 +91,7 @@ learn_shapes <- function(x, is_level, run) {
   unit <- norm(sizes, "F") / sqrt(length(sizes))
   factor[!is_number] <- unit * ifelse(is_level, 1, sqrt(2))[!is_number] / 4
   factor[spread == 0 & !is_level] <- widest[1]^(1 - evening)
-  shapes$room[is_number] <- (widest[1] / spread[is_number])^(1 - evening)
+  shapes$room <- room * ifelse(is_number, widest[1] / spread, 1)^(1 - evening)
   shapes$factor <- factor * shapes$room
   c(shapes, list(evening = evening, unit = unit))
 }
@@ -86,7 +105,7 @@ structure_shown <- function(x) {
   normal <- stats::cor(apply(x, 2, sort), stats::qnorm(stats::ppoints(nrow(x))))
   # Both are about standard errors.
   misfit <- sqrt(n * pmax(apply(links, 2, max)^2, 1 - c(normal)^2))
-  ramp(misfit, prep_rule$far * 1:2)
+  ramp(misfit, prep_rule$far + c(-0.5, 0.5))
 }
 
 #' Values on the scale on which the widest central range is -2 to 2

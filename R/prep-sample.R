@@ -69,6 +69,11 @@ prepare_input <- function(input, settings, run) {
     prep <- choose_prep(data, asked_prep(settings), job)
     done <- run_steps(data, prep, job, is_sample = TRUE)
     if (reads_tables(settings) || has_steps(done$prep)) prep <- done$prep
+    if (has_steps(prep) && is_small_table(input$x)) {
+      x <- without_codes(as_input(input$x, "x"), prep$learned$na_codes %||% NA)
+      x <- as.matrix(x[, prep$learned$kept %||% TRUE, drop = FALSE])
+      prep$learned$keys <- row_keys(x, run)
+    }
     prep$learned$reduction <- input$schema$cells$reduction
     points <- prepared_points(done$data, job)
     rm(done)
@@ -79,6 +84,10 @@ prepare_input <- function(input, settings, run) {
     schema = without_unused_levels(input$schema, prep$learned$kept),
     n = input$n, metric = metric, data = if (metric != "precomputed") input$x
   ))
+}
+
+is_small_table <- function(x) {
+  nrow(x) <= prep_rule$typical_rows && ncol(x) <= prep_rule$table_columns
 }
 
 check_dist_settings <- function(settings) {

@@ -39,3 +39,5 @@ by_row_blocks <- function(n, f, combine = rbind, size = 10000) {
     f(first - 1 + seq_len(min(size, n - first + 1)))
   }))
 }
+
+row_max <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]

@@ -176,13 +176,21 @@ make_cloud <- function(seed) {
   withr::local_seed(seed)
   n <- round(log_uniform(1, 50, 2000))
   d <- pick(c(1, 2, 2, 3, 5, 10, 20, 50))
-  kind <- c("Gaussian", "uniform", "skewed", "rounded")[seed %% 4 + 1]
-  values <- switch(kind,
-    Gaussian = stats::rnorm(n * d),
-    uniform = stats::runif(n * d),
-    skewed = pick(list(stats::rexp, stats::rlnorm))[[1]](n * d),
-    rounded = round(stats::rnorm(n * d, sd = stats::runif(1, 1, 4)))
+  z <- normal_points(n, d)
+  mixing <- normal_points(d, d) / sqrt(d)
+  kinds <- alist(
+    Gaussian = z, uniform = stats::pnorm(z), `log-normal` = exp(z),
+    exponential = -log(stats::pnorm(z)),
+    rounded = round(z * stats::runif(1, 1, 4)), correlated = z %*% mixing,
+    `correlated log-normal` = exp(z %*% mixing),
+    `rotated uniform` = rotated(stats::pnorm(z)),
+    `Student's t` = z / sqrt(stats::rchisq(n, 3) / 3),
+    Cauchy = stats::qcauchy(stats::pnorm(z)),
+    ratings = pmin(pmax(round(3 + 0.8 * (z + stats::rnorm(n))), 1), 5),
+    heaped = ifelse(stats::runif(n * d) < 0.5, 5 * round(2.4 * z), round(12 * z))
   )
+  kind <- seed %% length(kinds) + 1
   axes <- log_uniform(d, 1, pick(c(1, 1, 4)))
-  list(x = t(matrix(values, d) * axes), y = rep(1, n), kind = kind)
+  x <- t(t(matrix(eval(kinds[[kind]]), n)) * axes)
+  list(x = x, y = rep(1, n), kind = names(kinds)[kind])
 }

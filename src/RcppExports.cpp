@@ -783,26 +783,38 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_valley_groups
-Rcpp::IntegerVector cpp_valley_groups(const Rcpp::List& terrain, const Rcpp::List& run);
-RcppExport SEXP _fermat_cpp_valley_groups(SEXP terrainSEXP, SEXP runSEXP) {
+// cpp_valley_trees
+Rcpp::List cpp_valley_trees(const Rcpp::List& terrain, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_valley_trees(SEXP terrainSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type terrain(terrainSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_valley_groups(terrain, run));
+    rcpp_result_gen = Rcpp::wrap(cpp_valley_trees(terrain, run));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_valley_tree
-Rcpp::List cpp_valley_tree(const Rcpp::List& terrain, const Rcpp::IntegerVector& group, const Rcpp::List& run);
-RcppExport SEXP _fermat_cpp_valley_tree(SEXP terrainSEXP, SEXP groupSEXP, SEXP runSEXP) {
+// cpp_valleys
+Rcpp::NumericMatrix cpp_valleys(const Rcpp::List& terrain, const Rcpp::IntegerMatrix& sides, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_valleys(SEXP terrainSEXP, SEXP sidesSEXP, SEXP runSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type terrain(terrainSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type sides(sidesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_valley_tree(terrain, group, run));
+    rcpp_result_gen = Rcpp::wrap(cpp_valleys(terrain, sides, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_agreed_heights
+Rcpp::NumericVector cpp_agreed_heights(const Rcpp::IntegerMatrix& orders, const Rcpp::NumericMatrix& gaps, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_agreed_heights(SEXP ordersSEXP, SEXP gapsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type orders(ordersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type gaps(gapsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_agreed_heights(orders, gaps, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -915,8 +927,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_sum_from_leaves", (DL_FUNC) &_fermat_cpp_sum_from_leaves, 2},
     {"_fermat_cpp_edge_components", (DL_FUNC) &_fermat_cpp_edge_components, 2},
     {"_fermat_cpp_peaks", (DL_FUNC) &_fermat_cpp_peaks, 4},
-    {"_fermat_cpp_valley_groups", (DL_FUNC) &_fermat_cpp_valley_groups, 2},
-    {"_fermat_cpp_valley_tree", (DL_FUNC) &_fermat_cpp_valley_tree, 3},
+    {"_fermat_cpp_valley_trees", (DL_FUNC) &_fermat_cpp_valley_trees, 2},
+    {"_fermat_cpp_valleys", (DL_FUNC) &_fermat_cpp_valleys, 3},
+    {"_fermat_cpp_agreed_heights", (DL_FUNC) &_fermat_cpp_agreed_heights, 3},
     {"_fermat_cpp_cache", (DL_FUNC) &_fermat_cpp_cache, 1},
     {"_fermat_cpp_make_room", (DL_FUNC) &_fermat_cpp_make_room, 1},
     {"_fermat_cpp_allocate_unused", (DL_FUNC) &_fermat_cpp_allocate_unused, 1},

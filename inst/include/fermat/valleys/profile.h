@@ -16,16 +16,11 @@
 namespace fermat {
 
 struct Valley {
-  // A valley is real above this many standard errors. The best of the windows
-  // then passes in about one cloud of twenty.
-  static constexpr double kReal = 2.25;
-
   // In standard errors, less an allowance for the places that were tried.
   double evidence = 0;
   // The log of the fall in density, less its margin of error.
   double depth = 0;
 
-  bool is_real() const { return evidence > kReal; }
   void raise(const Valley& other) {
     evidence = std::max(evidence, other.evidence);
     depth = std::max(depth, other.depth);
@@ -34,21 +29,23 @@ struct Valley {
 
 class Profile {
  public:
-  // `total` is the number of places that the two groups would have in all, if
-  // these are only the ones near their border.
-  Profile(std::vector<double> places, double total)
-      : places_(std::move(places)), total_(total) {
+  // The first `n_before` of the sorted places are one group's. Each place
+  // stands for so many `tries`, and a valley is `real` above that evidence.
+  Profile(std::vector<double> places, int n_before, double tries, double real)
+      : places_(std::move(places)),
+        n_before_(n_before),
+        total_(tries * static_cast<double>(places_.size())),
+        real_(real) {
     std::sort(places_.begin(), places_.end());
   }
 
-  // The valley that has the first `n_before` places on one side.
-  Valley valley_after(int n_before) const {
-    const int n_after = static_cast<int>(places_.size()) - n_before;
+  Valley valley() const {
+    const int n_after = static_cast<int>(places_.size()) - n_before_;
     Valley best;
-    for (int left = 0; left < n_before - 2; left = std::max(1, 2 * left)) {
+    for (int left = 0; left < n_before_ - 2; left = std::max(1, 2 * left)) {
       for (int right = 0; right < n_after - 2; right = std::max(1, 2 * right)) {
-        const int first = n_before - 1 - left;
-        const int last = n_before + right;
+        const int first = n_before_ - 1 - left;
+        const int last = n_before_ + right;
         if (places_[last] <= places_[first]) continue;
         best.raise(judged(dip(first, last), last - first));
         best.raise(judged(hollow(first, last), last - first));
@@ -74,7 +71,7 @@ class Profile {
     if (contrast.z <= 0) return {};
     const double tries = std::max(total_ / (count * contrast.ratio), 1.0);
     const double evidence = contrast.z - std::sqrt((1 + std::log(tries)) / 2);
-    const double sure = std::max(evidence - Valley::kReal, 0.0) / contrast.z;
+    const double sure = std::max(evidence - real_, 0.0) / contrast.z;
     return {evidence, sure * std::log(contrast.ratio)};
   }
 
@@ -138,7 +135,9 @@ class Profile {
   }
 
   std::vector<double> places_;
+  int n_before_;
   double total_;
+  double real_;
 };
 
 }  // namespace fermat

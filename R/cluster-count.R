@@ -1,0 +1,130 @@
+# The evidence for each number of clusters.
+
+#' The mean adjusted Rand index of a tree's cuts with the runs' cuts at valleys
+#' @noRd
+agreement_with_valleys <- function(tree, runs, counts) {
+  cuts <- cbind(cut_leaves(tree, counts))
+  pairs <- function(sizes) sum(sizes * (sizes - 1)) / 2
+  unname(rowMeans(vapply(runs, function(own) {
+    valleys <- cut_leaves(own, own$n_parted)
+    apply(cuts, 2, function(cut) {
+      each <- c(pairs(rowsum(own$mass, cut)), pairs(rowsum(own$mass, valleys)))
+      both <- pairs(rowsum(own$mass, cut + length(cut) * valleys))
+      chance <- prod(each) / max(pairs(sum(own$mass)), 1)
+      (both - chance) / max(mean(each) - chance, 1e-9)
+    })
+  }, numeric(length(counts)))))
+}
+
+#' Each cut's mean `silhouette` by the base distance, and its prominence as a
+#' `score`: that times its modularity, less a toll on its number
+#'
+#' @param mass The number of rows in each leaf.
+#' @param counts Increasing integers from 1.
+#' @noRd
+prominence <- function(tree, terrain, mass, counts) {
+  cuts <- cbind(cut_leaves(tree, counts))
+  finest <- cuts[, length(counts)]
+  sums <- rowsum(terrain$lengths * mass, finest)
+  links <- rowsum(t(rowsum(terrain$links, finest)), finest) / sum(terrain$volume)
+  scores <- cbind(0, apply(cuts[, -1, drop = FALSE], 2, function(cut) {
+    of_piece <- cut[match(seq_len(max(finest)), finest)]
+    sizes <- c(rowsum(mass, cut))
+    means <- t(rowsum(sums, of_piece) / pmax(sizes, 1))
+    means[, sizes == 0] <- Inf
+    own <- cbind(seq_along(cut), cut)
+    inner <- means[own] * (sizes / pmax(sizes - 1, 1))[cut]
+    outer <- -row_max(-replace(means, own, Inf))
+    widths <- (outer - inner) / pmax(outer, inner) *
+      (sizes[cut] >= cluster_rule$least_rows)
+    between <- rowsum(t(rowsum(links, of_piece)), of_piece)
+    c(
+      sum(widths * mass, na.rm = TRUE) / max(sum(mass), 1),
+      sum(diag(between)) - sum(rowSums(between)^2)
+    )
+  }))
+  # Where every silhouette is negative, the modularity decides.
+  product <- pmax(scores[1, ], 1e-3) * scores[2, ] / counts^cluster_rule$thrift
+  list(silhouette = unname(scores[1, ]), score = unname(product))
+}
+
+#' For each of `counts`, the least `evidence` and `fall` of the valleys between
+#' the two sides of the splits that make it
+#' @noRd
+weakest_valleys <- function(tree, terrain, counts, run) {
+  place <- order(tree$order)
+  splits <- tree_splits(c(tree, list(leaf = seq_along(place))), 1)
+  sides <- vapply(counts[-1] - 1, function(i) {
+    (place >= splits$first[i] & place <= splits$last[i]) *
+      (1L + (place >= splits$middle[i]))
+  }, integer(length(place)))
+  found <- call_core(cpp_valleys(c(terrain, cluster_rule), sides, run))
+  data.frame(
+    n_clusters = counts, evidence = c(NA, cummin(found[, 1])),
+    fall = c(NA, exp(cummin(found[, 2])))
+  )
+}
+
+#' Whether k-means parts the rows better than it parts reference clouds
+#'
+#' A reference has the data's own margins and rank correlations, and unrelated
+#' factors. That of a table is prepared as the table was, rounding and all.
+#' @noRd
+beats_one_cloud <- function(fit, data, terrain, run) {
+  rows <- which(!duplicated(fit$point_of_row))
+  if (fit$n_points < fit$n) {
+    rows <- first_rows(fit)[rep(seq_len(fit$n_points), terrain$mass)]
+  }
+  rows <- spread(rows[order(fit$point_of_row[rows])], cluster_rule$most_rows)
+  is_table <- is.matrix(data) && has_dense_coordinates(fit$space) &&
+    ncol(data) <= 2 * prep_rule$components && is.null(fit$prep$learned$batches)
+  x <- t(terrain$points[, fit$point_of_row[rows], drop = FALSE])
+  if (is_table) x <- data[rows, , drop = FALSE]
+  if (ncol(x) < 2 || nrow(x) < 2 * cluster_rule$least_rows) {
+    return(FALSE)
+  }
+  sorted <- apply(x, 2, sort, na.last = TRUE)
+  correlation <- function(x) {
+    found <- suppressWarnings(stats::cor(apply(x, 2, rank, na.last = "keep"),
+                                         use = "pairwise.complete.obs"))
+    found[if (is_table) is_nominal(fit$schema) else FALSE, ] <- 0
+    found[is.na(found) | t(found) %in% c(0, NA)] <- 0
+    `diag<-`(found, 1)
+  }
+  reference <- function(normal) {
+    z <- matrix(stats::rnorm(length(x)), nrow(x))
+    if (nrow(z) > ncol(z) + 1) z <- qr.Q(qr(scale(z)))
+    axes <- eigen(normal, symmetric = TRUE)
+    z <- z %*% (axes$vectors %*% (t(axes$vectors) * sqrt(pmax(axes$values, 0))))
+    array(sorted[cbind(c(apply(z, 2, rank, ties.method = "first")), c(col(z)))],
+          dim(x))
+  }
+  gain <- function(x) {
+    if (is_table) {
+      x <- t(quietly(replay_prep(fit, as_reader(x), run, "x"))$values)
+    }
+    with_fixed_seed(kmeans_gain(x))
+  }
+  gains <- with_fixed_seed({
+    # Ties weaken a correlation, so that of the normal is raised to match.
+    normal <- wanted <- correlation(x)
+    for (i in 1:3) normal <- normal + wanted - correlation(reference(normal))
+    replicate(cluster_rule$n_references, gain(reference(normal)))
+  })
+  isTRUE(gain(x) > mean(gains) + cluster_rule$real_division * stats::sd(gains))
+}
+
+# The mean log of how much nearer rows are to 2 to 6 centres than to one.
+kmeans_gain <- function(x) {
+  x <- scale(x / max(abs(x), .Machine$double.xmin), scale = FALSE)
+  reach <- function(offsets) mean(sqrt(rowSums(offsets^2)))
+  distinct <- x[!duplicated(x %*% sqrt(seq_len(ncol(x)) + 1)), , drop = FALSE]
+  counts <- seq_len(min(6, nrow(distinct) %/% cluster_rule$least_rows))[-1]
+  mean(vapply(counts, function(count) {
+    max(replicate(2, {
+      starts <- distinct[sample.int(nrow(distinct), count), , drop = FALSE]
+      found <- suppressWarnings(stats::kmeans(x, starts))
+      log(reach(x) / reach(x - stats::fitted(found)))
+    }))
+  }, numeric(1)))
+}

@@ -1,0 +1,207 @@
+# `method = "auto"`: the consensus of the trees of many subsamples.
+
+# `?fermat_cluster` gives the meaning of each.
+cluster_rule <- list(
+  alpha = 3, n_neighbors = 15, n_leaves = 700, n_nodes = 20000,
+  n_subsamples = 16L, share = 0.85, real_valley = 2, least_rows = 5,
+  most_rows = 1000, flat_share = 0.99, even_shape = 0.6, link_floor = 1e-3,
+  most_counts = 50, thrift = 0.1, close_agreement = 0.95, n_references = 20,
+  real_division = 2.5
+)
+
+#' The graph of a clustering, whose `mass` is the rows that count as evidence
+#'
+#' Lists that hold much of a small sample would reach into every group, and
+#' those of a huge one are cut to 10 for memory. Blank rows do not count, nor do
+#' copies that nearly every row has.
+#' @noRd
+cluster_graph <- function(fit, run) {
+  n <- fit$n_points
+  most <- min(max(1e8 %/% n, 10), cluster_rule$n_neighbors)
+  graph <- neighbor_graph(fit, min(max(round(sqrt(n) / 2), 5), most), run)
+  if (n < fit$n) {
+    mass <- graph$mass - tabulate(fit$point_of_row[fit$prep$learned$blank], n)
+    copies <- min(stats::quantile(mass, 0.1, type = 1), n / 10)
+    graph$mass <- as.integer(pmax(ceiling(mass / max(copies, 1)), 1))
+  }
+  graph
+}
+
+#' The tree of the clusters, by the numbered steps of `?fermat_cluster`
+#'
+#' @param graph A result of `cluster_graph()`.
+#' @param data The rows as they were read, or `NULL`.
+#' @param least_leaves Number: how many clusters the tree must be able to give.
+#' @param approximate The user's value. `FALSE` makes each point a leaf.
+#' @return A list: `merge`, `height` and `order` as in an `hclust` of the
+#'   leaves; each row's `leaf`; the `center` row of each leaf and then of each
+#'   join; the `runs` on subsamples; the `counts` of clusters that were scored,
+#'   with their weakest valleys; and the numbers of clusters `n_finest` that
+#'   valleys part, `n_best` of the best division, and `n_usual`, the default.
+#' @noRd
+consensus_tree <- function(graph, data, least_leaves, approximate, run) {
+  fit <- graph$fit
+  n_leaves <- max(affordable_side(cluster_rule$n_leaves, 80), least_leaves, 2)
+  if (isFALSE(approximate)) n_leaves <- fit$n_points
+  of_runs <- function(field) vapply(runs, `[[`, integer(1), field)
+  typical <- function(field) sort(of_runs(field))[length(runs) / 2]
+  # 1 and 2. Grow a tree on each subsample, testing every join for a valley.
+  repeat {
+    check_size(
+      40 * min(n_leaves, fit$n_points)^2,
+      "The distances and links between the tree's leaves",
+      "Ask for fewer clusters, or leave {.arg approximate} out."
+    )
+    terrain <- terrain_of(graph, n_leaves, run)
+    runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
+    # With few leaves to a group, a leaf may hold several groups.
+    if (4 * typical("n_finest") <= n_leaves || n_leaves >= fit$n_points) break
+    n_leaves <- min(4 * n_leaves, 5 * typical("n_finest"))
+  }
+  n_parted <- typical("n_parted")
+  n_finest <- typical("n_finest")
+  leaf <- terrain$leaf[terrain$node]
+  mass <- c(rowsum(graph$mass + 0, leaf))
+
+  # 3. Join the leaves as most of the trees do.
+  heights <- agreed_heights(runs, run)
+  link <- function() link_leaves(stats::as.dist(heights), "average", mass)
+  heights <- beside_leaders(heights, are_settled(link(), runs, mass), heights)
+  tree <- link()
+
+  # 4. Count the clusters.
+  counts <- seq_len(min(max(cluster_rule$most_counts, n_finest), length(mass)))
+  scored <- counts[counts <= cluster_rule$most_counts | counts == n_parted]
+  agreement <- agreement_with_valleys(tree, runs, scored)
+  if (n_parted == 1) agreement[] <- 1
+  score_cuts <- function(tree, mass, at) {
+    pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
+  }
+  choose <- function(tree, mass, own, at = seq_along(scored)) {
+    if (terrain$is_flat && n_finest > 1) {
+      return(own)
+    }
+    best <- at[which.max(score_cuts(tree, mass, at)[-1]) + 1]
+    # No index sees a rare group, which only the valleys keep.
+    is_close <- n_parted > 1 && own > scored[best] && agreement[best] >
+      cluster_rule$close_agreement * agreement[match(n_parted, scored)]
+    if (is_close) own else scored[best]
+  }
+  n_best <- choose(tree, mass, n_parted)
+  # Each run chooses too, among the leading numbers, to show how sure that is.
+  score <- score_cuts(tree, mass, seq_along(scored))
+  leading <- sort(union(1, utils::head(order(-score[-1]) + 1, 5)))
+  runs <- lapply(runs, function(own) {
+    c(own, list(n_usual = choose(own, own$mass, own$n_parted, leading)))
+  })
+
+  # 5. Without valleys, ask whether the rows are more than one cloud.
+  is_cloud <- n_finest == 1 && (
+    stats::IQR(terrain$log_density) < terrain$even_shape ||
+      !beats_one_cloud(fit, data, terrain, run)
+  )
+  n_usual <- if (is_cloud) 1L else n_best
+
+  # 6. Polish the borders, at the default and then within it.
+  n_polished <- max(n_finest, if (fit$n_points <= cluster_rule$n_nodes) {
+    min(2 * n_best + 2, length(mass))
+  })
+  group <- rep(1L, length(mass))
+  for (count in unique(c(n_best, max(n_best, n_polished)))) {
+    collect_garbage(fit$n_points)
+    pieces <- cut_leaves(tree, count)
+    family <- group[match(seq_len(count), pieces)]
+    moved <- polished(graph, pieces[leaf], family, run)
+    group <- moved[terrain$leaf_center]
+    leaf <- leaves_within(moved, leaf, group, graph$index)
+    is_apart <- outer(group, group, `!=`)
+    heights <- beside_leaders(
+      heights, group == pieces, terrain$distances + is_apart
+    ) + 2 * is_apart
+    tree <- link()
+  }
+  widths <- prominence(tree, terrain, mass, scored)$silhouette
+  center <- central_leaves(
+    tree$merge, terrain$distances, c(rowsum(point_masses(fit), leaf))
+  )
+  c(tree[c("merge", "height", "order")], list(
+    leaf = leaf[fit$point_of_row], runs = runs,
+    center = first_rows(fit)[terrain$leaf_center[center]],
+    counts = cbind(
+      weakest_valleys(tree, terrain, counts, run),
+      score = score[match(counts, scored)],
+      silhouette = widths[match(counts, scored)]
+    ),
+    n_finest = n_finest, n_best = n_best, n_usual = n_usual
+  ))
+}
+
+#' A square matrix of the leaves. In each tree, two that part at the k-th split
+#' are `1 / sqrt(k)` apart, and a half more if a valley parts them.
+#' @noRd
+agreed_heights <- function(runs, run) {
+  n <- length(runs[[1]]$mass)
+  orders <- vapply(runs, function(tree) leaf_order(tree$merge), integer(n))
+  gaps <- vapply(seq_along(runs), function(i) {
+    tree <- list(merge = runs[[i]]$merge, order = orders[, i], leaf = seq_len(n))
+    k <- order(tree_splits(tree, 1)$middle)
+    1 / sqrt(k) + (k < runs[[i]]$n_parted) / 2
+  }, numeric(n - 1))
+  heights <- call_core(cpp_agreed_heights(orders, matrix(gaps, n - 1), run))
+  unname(as.matrix(structure(heights, Size = n, class = "dist")))
+}
+
+#' Whether each leaf is on a branch of its own worth. A few leaves that the
+#' trees disagree on are far from all, and would take a cluster. A branch needs
+#' `least_rows` leaves, or half the rows that valleys usually part with it.
+#' @noRd
+are_settled <- function(tree, runs, mass) {
+  homes <- vapply(runs, function(own) {
+    stats::ave(mass, cut_leaves(own, own$n_parted), FUN = sum)
+  }, mass)
+  worth <- 2 * mass / apply(homes, 1, stats::median)
+  tree$leaf <- seq_along(mass)
+  splits <- tree_splits(tree, 1, pmax(worth, 1.001 / cluster_rule$least_rows))
+  cut_tree(tree, splits, length(splits$rank) + 1) > 0
+}
+
+#' `heights` in which each other leaf stands beside its nearest leader
+#'
+#' @param heights,gaps Square matrices. `gaps` says which is the nearest.
+#' @noRd
+beside_leaders <- function(heights, is_leader, gaps) {
+  leader <- which(is_leader)[max.col(-gaps[, is_leader, drop = FALSE], "first")]
+  leader[is_leader] <- which(is_leader)
+  0.999 * heights[leader, leader] + 0.001 * heights
+}
+
+#' Each point's group, after those at a border have followed their neighbours
+#'
+#' A group of fewer points than a list lists strangers, and would draw them in.
+#'
+#' @param family Integer: points move only between groups of the same.
+#' @noRd
+polished <- function(graph, group, family, run) {
+  is_tiny <- tabulate(group) <= ncol(graph$index)
+  family[is_tiny] <- max(family) + seq_len(sum(is_tiny))
+  call_core(cpp_polish(graph$weights, group, family, run))
+}
+
+#' Give each point a leaf of its own group: its own, a neighbour's, or the first
+#'
+#' @param own The group of each point.
+#' @param leaf Its leaf so far.
+#' @param group The group of each leaf.
+#' @param index A matrix of each point's neighbours, the nearest first.
+#' @noRd
+leaves_within <- function(own, leaf, group, index) {
+  lost <- which(group[leaf] != own)
+  for (rank in rep(seq_len(ncol(index)), 2)) {
+    beside <- leaf[index[lost, rank]]
+    is_found <- group[beside] == own[lost]
+    leaf[lost[is_found]] <- beside[is_found]
+    lost <- lost[!is_found]
+  }
+  first <- match(own[lost], group)
+  replace(leaf, lost, ifelse(is.na(first), leaf[lost], first))
+}
