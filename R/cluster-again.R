@@ -122,7 +122,8 @@ draft_of_rows <- function(fit, data, rows, run) {
   prep <- asked_prep(settings)
   if (length(fit$prep$drop) > 0) prep$drop <- fit$prep$drop
   if (is.numeric(prep$pcs)) prep$pcs <- min(prep$pcs, length(rows))
-  prep[c("counts", "na_codes")] <- fit$prep[c("counts", "na_codes")]
+  prep$counts <- fit$prep$counts
+  prep$na_codes <- fit$prep$na_codes
   settings$prep <- prep
   batch <- batch_summary(fit)$batch[rows, drop = TRUE]
   parts <- prepare_input(list(

@@ -11,25 +11,28 @@
 #'
 #' 1. **Grow.** On each of 16 subsamples of 85%, Ward's method joins groups that
 #'    touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
-#'    graph of 15 neighbours, or more where groups are many. Sparse rows weigh
-#'    less. The tree's costs are divided by the root of the share of links
-#'    between two groups, plus 0.001, and strays and small far groups join early.
+#'    graph of 15 neighbours, or more where groups are many. They have random
+#'    weights, and sparse ones weigh less. In the tree, a cost is divided by the
+#'    root of 0.001 plus the share of links between the two groups, and strays
+#'    and small far groups join early.
 #' 2. **Test.** No join may cross a valley of density. The rows of two groups
 #'    are counted along Fisher's line, or along paths through 20,000 cells if
-#'    three axes hold 99% of the variance. In one group the log of those counts
-#'    is concave, and a valley is real if they fall below that by 2.25 standard
-#'    errors. The test needs 5 rows a side, reads about 1,000, and spreads a
-#'    rounded value over its interval. A flat shape whose log density has an
-#'    interquartile range under 0.6 is parted only where that falls to half.
+#'    the data is flat: three axes hold 99% of its variance. In one group the
+#'    log of those counts is concave, and a valley is real if they fall below
+#'    that by 2 standard errors. The test needs 5 rows a side, reads about
+#'    1,000, and spreads a rounded value over its interval. Where the density
+#'    may not fall to half, a better border is sought across the main axes, and
+#'    the groups join if they share half the links that chance would give, or
+#'    are one flat shape whose log density has an interquartile range under 0.6.
 #' 3. **Agree.** Average linkage joins the leaves by the level at which the
 #'    middle half of the trees part them.
 #' 4. **Count.** Flat data is cut at its valleys. Otherwise each cut into up to
-#'    30 clusters scores half its adjusted Rand index with the valleys' cuts,
-#'    plus its prominence as a share of the best: modularity times silhouette,
-#'    over the number to the power 0.1. The best wins, unless it has 0.6 of the
-#'    index of the valleys' own number, which is then kept.
-#' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2.5
-#'    standard deviations, than it parts 10 reference clouds with the same
+#'    50 clusters scores its modularity, times its silhouette (whose root is
+#'    taken for 30 measurements or more), times its adjusted Rand index with the
+#'    valleys' cuts, over its number to the power 0.1. The best wins, unless it
+#'    has 0.95 of the index of the valleys' own finer cut, which is then kept.
+#' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2
+#'    standard deviations, than it parts 20 reference clouds with the same
 #'    margins and rank correlations. Otherwise there is one cluster.
 #' 6. **Polish.** Rows at a border move to the group that their neighbours lead
 #'    to. Every cut of the tree is nested in the coarser ones.

@@ -26,7 +26,7 @@ prominence <- function(tree, terrain, mass, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
   finest <- cuts[, length(counts)]
   sums <- rowsum(terrain$lengths * mass, finest)
-  links <- rowsum(t(rowsum(terrain$links, finest)), finest) / sum(terrain$volume)
+  links <- proportions(rowsum(t(rowsum(terrain$links, finest)), finest))
   scores <- cbind(0, apply(cuts[, -1, drop = FALSE], 2, function(cut) {
     of_piece <- cut[match(seq_len(max(finest)), finest)]
     sizes <- c(rowsum(mass, cut))
@@ -43,8 +43,9 @@ prominence <- function(tree, terrain, mass, counts) {
       sum(diag(between)) - sum(rowSums(between)^2)
     )
   }))
-  # Where every silhouette is negative, the modularity decides.
-  product <- pmax(scores[1, ], 1e-3) * scores[2, ] / counts^cluster_rule$thrift
+  # In many dimensions silhouettes say less, and if all are negative, nothing.
+  product <- pmax(scores[1, ], 1e-3)^(if (terrain$is_wide) 0.5 else 1) *
+    scores[2, ] / counts^cluster_rule$thrift
   list(silhouette = unname(scores[1, ]), score = unname(product))
 }
 
@@ -59,9 +60,14 @@ weakest_valleys <- function(tree, terrain, counts, run) {
       (1L + (place >= splits$middle[i]))
   }, integer(length(place)))
   found <- call_core(cpp_valleys(c(terrain, cluster_rule), sides, run))
+  # Two sides that do not touch have other groups between them, and no border.
+  steps <- lapply(terrain$steps[c("from", "to")], \(node) terrain$leaf[node])
+  steps <- lapply(steps, `[`, steps$from != steps$to)
+  touch <- apply(sides, 2, \(side) any(side[steps$from] * side[steps$to] == 2))
+  least <- function(x) c(NA, cummin(replace(x, !touch, Inf)))
   data.frame(
-    n_clusters = counts, evidence = c(NA, cummin(found[, 1])),
-    fall = c(NA, exp(cummin(found[, 2])))
+    n_clusters = counts, evidence = least(found[, 1]),
+    fall = exp(least(found[, 2]))
   )
 }
 
@@ -71,23 +77,23 @@ weakest_valleys <- function(tree, terrain, counts, run) {
 #' factors. That of a table is prepared as the table was, rounding and all.
 #' @noRd
 beats_one_cloud <- function(fit, data, terrain, run) {
-  rows <- which(!duplicated(fit$point_of_row))
-  if (fit$n_points < fit$n) {
-    rows <- first_rows(fit)[rep(seq_len(fit$n_points), terrain$mass)]
-  }
-  rows <- spread(rows[order(fit$point_of_row[rows])], cluster_rule$most_rows)
+  rows <- spread(rep(first_rows(fit), terrain$mass), cluster_rule$most_rows)
   is_table <- is.matrix(data) && has_dense_coordinates(fit$space) &&
-    ncol(data) <= 2 * prep_rule$components && is.null(fit$prep$learned$batches)
+    ncol(data) <= 2 * prep_rule$components &&
+    is.null(fit$prep$learned$batches)
   x <- t(terrain$points[, fit$point_of_row[rows], drop = FALSE])
-  if (is_table) x <- data[rows, , drop = FALSE]
-  if (ncol(x) < 2 || nrow(x) < 2 * cluster_rule$least_rows) {
+  kept <- fit$prep$learned$kept %||% seq_len(fit$schema$n_columns)
+  if (is_table) x <- data[rows, kept, drop = FALSE]
+  # A grid differs from any smooth reference, if that is not rounded likewise.
+  is_grid <- !is_table && mean(terrain$blur > 0) > 0.5
+  if (is_grid || ncol(x) < 2 || nrow(x) < 2 * cluster_rule$least_rows) {
     return(FALSE)
   }
   sorted <- apply(x, 2, sort, na.last = TRUE)
   correlation <- function(x) {
     found <- suppressWarnings(stats::cor(apply(x, 2, rank, na.last = "keep"),
                                          use = "pairwise.complete.obs"))
-    found[if (is_table) is_nominal(fit$schema) else FALSE, ] <- 0
+    found[if (is_table) is_nominal(fit$schema)[kept] else FALSE, ] <- 0
     found[is.na(found) | t(found) %in% c(0, NA)] <- 0
     `diag<-`(found, 1)
   }
@@ -101,9 +107,10 @@ beats_one_cloud <- function(fit, data, terrain, run) {
   }
   gain <- function(x) {
     if (is_table) {
+      x <- spread_columns(x, kept, ncol(data), NULL)
       x <- t(quietly(replay_prep(fit, as_reader(x), run, "x"))$values)
     }
-    with_fixed_seed(kmeans_gain(x))
+    kmeans_gain(x)
   }
   gains <- with_fixed_seed({
     # Ties weaken a correlation, so that of the normal is raised to match.
@@ -114,17 +121,23 @@ beats_one_cloud <- function(fit, data, terrain, run) {
   isTRUE(gain(x) > mean(gains) + cluster_rule$real_division * stats::sd(gains))
 }
 
-# The mean log of how much nearer rows are to 2 to 6 centres than to one.
+#' The mean log of how much nearer rows are to 2 to 6 centres than to one. Each
+#' new centre halves the widest cluster across its main axis.
+#' @noRd
 kmeans_gain <- function(x) {
-  x <- scale(x / max(abs(x), .Machine$double.xmin), scale = FALSE)
-  reach <- function(offsets) mean(sqrt(rowSums(offsets^2)))
-  distinct <- x[!duplicated(x %*% sqrt(seq_len(ncol(x)) + 1)), , drop = FALSE]
-  counts <- seq_len(min(6, nrow(distinct) %/% cluster_rule$least_rows))[-1]
-  mean(vapply(counts, function(count) {
-    max(replicate(2, {
-      starts <- distinct[sample.int(nrow(distinct), count), , drop = FALSE]
-      found <- suppressWarnings(stats::kmeans(x, starts))
-      log(reach(x) / reach(x - stats::fitted(found)))
-    }))
-  }, numeric(1)))
+  offsets <- x <- scale(x / max(abs(x), .Machine$double.xmin), scale = FALSE)
+  cluster <- rep(1L, nrow(x))
+  reach <- numeric(min(6, nrow(x) %/% cluster_rule$least_rows))
+  for (count in seq_along(reach)) {
+    reach[count] <- mean(sqrt(rowSums(offsets^2)))
+    if (reach[count] < 1e-9 || count == length(reach)) break
+    rows <- which(cluster == which.max(rowsum(rowSums(offsets^2), cluster)))
+    side <- svd(offsets[rows, , drop = FALSE], 1, 0)$u > 0
+    cluster[rows[side]] <- count + 1L
+    starts <- rowsum(x, cluster) / tabulate(cluster)
+    found <- suppressWarnings(stats::kmeans(x, starts, 20, algorithm = "Lloyd"))
+    cluster <- match(found$cluster, unique(found$cluster))
+    offsets <- x - stats::fitted(found)
+  }
+  mean(log(reach[1] / pmax(reach[-1], 1e-9)))
 }

@@ -120,7 +120,8 @@ plot.fermat_cluster <- function(x, ..., which = "clusters", columns = NULL,
 plot_counts <- function(result, ..., type = "b", pch = 20,
                         xlab = "Number of clusters", ylab = "Score") {
   counts <- result$counts %||% result$tree$counts[-1, ]
-  counts <- counts[which(is.finite(counts$score)), ]
+  most <- 2 * max(result$evidence$n_clusters) + 4
+  counts <- counts[which(is.finite(counts$score) & counts$n_clusters <= most), ]
   if (NROW(counts) == 0) {
     abort_fermat("argument", "{.arg which} cannot be {.val counts} for a
       clustering by {.val {result$method}} into a given number.")

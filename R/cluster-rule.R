@@ -4,9 +4,9 @@
 cluster_rule <- list(
   alpha = 3, n_neighbors = 15, n_leaves = 700, n_nodes = 20000,
   n_subsamples = 16L, share = 0.85, real_valley = 2, least_rows = 5,
-  most_rows = 1000, flat_share = 0.99, even_shape = 0.6, link_floor = 1e-3,
-  most_counts = 50, thrift = 0.1, close_agreement = 0.95, n_references = 20,
-  real_division = 2.5
+  most_rows = 1000, flat_share = 0.99, even_shape = 0.6, clinging = 0.5,
+  link_floor = 1e-3, most_counts = 50, thrift = 0.1, close_agreement = 0.95,
+  n_references = 20, real_division = 2
 )
 
 #' The graph of a clustering, whose `mass` is the rows that count as evidence
@@ -77,23 +77,23 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
   score_cuts <- function(tree, mass, at) {
     pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
   }
-  choose <- function(tree, mass, own, at = seq_along(scored)) {
-    if (terrain$is_flat && n_finest > 1) {
-      return(own)
-    }
-    best <- at[which.max(score_cuts(tree, mass, at)[-1]) + 1]
-    # No index sees a rare group, which only the valleys keep.
-    is_close <- n_parted > 1 && own > scored[best] && agreement[best] >
-      cluster_rule$close_agreement * agreement[match(n_parted, scored)]
-    if (is_close) own else scored[best]
-  }
-  n_best <- choose(tree, mass, n_parted)
-  # Each run chooses too, among the leading numbers, to show how sure that is.
+  # The runs score the leading numbers again, which steadies a close choice.
   score <- score_cuts(tree, mass, seq_along(scored))
   leading <- sort(union(1, utils::head(order(-score[-1]) + 1, 5)))
-  runs <- lapply(runs, function(own) {
-    c(own, list(n_usual = choose(own, own$mass, own$n_parted, leading)))
-  })
+  own_scores <- vapply(runs, function(own) {
+    score_cuts(own, own$mass, leading)
+  }, numeric(length(leading)))
+  choose <- function(scores, n_own) {
+    best <- leading[which.max(scores[-1]) + 1]
+    # No index sees a rare group, which only the valleys keep.
+    is_close <- n_parted > 1 && n_own > scored[best] && agreement[best] >
+      cluster_rule$close_agreement * agreement[match(n_parted, scored)]
+    if (is_close || terrain$is_flat && n_finest > 1) n_own else scored[best]
+  }
+  n_best <- choose(score[leading] + rowMeans(own_scores), n_parted)
+  for (i in seq_along(runs)) {
+    runs[[i]]$n_usual <- choose(own_scores[, i], runs[[i]]$n_parted)
+  }
 
   # 5. Without valleys, ask whether the rows are more than one cloud.
   is_cloud <- n_finest == 1 && (

@@ -42,6 +42,8 @@ terrain_of <- function(graph, n_leaves, run) {
   c(axes, grain, list(
     mass = graph$mass, node = node, key = point_keys(fit, run),
     leaf = leaves$cell[center], leaf_center = leaves$center, is_flat = is_flat,
+    is_wide = nrow(places) >= prep_rule$components &&
+      is.null(fit$prep$learned$shares),
     steps = list(
       from = c(edges$from, row(near$index)), to = c(edges$to, near$index),
       length = c(edges$length, near$distance)
@@ -50,7 +52,7 @@ terrain_of <- function(graph, n_leaves, run) {
     even_shape = is_flat * cluster_rule$even_shape, distances = distances,
     usual_square = stats::quantile(distances, 0.25, names = FALSE)^2,
     lengths = lengths_to(select_points(node_fit$space, at), seq_along(at), run),
-    links = as.matrix(links), volume = Matrix::colSums(links),
+    links = as.matrix(links),
     weight = c(rowsum(weight, leaves$cell[center]))
   ))
 }

@@ -65,8 +65,9 @@ clock_spelling <- function(times, is_sample) {
   day <- 86400
   times <- sort(unique(as.double(times, units = "secs")))
   gaps <- diff(c(times, times[1] + day))
-  widest <- max(which(gaps == max(gaps)))
-  is_cut <- is_sample && all(times >= 0, times < day, widest < length(times))
+  widest <- which.max(gaps)
+  is_cut <- is_sample && all(times >= 0, times < day, widest < length(times)) &&
+    isTRUE(gaps[widest] > 2 * stats::median(gaps))
   list(type = "durations", start = if (is_cut) times[widest] + gaps[widest] / 2)
 }
 
@@ -96,7 +97,7 @@ best_readings <- function(text, rows) {
   } else if (is_enough(grepl("[0-9]", text))) {
     unit <- unique(sub("^[^[:alpha:]]*[0-9]\\h*", "", text, perl = TRUE))
     is_unit <- length(unit) == 1 && length(text) > most_codes &&
-      grepl("^[^0-9.,][^ ]{0,7}$", unit)
+      grepl("^[[:alpha:]\u00b0\u00b5][^ ]{0,7}$", unit)
     spell("numbers", c(".", ","), unit = if (is_unit) unit)
   }
   readings <- lapply(spellings, function(spelling) {

@@ -101,8 +101,9 @@ input_values <- function(fit, at) {
 #' The inverse of `reshape_columns()`, for values of column `j`
 #' @noRd
 unshaped <- function(values, shapes, j, is_sparse) {
-  zero <- if (is_sparse) beyond_far(straightened(0, shapes, j), asinh) else 0
-  z <- beyond_far(values / shapes$factor[j] + zero, sinh)
+  zero <- beyond_far(straightened(0, shapes, j), shapes$far[j], asinh)
+  z <- values / shapes$factor[j] + if (is_sparse) zero else 0
+  z <- beyond_far(z, shapes$far[j], sinh)
   share <- (z * shapes$room[j] + 2) / 4
   if (shapes$bend[j] > 0) {
     logs <- share * log1p(shapes$bend[j])

@@ -45,11 +45,11 @@ choose_for_table <- function(data, prep, columns, job) {
     }
     prep["weights"] <- list(if (any(weights != 1)) all)
   }
-  # A step longer than the way to the nearest row would lay the rows in stripes.
+  # A step longer than the way to a near row would lay the rows in stripes.
   # Among short scales alone most lengths tie, and rounding would rank them.
   z <- z * rep(weights[source], each = nrow(z))
   steps <- profile_columns(z, job$run)$step[match(seq_along(at), source)]
-  spacing <- point_radius(z, 1L, job$run)
+  spacing <- point_radius(z, job$run)
   is_rounded <- !is_level & profile$n_values > 2 &
     profile$n_values <= spacing$n_points / 2
   is_striped <- steps > spacing$radius * (1 + 1e-6) | all(coarse > 0)
@@ -69,7 +69,7 @@ choose_for_table <- function(data, prep, columns, job) {
 #' @param coarse,tie_chance Numbers from 0 to 1, for each of those.
 #' @noRd
 coarse_weights <- function(z, source, coarse, tie_chance, run) {
-  n <- point_radius(z, 1L, run)$n_points
+  n <- point_radius(z, run)$n_points
   z <- z / max(abs(z), .Machine$double.xmin)
   covariance <- stats::cov.wt(z, method = "ML")$cov
   variance <- c(rowsum(diag(covariance), source))
@@ -82,8 +82,8 @@ coarse_weights <- function(z, source, coarse, tie_chance, run) {
   # The root mean square gap between two rows that differ in the column.
   jump <- sqrt(2 * variance / (1 - tie_chance))
   bearing <- (1 - coarse * (1 - sqrt(shares)))[source]
-  radius <- point_radius(z * rep(bearing, each = nrow(z)), 3L, run)$radius
-  radius <- radius / ifelse(shares > 0, 1, sqrt(max(sum(coarse[shares == 0]), 1)))
+  radius <- point_radius(z * rep(bearing, each = nrow(z)), run)$radius
+  radius <- radius / sqrt(pmax((shares == 0) * sum(coarse[shares == 0]), 1))
   signif(1 - coarse * (1 - pmin(pmax(sqrt(shares), radius / jump), 1)), 2)
 }
 
@@ -112,12 +112,13 @@ confirmed_share <- function(covariance, source, j, coarse, n) {
   if (chance < 1) max(0, (found[[1]] - chance) / (1 - chance)) else 0
 }
 
-#' The median `radius` from a point to its `k`-th nearest, which is `Inf` if
+#' The median `radius` from a point to its third nearest, which is `Inf` if
 #' there are too few, and the `n_points` that differ
 #'
 #' @param x A matrix.
 #' @noRd
-point_radius <- function(x, k, run) {
+point_radius <- function(x, run) {
+  k <- prep_rule$like_rows
   space <- euclidean_space(x, run)$space
   radius <- Inf
   if (space$n_points > k) {

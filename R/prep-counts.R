@@ -113,12 +113,12 @@ check_counts_suit <- function(prep, schema) {
 #'
 #' Counts are often 0, and vary about as much as Poisson's or more. Most are far
 #' below the largest, where pixels and scores fill their scale. Fractions must
-#' be mostly 0, and too large for logs.
+#' be mostly 0, and too large for logs. A column that ends at 1 may be a flag.
 #'
 #' @param columns The survey of the columns.
 #' @noRd
 are_counts <- function(columns) {
-  columns <- some_columns(columns, columns$sd > 0)
+  columns <- some_columns(columns, columns$sd > 0 & columns$high != 1)
   nearly_all <- prep_rule$nearly_all
   filled <- sum(columns$known - columns$zeros)
   is_whole <- mean(columns$is_whole) > nearly_all

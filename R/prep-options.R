@@ -23,11 +23,13 @@
 #' change in the data makes a small change in the result. A column's spread is a
 #' quarter of its range without the outer 3% at each end.
 #'
-#' 1. A tail that is 2 to 4 times as long as the other is shortened by more and
-#'    more of a log, wherever the column's origin lies.
-#' 2. Values beyond 3 spreads from the middle are pulled in by [asinh()].
-#' 3. The spreads are evened out more and more as the widest goes from 2 to 10
-#'    times the narrowest, of the 30 widest. Below that they keep their units.
+#' 1. The spreads are evened out more and more as the widest goes from 2 to 10
+#'    times the narrowest, of the 30 widest. Below that the columns keep their
+#'    units. Thin columns of normal noise beside a shape do not count.
+#' 2. An upper tail that is 2 to 4 times as long as the lower is shortened by
+#'    more and more of a log, wherever the column's origin lies.
+#' 3. As far as columns are evened, values beyond 3 spreads from the middle are
+#'    pulled in by [asinh()]. Two long tails are pulled in from the quartiles.
 #'
 #' `impute = TRUE` fills in medians, and the shares of levels. `"neighbors"`
 #' takes the median of the 3 most alike among 1,000 rows, which the fit keeps.

@@ -1,8 +1,9 @@
 # `scale = "robust"`. It learns `shapes`, which has for each column:
 #   from, to  the ends of its central range
 #   bend      0 for none, or how nearly a log is taken of that range
-#   room      its spreads to one of the widest column, which measure what is far
-#   factor    what the result, which spans 4 / room, is multiplied by
+#   room      what the result, which spans 4 over that range, is divided by
+#   far       where it is then pulled in, which is nowhere in its own units
+#   factor    what it is multiplied by at last
 # and `evening`, from 0 for columns in their own units to 1 for equal spreads.
 
 robust_step <- list(
@@ -11,7 +12,7 @@ robust_step <- list(
     sources <- column_sources(prep$learned, job$schema)
     is_level <- is_nominal(job$schema)[sources]
     shapes <- learn_shapes(typical_rows(data), is_level, job$run)
-    if (length(sources) <= prep_rule$table_columns) {
+    if (length(sources) <= prep_rule$table_columns && shapes$evening > 0) {
       note_wild_rows(data, shapes, sources, job)
     }
     bent <- unique(sources[shapes$bend > 0 | shapes$room < 1])
@@ -62,7 +63,8 @@ learn_shapes <- function(x, is_level, run) {
   if (any(evening > 0)) {
     # A thin column of noise beside a shape says nothing about units.
     shown <- structure_shown(as.matrix(x[, at, drop = FALSE]))
-    evening <- evening * pmax(shown, 1 - min(utils::head(shown, 2)))
+    is_shape <- min(shown[1:2], 1 - evening[2])
+    evening <- evening * pmax(shown, 1 - is_shape)
   }
   evening <- max(evening)
 
@@ -81,7 +83,8 @@ learn_shapes <- function(x, is_level, run) {
   shapes <- list(
     from = replace(profile$low + shift, is_level, 0),
     to = replace(high, is_level, 1),
-    bend = skew^(2 * ramp(skew, prep_rule$skewed)) - 1, room = room, factor = room
+    bend = skew^(2 * ramp(skew, prep_rule$skewed)) - 1, room = room,
+    far = prep_rule$far / pmax(evening, heavy), factor = room
   )
   sd <- survey_columns(reshape_columns(x, shapes), run)$sd
   sd <- sd * sqrt(1 - 1 / nrow(x))
@@ -105,7 +108,7 @@ structure_shown <- function(x) {
   normal <- stats::cor(apply(x, 2, sort), stats::qnorm(stats::ppoints(nrow(x))))
   # Both are about standard errors.
   misfit <- sqrt(n * pmax(apply(links, 2, max)^2, 1 - c(normal)^2))
-  ramp(misfit, prep_rule$far + c(-0.5, 0.5))
+  ramp(misfit, prep_rule$far + c(0.5, 1.5))
 }
 
 #' Values on the scale on which the widest central range is -2 to 2
@@ -123,16 +126,17 @@ straightened <- function(values, shapes, j) {
   (4 * share - 2) / shapes$room[j]
 }
 
-#' Values whose distance beyond `far` is replaced by `f` of it
-#' @noRd
-beyond_far <- function(z, f) {
-  at <- which(abs(z) > prep_rule$far)
-  replace(z, at, sign(z[at]) * (prep_rule$far + f(abs(z[at]) - prep_rule$far)))
+# Values whose distance beyond their column's `far` is replaced by `f` of it.
+beyond_far <- function(z, far, f) {
+  at <- which(abs(z) > far)
+  if (length(far) > 1) far <- far[at]
+  replace(z, at, sign(z[at]) * (far + f(abs(z[at]) - far)))
 }
 
 reshape_columns <- function(x, shapes) {
   reshape <- function(values, j) {
-    beyond_far(straightened(values, shapes, j), asinh) * shapes$factor[j]
+    z <- straightened(values, shapes, j)
+    beyond_far(z, shapes$far[j], asinh) * shapes$factor[j]
   }
   if (is_sparse(x)) {
     # Zeros stay zeros, which changes no length.
@@ -161,8 +165,8 @@ note_wild_rows <- function(data, shapes, sources, job) {
   }))
   if (length(places) > 0) {
     inform_fermat("wild", c(
-      "{.arg x} has {length(places)} value{?s} far beyond all others, which
-       {?was/were} pulled in: {toString(utils::head(places, 3))}.",
+      "{.arg x} has {length(places)} value{?s} far beyond all others:
+       {toString(utils::head(places, 3))}.",
       i = "Check for a slip, or for a code that means missing."
     ))
   }

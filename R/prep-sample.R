@@ -131,10 +131,10 @@ predict.fermat_prepared <- function(object, newdata = NULL, ..., batch = NULL,
   check_dots(...)
   newdata <- with_batch(newdata, batch)
   object <- open_prepared(object, "object")
+  run <- run_options(threads, progress)
   if (is.null(newdata) || object$metric == "precomputed") {
     return(as.matrix(object))
   }
-  run <- run_options(threads, progress)
   data <- read_like_sample(newdata, object, "newdata", run)
   points <- replay_prep(object, data, run, "newdata")
   as_prepared_rows(points, object, data$covariates$label)

@@ -14,6 +14,7 @@ fermat_cluster(
   ...,
   method = "auto",
   within = NULL,
+  min_size = NULL,
   weights = NULL,
   approximate = NULL,
   prep = "auto",
@@ -61,6 +62,9 @@ see \link{fermat_cluster_methods}.}
 clustered on its own, into \code{n_clusters} if that is given, with the
 preparation learned anew. Its first piece keeps its number.}
 
+\item{min_size}{The fewest rows in an automatic cluster. Those of a smaller
+group join their nearest row.}
+
 \item{weights}{For K-medoids, a string; see \link{fermat_cluster_methods}.}
 
 \item{approximate}{\code{FALSE} forbids the short cuts that size would bring:
@@ -75,7 +79,7 @@ makes a named method take its short cut at any size.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 
-\item{which}{\code{"clusters"} draws the rows, and \code{"counts"} the evidence for
+\item{which}{\code{"clusters"} draws the rows, and \code{"counts"} the score of
 each number of clusters.}
 
 \item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
@@ -88,16 +92,18 @@ a point's neighbours.}
 \value{
 A list of class \code{fermat_cluster}:
 \itemize{
-\item \code{cluster}: an integer for each row, in the order of the first rows.
+\item \code{cluster}: an integer for each row, in the order of the first rows, or
+\code{NA} for a row with no value at all.
 \item \code{levels}: a matrix of nested partitions from coarse to fine, of which
 \code{cluster} is one. \code{evidence} has the weakest valley of each, in standard
 errors, and the least factor by which its density surely falls.
 \item \code{medoids}: a row at the centre of each cluster.
-\item \code{stability}: for each cluster, the chance that another sample would show
-it too. Trust those above 0.85.
-\item \code{strength}, \code{novelty}: for each row, from 0 to 1, the share of its
-neighbours in its cluster, and how unlike all other rows it is. A novelty
-over 0.5 is an outlier's.
+\item \code{stability}: each cluster's mean Jaccard index with its best match in the
+subsamples, or \code{NA} for a single cluster. Trust those above 0.85.
+\item \code{strength}: for each row, the share of its cluster that stays with it in
+the subsamples.
+\item \code{novelty}: from 0 to 1, how unlike all others a row is. Over 0.5 is an
+outlier's.
 \item \code{n_clusters}, \code{method}, \code{alpha}, \code{prep}, \code{search}: what was used, which
 gives the same clusters if passed back. \code{approximate} says whether any
 short cut was taken.
@@ -114,36 +120,37 @@ and their number. What you give, such as \code{n_clusters} or \code{alpha}, fixe
 one thing. \code{fermat_cluster(result, n)} cuts a result's tree again.
 }
 \section{The rule}{
-Two groups are distinct if the density falls between them by more than one
-group would show by chance. Noise therefore gives one cluster.
+The clusters are what most subsamples agree on. They depend on no seed, and
+for coordinates not on the order of the rows.
 \enumerate{
-\item \strong{Grow.} Ward's method joins neighbouring groups by the rooted distance
-at alpha 3, unless a valley lies between them. It starts from 700 cells of
-the rows, or more where groups are many. Sparse rows weigh less, so that
-noise takes no cluster.
-\item \strong{Test.} The rows of two groups are counted along a line across their
-border, or along paths if the data lies in three dimensions, where groups
-curve. In one group the log of those counts is concave. A valley is real
-if they fall below that by 2.25 standard errors, after allowing for the
-places tried, which about one cloud in twenty does. A rounded value is
-spread over its interval. The test needs 5 rows a side, and reads about
-1,000, so that ripples in large data do not count.
-\item \strong{Mend.} Long groups side by side join before a valley can show, so each
-group is also tried across its three main axes. Rows at a border then move
-to the group that their neighbours lead to. This is the finest level.
-\item \strong{Simplify.} Groups join if the density may not fall to half between
-them, and they share half the links that chance would give, or are parts
-of one flat shape of even density. This is the default.
+\item \strong{Grow.} On each of 16 subsamples of 85\%, Ward's method joins groups that
+touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
+graph of 15 neighbours, or more where groups are many. They have random
+weights, and sparse ones weigh less. In the tree, a cost is divided by the
+root of 0.001 plus the share of links between the two groups, and strays
+and small far groups join early.
+\item \strong{Test.} No join may cross a valley of density. The rows of two groups
+are counted along Fisher's line, or along paths through 20,000 cells if
+the data is flat: three axes hold 99\% of its variance. In one group the
+log of those counts is concave, and a valley is real if they fall below
+that by 2 standard errors. The test needs 5 rows a side, reads about
+1,000, and spreads a rounded value over its interval. Where the density
+may not fall to half, a better border is sought across the main axes, and
+the groups join if they share half the links that chance would give, or
+are one flat shape whose log density has an interquartile range under 0.6.
+\item \strong{Agree.} Average linkage joins the leaves by the level at which the
+middle half of the trees part them.
+\item \strong{Count.} Flat data is cut at its valleys. Otherwise each cut into up to
+50 clusters scores its modularity, times its silhouette (whose root is
+taken for 30 measurements or more), times its adjusted Rand index with the
+valleys' cuts, over its number to the power 0.1. The best wins, unless it
+has 0.95 of the index of the valleys' own finer cut, which is then kept.
+\item \strong{Doubt.} Without valleys, k-means must part the rows better, by 2
+standard deviations, than it parts 20 reference clouds with the same
+margins and rank correlations. Otherwise there is one cluster.
+\item \strong{Polish.} Rows at a border move to the group that their neighbours lead
+to. Every cut of the tree is nested in the coarser ones.
 }
-
-The tree's other joins go by Ward's cost, with closely linked groups first,
-and small far ones early. So with \code{n_clusters}, distinct groups come out
-before any group is cut. The result depends on no seed, and for coordinates
-not on the order of the rows.
-
-Distrust one cluster in a few hundred rows of overlapping groups, and many
-clusters along a curve in many dimensions. A continuum has no valleys: give
-\code{n_clusters} to divide one.
 }
 
 \examples{

@@ -19,8 +19,8 @@ Fermat neighbours. Avoid \code{alpha = Inf}, at which most neighbours tie.
 }
 
 In the last two, equal rows count once, and a new point joins the nearest
-row. With all three, \code{stability} is a cluster's mean Jaccard index with its
-best match in resamples.
+row. With all three, \code{stability} comes from 8 subsamples of up to 300 rows,
+and \code{strength} is the share of a row's neighbours that are in its cluster.
 }
 \section{Weights}{
 At a large \code{alpha}, classical K-medoids (\code{weights = "equal"}) may spend a

@@ -58,10 +58,10 @@ large tree, with a triangle for each branch that is cut off.
 }
 \details{
 A large sample is gathered in cells, whose rows join at height 0, so only
-cuts into fewer clusters than cells mean anything. Joins across a valley
-stand above all others. Below them \code{\link[=fermat_cluster]{fermat_cluster()}} also polishes the
-borders, which \code{cutree()} does not. Up to 3,000 distinct points, \code{"ward"}
-gives \code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}.
+cuts into fewer clusters than cells mean anything. The automatic tree's cuts
+are the clusters of \code{\link[=fermat_cluster]{fermat_cluster()}}, and its heights only rank the joins.
+Up to 3,000 distinct points, \code{"ward"} gives
+\code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}.
 }
 \examples{
 set.seed(1)

@@ -73,11 +73,13 @@ each step and prints what it did.
 change in the data makes a small change in the result. A column's spread is a
 quarter of its range without the outer 3\% at each end.
 \enumerate{
-\item A tail that is 2 to 4 times as long as the other is shortened by more and
-more of a log, wherever the column's origin lies.
-\item Values beyond 3 spreads from the middle are pulled in by \code{\link[=asinh]{asinh()}}.
 \item The spreads are evened out more and more as the widest goes from 2 to 10
-times the narrowest, of the 30 widest. Below that they keep their units.
+times the narrowest, of the 30 widest. Below that the columns keep their
+units. Thin columns of normal noise beside a shape do not count.
+\item An upper tail that is 2 to 4 times as long as the lower is shortened by
+more and more of a log, wherever the column's origin lies.
+\item As far as columns are evened, values beyond 3 spreads from the middle are
+pulled in by \code{\link[=asinh]{asinh()}}. Two long tails are pulled in from the quartiles.
 }
 
 \code{impute = TRUE} fills in medians, and the shares of levels. \code{"neighbors"}

@@ -18,7 +18,7 @@ using fermat::Ward;
 struct Rule {
   const double* distances;
   const double* links;
-  double share, real_valley, even_shape, link_floor, usual_square;
+  double share, real_valley, even_shape, clinging, link_floor, usual_square;
 };
 
 struct Tree {
@@ -27,6 +27,37 @@ struct Tree {
   std::size_t n_finest = 0;
   std::size_t n_parted = 0;
 };
+
+// Each leaf's group. Long groups side by side join before a valley can show, so
+// two with a shallow valley between them are cut anew across their main axes,
+// if that adds a standard error to its evidence.
+std::vector<int> mended(const Ward& ward, Terrain& terrain,
+                        std::size_t n_leaves) {
+  std::vector<int> group(n_leaves);
+  std::vector<bool> is_new(n_leaves);
+  for (const int a : ward.groups()) {
+    for (const int leaf : ward[a].leaves) group[leaf] = a;
+  }
+  for (const int a : ward.groups()) {
+    for (const int b : ward[a].touches) {
+      if (b <= a || is_new[a] || is_new[b]) continue;
+      const fermat::Valley old = terrain.valley(ward[a].leaves, ward[b].leaves);
+      if (old.depth >= M_LN2) continue;
+      Terrain::Leaves both = ward[a].leaves;
+      both.insert(both.end(), ward[b].leaves.begin(), ward[b].leaves.end());
+      double most = old.evidence + 1;
+      for (const auto& [first, second] : terrain.cuts_across_axes(both)) {
+        const double evidence = terrain.valley(first, second).evidence;
+        if (evidence <= most) continue;
+        most = evidence;
+        is_new[a] = is_new[b] = true;
+        for (const int leaf : first) group[leaf] = a;
+        for (const int leaf : second) group[leaf] = b;
+      }
+    }
+  }
+  return group;
+}
 
 Tree grow(Terrain terrain, const Rule& rule, int number,
           fermat::Executor& executor) {
@@ -39,41 +70,48 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
   const auto valley = [&](int a, int b) {
     return terrain.valley(ward[a].leaves, ward[b].leaves);
   };
+  const auto lacks_valley = [&](int a, int b) {
+    return valley(a, b).evidence <= rule.real_valley;
+  };
   ward.run(
-      true, [&](int a, int b) { return ward.cost(a, b); },
-      [&](int a, int b) { return valley(a, b).evidence <= rule.real_valley; },
+      true, [&](int a, int b) { return ward.cost(a, b); }, lacks_valley,
       executor);
-  tree.n_finest = ward.groups().size();
-  std::vector<int> group(leaves.size());
-  for (const int a : ward.groups()) {
-    for (const int leaf : ward[a].leaves) group[leaf] = a;
-  }
+  const std::vector<int> group = mended(ward, terrain, leaves.size());
 
   // Within those groups again, now closely linked ones first, and before them
   // strays, so that no outlier is left to take a cluster.
   ward = Ward(rule.distances, rule.links, leaves);
   const auto linked_cost = [&](int a, int b) {
-    const double volume = std::min(ward[a].volume, ward[b].volume);
+    const double smaller = std::min(ward[a].volume, ward[b].volume);
     const double cost = ward.cost(a, b) /
-                        std::sqrt(ward.links(a, b) / volume + rule.link_floor);
+                        std::sqrt(ward.links(a, b) / smaller + rule.link_floor);
     const bool has_stray = std::min(ward[a].mass, ward[b].mass) <= 2;
     return has_stray ? -1 / std::max(cost, 1e-300) : cost;
   };
   ward.run(
       true, linked_cost, [&](int a, int b) { return group[a] == group[b]; },
       executor);
-  // A shallow valley in a shape of even density is a neck, or a chance gap.
+  ward.run(true, linked_cost, lacks_valley, executor);
+  tree.n_finest = ward.groups().size();
+  // A valley that may not fall to half parts no groups that cling, which is by
+  // modularity, and no shape of even density, where it is a neck.
+  double volume = 0;
+  for (const int a : ward.groups()) volume += ward[a].volume;
   ward.run(
       true, linked_cost,
       [&](int a, int b) {
-        return ward.links(a, b) >= 1 &&
-               terrain.unevenness(ward[a].leaves, ward[b].leaves) <
-                   rule.even_shape &&
+        const double by_chance = ward[a].volume * ward[b].volume / volume;
+        const bool cling = ward.groups().size() > 2 &&
+                           ward.links(a, b) >= rule.clinging * by_chance;
+        return (cling || (ward.links(a, b) >= 1 &&
+                          terrain.unevenness(ward[a].leaves, ward[b].leaves) <
+                              rule.even_shape)) &&
                valley(a, b).depth < M_LN2;
       },
       executor);
   tree.n_parted = ward.groups().size();
 
+  // Sparse groups now count by their rows.
   // A long way counts no more than a usual one for a group under half the size
   // of an average row's, or small far groups would take the first clusters.
   const double total = std::accumulate(tree.mass.begin(), tree.mass.end(), 0.0);
@@ -85,7 +123,10 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
         const bool is_eased =
             std::min(ward[a].mass, ward[b].mass) * total < little &&
             ward.square(a, b) > rule.usual_square;
-        return linked_cost(a, b) *
+        const double by_rows =
+            (1 / ward[a].weight + 1 / ward[b].weight) /
+            (1 / (ward[a].mass + 1) + 1 / (ward[b].mass + 1));
+        return linked_cost(a, b) * by_rows *
                (is_eased ? std::pow(rule.usual_square / ward.square(a, b), 0.9)
                          : 1);
       },
@@ -97,15 +138,15 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
 }  // namespace
 
 // For each subsample, the `merge` of its tree, the `mass` of its leaves, and
-// the numbers of groups that valleys part, with necks and without.
+// the numbers of groups that valleys part, shallow ones or not.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_valley_trees(const Rcpp::List& terrain, const Rcpp::List& run) {
   RExecutor executor(run);
   const Terrain whole(terrain, executor);
   const Rule rule{REAL(terrain["distances"]), REAL(terrain["links"]),
                   terrain["share"],           terrain["real_valley"],
-                  terrain["even_shape"],      terrain["link_floor"],
-                  terrain["usual_square"]};
+                  terrain["even_shape"],      terrain["clinging"],
+                  terrain["link_floor"],      terrain["usual_square"]};
   std::vector<Tree> trees(Rcpp::as<int>(terrain["n_subsamples"]));
   if (Rf_xlength(terrain["weight"]) > 1500) {
     // So large a tree is too long a task, and must itself look for interrupts.

@@ -2,6 +2,7 @@
 
 #define EIGEN_DONT_PARALLELIZE
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -50,9 +51,8 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
       nodes_of_leaf_(leaf_center_.size()),
       side_(reach_.size(), -1) {
   const auto weight = as_span(terrain["weight"]);
-  const auto volume = as_span(terrain["volume"]);
   for (const int i : fermat::vertex_range(0, weight.size())) {
-    leaves_.push_back({{i}, {}, weight[i], 0, volume[i], -i - 1});
+    leaves_.push_back({{i}, {}, 1, weight[i], 0, 0, -i - 1});
   }
   const std::vector<Vertex> leaf = as_vertices(terrain["leaf"]);
   for (const Vertex v : fermat::vertex_range(0, leaf.size())) {
@@ -83,8 +83,12 @@ std::vector<fermat::Ward::Group> Terrain::draw(int number, double share) {
     for (const Vertex v : nodes_of_leaf_[i]) {
       leaves[i].mass += static_cast<double>(rows_of_node_[v].size());
     }
-    // With next to no weight, a leaf just follows its nearest.
-    if (!is_drawn[leaf_center_[i] - 1]) leaves[i].weight *= 1e-6;
+    // Ward's method is greedy, and random weights (Rubin's Bayesian bootstrap)
+    // keep the trees from all making one early mistake.
+    const Vertex center = leaf_center_[i] - 1;
+    const auto key = static_cast<std::uint64_t>(key_[center]);
+    leaves[i].weight *= -std::log(uniform(fermat::mix(7 * key + 1) + number));
+    leaves[i].presence = is_drawn[center] ? 1 : 1e-6;
   }
   return leaves;
 }
@@ -228,4 +232,43 @@ fermat::Profile Terrain::along_line(const std::vector<Row>& rows) const {
                      noise * normal(rows[i].key));
   }
   return {std::move(places), static_cast<int>(counts[0]), 1, real_};
+}
+
+std::vector<std::pair<Terrain::Leaves, Terrain::Leaves>>
+Terrain::cuts_across_axes(const Leaves& group) const {
+  const auto dims = static_cast<Eigen::Index>(rounding_.size());
+  const auto size = static_cast<int>(group.size());
+  Matrix places(dims, size);
+  Vector mass = Vector::Constant(size, 1e-9);
+  for (int i = 0; i < size; ++i) {
+    places.col(i) =
+        Vector::Map(&points_[(leaf_center_[group[i]] - 1) * dims], dims);
+    for (const Vertex v : nodes_of_leaf_[group[i]])
+      mass[i] += static_cast<double>(rows_of_node_[v].size());
+  }
+  mass /= mass.sum();
+  places.colwise() -= Vector(places * mass);
+  const Eigen::SelfAdjointEigenSolver<Matrix> axes(places * mass.asDiagonal() *
+                                                   places.transpose());
+  std::vector<std::pair<Leaves, Leaves>> cuts;
+  for (auto axis = std::max<Eigen::Index>(dims - 3, 0); axis < dims; ++axis) {
+    const Vector place = places.transpose() * axes.eigenvectors().col(axis);
+    Leaves order = fermat::vertex_range(0, size);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](int a, int b) { return place[a] < place[b]; });
+    // A cut must explain more of the variance than the best of a Gaussian.
+    Arc best{M_2_PI * axes.eigenvalues()[axis], 0};
+    double share = 0;
+    double sum = 0;
+    for (int i = 1; i < size; ++i) {
+      share += mass[order[i - 1]];
+      sum += mass[order[i - 1]] * place[order[i - 1]];
+      const double explained = sum * sum / (share * (1 - share));
+      if (explained > best.value) best = {explained, i};
+    }
+    for (int& leaf : order) leaf = group[leaf];
+    const auto cut = order.begin() + best.to;
+    if (best.to > 0) cuts.push_back({{order.begin(), cut}, {cut, order.end()}});
+  }
+  return cuts;
 }

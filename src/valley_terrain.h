@@ -13,6 +13,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "fermat/graph/graph.h"
@@ -32,6 +33,10 @@ class Terrain {
   std::vector<fermat::Ward::Group> draw(int number, double share);
 
   fermat::Valley valley(const Leaves& first, const Leaves& second);
+
+  // The best ways to cut a group in two across each of its three main axes.
+  std::vector<std::pair<Leaves, Leaves>> cuts_across_axes(
+      const Leaves& group) const;
 
   // The interquartile range of the log density over two groups.
   double unevenness(const Leaves& first, const Leaves& second) const;

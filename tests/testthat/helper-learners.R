@@ -23,7 +23,13 @@ align_signs <- function(points, reference) {
   unname(sweep(points, 2, sign(colSums(points * reference)), "*"))
 }
 
-kmedoids <- function(...) fermat_cluster(..., method = "kmedoids")
+# K-medoids on the numbers as they are.
+kmedoids <- function(x, ...) {
+  if (inherits(x, "fermat")) {
+    return(fermat_cluster(x, ..., method = "kmedoids"))
+  }
+  fermat_cluster(x, ..., method = "kmedoids", prep = "none", search = "exact")
+}
 
 # One call of each learner, as a function of `x` and further arguments.
 learner_calls <- function(n) {

@@ -18,10 +18,10 @@ test_that("levels are nested, and each has its evidence", {
   expect_identical(result$levels[, "6"], result$cluster)
   expect_same_partition(result$cluster, group)
   expect_identical(paste(result$evidence$n_clusters), colnames(result$levels))
-  expect_true(all(result$evidence$evidence > real_valley))
+  expect_true(all(result$evidence$evidence > cluster_rule$real_valley))
   expect_false(is.unsorted(-result$evidence$fall))
   expect_nested(result$levels)
-  expect_output(print(result), "clusters: 6\n  other levels: 3")
+  expect_output(print(result), "6, parted by valleys.*\n  other levels: 3")
 })
 
 test_that("cutting again gives what asking at first gives", {
@@ -84,7 +84,7 @@ test_that("a fit, a dist and K-medoids can be split too", {
   }
 })
 
-test_that("strength and shares are those of the nearest rows", {
+test_that("shares are those of the nearest rows", {
   set.seed(3)
   y <- gaussian_groups(c(60, 40), 2, 2)$x
   new <- gaussian_points(6, 2) + 1
@@ -98,7 +98,6 @@ test_that("strength and shares are those of the nearest rows", {
   }
   own <- shares(rooted_oracle(y, 3))
   expect_equal(predict(found, type = "prob")[, 1], own, ignore_attr = TRUE)
-  expect_equal(found$strength, ifelse(found$cluster == 1, own, 1 - own))
   theirs <- shares(rooted_oracle_new(y, new, 3))
   expect_equal(predict(found, new, type = "prob")[, 1], theirs)
   expect_identical(predict(found, new), ifelse(theirs > 0.5, 1L, 2L))
@@ -113,10 +112,10 @@ test_that("a row far outside the sample is named", {
   expect_length(predict(found, new[0, ]), 0)
 })
 
-test_that("the evidence for each number of clusters is drawn", {
+test_that("the score of each number of clusters is drawn", {
   withr::local_pdf(NULL)
   plot(result, which = "counts")
-  expect_equal(par("usr")[1:2], extendrange(c(2, 10), f = 0.04))
+  expect_equal(par("usr")[1:2], extendrange(c(2, 16), f = 0.04))
   expect_error(plot(kmedoids(x, 2, 3), which = "counts"),
                class = "fermat_error_argument")
 })

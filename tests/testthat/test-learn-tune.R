@@ -43,10 +43,10 @@ test_that("of tied alphas the middle one wins", {
 
 test_that("an alpha out of the range of doubles is passed over", {
   x <- c(0, 1e-30, 1:20)
-  tuning <- fermat_tune(x, n_clusters = 2, alphas = c(2, 64))
+  tuning <- fermat_tune(x, n_clusters = 2, alphas = c(2, 64), prep = "none")
   expect_identical(is.na(tuning$scores$score), c(FALSE, TRUE))
   expect_identical(tuning$alpha, 2)
-  expect_error(fermat_tune(x, n_clusters = 2, alphas = 64),
+  expect_error(fermat_tune(x, n_clusters = 2, alphas = 64, prep = "none"),
                class = "fermat_error_range")
 })
 

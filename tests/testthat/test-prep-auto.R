@@ -3,7 +3,7 @@ test_that("columns in one unit keep it, and are left alone", {
   pixels <- matrix(sample(0:255, 6000, TRUE, c(900, rep(1, 254), 60)), 60)
   roll <- swiss_roll(300)$x
   for (x in list(
-    roll / rep(apply(roll, 2, sd), each = 300), grid_points(20, 12), c(1:20),
+    roll / rep(apply(roll, 2, sd), each = 300), grid_points(20, 14), c(1:20),
     cbind(two_rings(200)$x, rnorm(200, sd = 0.03))
   )) {
     expect_silent(fit <- fermat(x, 1, prep = "auto"))

@@ -23,6 +23,8 @@ class Ward {
   struct Group {
     std::vector<int> leaves;
     std::set<int> touches;
+    // Near 0 for a leaf that is left out, and then just follows its nearest.
+    double presence;
     // `weight` counts in the cost of a join. The others are only summed.
     double weight;
     double mass;
@@ -39,6 +41,13 @@ class Ward {
         group_(std::move(leaves)),
         groups_(vertex_range(0, size_)) {
     for (double& distance : squares_) distance *= distance;
+    for (const int a : groups_) {
+      group_[a].weight *= group_[a].presence;
+      for (const int b : groups_) {
+        group_[a].volume += links_[a * size_ + b] *=
+            group_[a].presence * group_[b].presence;
+      }
+    }
   }
 
   const std::vector<int>& groups() const { return groups_; }
@@ -58,9 +67,10 @@ class Ward {
     using Offer = std::tuple<double, int, int, int, int>;
     std::priority_queue<Offer, std::vector<Offer>, std::greater<>> queue;
     const auto offer = [&](int group, int first_other) {
-      for (const int other : groups_) {
+      const std::set<int>& touches = group_[group].touches;
+      for (const int other :
+           must_touch ? std::vector(touches.begin(), touches.end()) : groups_) {
         if (other < first_other || other == group) continue;
-        if (must_touch && group_[group].touches.count(other) == 0) continue;
         const auto [a, b] = std::minmax(group, other);
         queue.emplace(priority(a, b), a, b, group_[a].name, group_[b].name);
       }
@@ -92,9 +102,12 @@ class Ward {
       squares_[a * size_ + c] = squares_[c * size_ + a] =
           (1 - share) * (square(a, c) - share * square(a, b)) +
           share * square(b, c);
-      if (second.touches.count(c) == 0) continue;
-      first.touches.insert(c);
+    }
+    for (const int c : second.touches) {
+      group_[c].touches.erase(b);
+      if (c == b) continue;
       group_[c].touches.insert(a);
+      first.touches.insert(c);
     }
     first.weight += second.weight;
     first.mass += second.mass;
