@@ -3,7 +3,7 @@
 # `?fermat_cluster` gives the meaning of each.
 cluster_rule <- list(
   alpha = 3, n_neighbors = 15, n_leaves = 700, n_nodes = 20000,
-  n_subsamples = 16L, share = 0.85, real_valley = 2, least_rows = 5,
+  n_subsamples = 16L, share = 0.85, real_valley = 2.25, least_rows = 5,
   most_rows = 1000, flat_share = 0.99, even_shape = 0.6, clinging = 0.5,
   link_floor = 1e-3, most_counts = 50, thrift = 0.1, close_agreement = 0.95,
   n_references = 20, real_division = 2
@@ -121,12 +121,14 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     tree <- link()
   }
   widths <- prominence(tree, terrain, mass, scored)$silhouette
+  centers <- first_rows(fit)[terrain$leaf_center]
+  is_blank <- centers %in% fit$prep$learned$blank
   center <- central_leaves(
-    tree$merge, terrain$distances, c(rowsum(point_masses(fit), leaf))
+    tree$merge, terrain$distances + is_blank, c(rowsum(graph$mass + 0, leaf))
   )
   c(tree[c("merge", "height", "order")], list(
     leaf = leaf[fit$point_of_row], runs = runs,
-    center = first_rows(fit)[terrain$leaf_center[center]],
+    center = centers[center],
     counts = cbind(
       weakest_valleys(tree, terrain, counts, run),
       score = score[match(counts, scored)],
@@ -153,11 +155,12 @@ agreed_heights <- function(runs, run) {
 
 #' Whether each leaf is on a branch of its own worth. A few leaves that the
 #' trees disagree on are far from all, and would take a cluster. A branch needs
-#' `least_rows` leaves, or half the rows that valleys usually part with it.
+#' `least_rows` leaves, or half the rows that the runs usually group it with.
 #' @noRd
 are_settled <- function(tree, runs, mass) {
   homes <- vapply(runs, function(own) {
-    stats::ave(mass, cut_leaves(own, own$n_parted), FUN = sum)
+    count <- min(2 * own$n_parted + 2, length(mass))
+    stats::ave(mass, cut_leaves(own, count), FUN = sum)
   }, mass)
   worth <- 2 * mass / apply(homes, 1, stats::median)
   tree$leaf <- seq_along(mass)

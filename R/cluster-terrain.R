@@ -8,6 +8,12 @@ terrain_of <- function(graph, n_leaves, run) {
   fit <- graph$fit
   nodes <- coarsen(graph, max(cluster_rule$n_nodes, 2 * n_leaves), run)
   leaves <- coarsen(nodes, n_leaves, run)
+  if (length(nodes$center) == fit$n_points) {
+    # A pile of equal rows lists strangers, which must not share its leaf.
+    piles <- utils::head(order(-graph$mass), n_leaves / 10)
+    piles <- piles[graph$mass[piles] > ncol(graph$index)]
+    leaves <- with_own_cells(leaves, piles)
+  }
   # A fit numbers its points in their own order, and `cell_fit()` keeps to it.
   center <- sort(nodes$center)
   node <- match(nodes$center, center)[nodes$cell]

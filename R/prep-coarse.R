@@ -14,7 +14,8 @@ choose_for_table <- function(data, prep, columns, job) {
   delayedAssign("profile", profile_columns(x, job$run))
   # The robust scale takes its own logs.
   prep <- settle(prep, log = if (is.logical(prep$scale)) {
-    is_long <- tail_ratio(profile) > prep_rule$skewed[2]
+    is_long <- tail_ratio(profile) > prep_rule$skewed[2] &
+      profile$high > prep_rule$far * profile$middle
     column_keys(at[is_long & !is_level & columns$low[columns$sd > 0] >= 0],
                 schema)
   })

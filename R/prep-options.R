@@ -32,7 +32,7 @@
 #'    pulled in by [asinh()]. Two long tails are pulled in from the quartiles.
 #'
 #' `impute = TRUE` fills in medians, and the shares of levels. `"neighbors"`
-#' takes the median of the 3 most alike among 1,000 rows, which the fit keeps.
+#' takes the median of 3 that are alike, among 1,000 rows that the fit keeps.
 #' Counts are scaled to the sample's median total before `log1p()`, and the
 #' columns that then vary most are kept. The step `log` is
 #' `sign(x) * log(1 + abs(x) / c)`, for a small `c` of the column's own. Jitter

@@ -63,7 +63,12 @@ learn_shapes <- function(x, is_level, run) {
   if (any(evening > 0)) {
     # A thin column of noise beside a shape says nothing about units.
     shown <- structure_shown(as.matrix(x[, at, drop = FALSE]))
-    is_shape <- min(shown[1:2], 1 - evening[2])
+    # One column is a shape by itself if a wide gap parts it.
+    values <- sort(unique(column_of_matrix(x, at[1])))
+    inner <- utils::head(diff(values)[-(1:4)], -4) / diff(range(values))
+    is_shape <- max(
+      min(shown[1:2], 1 - evening[2]), ramp(max(inner, 0), c(0.2, 0.4))
+    )
     evening <- evening * pmax(shown, 1 - is_shape)
   }
   evening <- max(evening)
@@ -84,7 +89,8 @@ learn_shapes <- function(x, is_level, run) {
     from = replace(profile$low + shift, is_level, 0),
     to = replace(high, is_level, 1),
     bend = skew^(2 * ramp(skew, prep_rule$skewed)) - 1, room = room,
-    far = prep_rule$far / pmax(evening, heavy), factor = room
+    far = prep_rule$far / pmax(evening * (spread > 0), heavy),
+    factor = room
   )
   sd <- survey_columns(reshape_columns(x, shapes), run)$sd
   sd <- sd * sqrt(1 - 1 / nrow(x))

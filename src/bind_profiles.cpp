@@ -5,8 +5,10 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
+#include "fermat/core/mix.h"
 #include "r_convert.h"
 #include "r_executor.h"
 
@@ -128,8 +130,16 @@ double mismatch(const double* row, const double* donor,
     const double gap = std::abs(row[j] - donor[j]) / spread[j];
     sum += std::isnan(gap) ? 1 : std::pow(std::min(gap, kLargestGap), 2);
   }
-  // Rounding must not decide between donors that tie.
-  return static_cast<float>(sum);
+  return sum;
+}
+
+// The very nearest donors would make the row all but a copy of one, so a hash
+// shuffles those that are about as near. Rounding does not reach it.
+double shuffled(double gap, std::size_t donor) {
+  const auto digits = static_cast<std::uint64_t>(gap * 99991 + 0.37);
+  const std::uint64_t hash = fermat::mix(fermat::mix(digits) + donor);
+  return static_cast<double>(digits) / 99991 +
+         std::ldexp(static_cast<double>(hash >> 11U), -54);
 }
 
 }  // namespace
@@ -176,7 +186,7 @@ Rcpp::NumericMatrix cpp_fill_from_donors(const Rcpp::NumericMatrix& rows,
     double* const row = out + i * width;
     std::vector<double> gaps(n_donors);
     for (std::size_t d = 0; d < n_donors; ++d) {
-      gaps[d] = mismatch(row, given + d * width, spreads);
+      gaps[d] = shuffled(mismatch(row, given + d * width, spreads), d);
     }
     for (std::size_t j = 0; j < width; ++j) {
       if (!std::isnan(row[j])) continue;

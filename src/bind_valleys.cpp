@@ -63,7 +63,7 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
           fermat::Executor& executor) {
   Tree tree;
   const std::vector<Ward::Group> leaves = terrain.draw(number, rule.share);
-  for (const Ward::Group& leaf : leaves) tree.mass.push_back(leaf.mass);
+  for (const Ward::Group& leaf : leaves) tree.mass.push_back(leaf.drawn);
   // Links do not count yet, as borders that followed them would wind along
   // chance gaps and pass for valleys.
   Ward ward(rule.distances, rule.links, leaves);
@@ -103,10 +103,13 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
         const double by_chance = ward[a].volume * ward[b].volume / volume;
         const bool cling = ward.groups().size() > 2 &&
                            ward.links(a, b) >= rule.clinging * by_chance;
-        return (cling || (ward.links(a, b) >= 1 &&
-                          terrain.unevenness(ward[a].leaves, ward[b].leaves) <
-                              rule.even_shape)) &&
-               valley(a, b).depth < M_LN2;
+        const bool is_even =
+            ward.links(a, b) >= 1 &&
+            terrain.unevenness(ward[a].leaves, ward[b].leaves) <
+                rule.even_shape;
+        // At a fork, an even shape gains two arms, which doubles the fall.
+        return (cling || is_even) &&
+               valley(a, b).depth < (is_even ? 2 : 1) * M_LN2;
       },
       executor);
   tree.n_parted = ward.groups().size();
@@ -114,9 +117,12 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
   // Sparse groups now count by their rows.
   // A long way counts no more than a usual one for a group under half the size
   // of an average row's, or small far groups would take the first clusters.
-  const double total = std::accumulate(tree.mass.begin(), tree.mass.end(), 0.0);
+  double total = 0;
   double little = 0;
-  for (const int a : ward.groups()) little += ward[a].mass * ward[a].mass / 2;
+  for (const int a : ward.groups()) {
+    total += ward[a].mass;
+    little += ward[a].mass * ward[a].mass / 2;
+  }
   ward.run(
       false,
       [&](int a, int b) {

@@ -52,11 +52,14 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
       side_(reach_.size(), -1) {
   const auto weight = as_span(terrain["weight"]);
   for (const int i : fermat::vertex_range(0, weight.size())) {
-    leaves_.push_back({{i}, {}, 1, weight[i], 0, 0, -i - 1});
+    leaves_.push_back({{i}, {}, 0, 1, weight[i], 0, 0, -i - 1});
   }
   const std::vector<Vertex> leaf = as_vertices(terrain["leaf"]);
   for (const Vertex v : fermat::vertex_range(0, leaf.size())) {
     nodes_of_leaf_[leaf[v]].push_back(v);
+  }
+  for (std::size_t point = 0; point < node_.size(); ++point) {
+    leaves_[leaf[node_[point] - 1]].mass += mass_[point];
   }
   const std::vector<fermat::Edge> edges = as_edges(terrain["steps"]);
   steps_ = std::make_shared<const fermat::Graph>(
@@ -81,7 +84,7 @@ std::vector<fermat::Ward::Group> Terrain::draw(int number, double share) {
   std::vector<fermat::Ward::Group> leaves = leaves_;
   for (std::size_t i = 0; i < leaves.size(); ++i) {
     for (const Vertex v : nodes_of_leaf_[i]) {
-      leaves[i].mass += static_cast<double>(rows_of_node_[v].size());
+      leaves[i].drawn += static_cast<double>(rows_of_node_[v].size());
     }
     // Ward's method is greedy, and random weights (Rubin's Bayesian bootstrap)
     // keep the trees from all making one early mistake.

@@ -32,7 +32,8 @@ test_that("the consensus is the midmean of the trees' cophenetic heights", {
   })
   each <- vapply(runs, function(own) {
     height <- 1 / sqrt(11:1) + (11:1 < own$n_parted) / 2
-    c(cophenetic(list(merge = own$merge, height = height, order = 1:12)))
+    tree <- list(merge = own$merge, height = height, order = 1:12)
+    c(cophenetic(structure(tree, class = "hclust")))
   }, numeric(66))
   expect_close(
     c(as.dist(agreed_heights(runs, run_options()))),
@@ -127,7 +128,7 @@ test_that("a point far from a tight group is novel, beside a loose group", {
 test_that("a clustering of an earlier release is cut, split and described", {
   for (file in c("methods-2.rds", "tables-3.rds")) {
     cases <- readRDS(test_path("fixtures", file))$cases
-    old <- (cases[["cluster"]] %||% cases[["kmedoids"]])$object
+    old <- (cases[["cluster"]] %||% cases[["auto"]])$object
     expect_output(print(summary(old)), "Cluster 1")
     finer <- quietly(fermat_cluster(old, 2, within = 1))
     expect_identical(finer$n_clusters, length(old$medoids) + 1L)

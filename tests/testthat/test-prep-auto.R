@@ -4,7 +4,7 @@ test_that("columns in one unit keep it, and are left alone", {
   roll <- swiss_roll(300)$x
   for (x in list(
     roll / rep(apply(roll, 2, sd), each = 300), grid_points(20, 14), c(1:20),
-    cbind(two_rings(200)$x, rnorm(200, sd = 0.03))
+    cbind(runif(600), runif(600), rnorm(600, sd = 0.01))
   )) {
     expect_silent(fit <- fermat(x, 1, prep = "auto"))
     expect_output(print(fit), "columns keep their own units")

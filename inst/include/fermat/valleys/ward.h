@@ -23,6 +23,8 @@ class Ward {
   struct Group {
     std::vector<int> leaves;
     std::set<int> touches;
+    // A leaf's rows in the subsample.
+    double drawn;
     // Near 0 for a leaf that is left out, and then just follows its nearest.
     double presence;
     // `weight` counts in the cost of a join. The others are only summed.
