@@ -20,6 +20,7 @@ reference:
       - fermat_select
       - fermat_classifier
       - fermat_regression
+      - summary.fermat_regression
   - title: The distance
     contents:
       - fermat_dist

@@ -25,6 +25,10 @@ cpp_row_noise <- function(values, count) {
     .Call(`_fermat_cpp_row_noise`, values, count)
 }
 
+cpp_local_density <- function(space, lists, is_ranked, mass, chart, new_chart, d, width, run) {
+    .Call(`_fermat_cpp_local_density`, space, lists, is_ranked, mass, chart, new_chart, d, width, run)
+}
+
 cpp_dist <- function(parts, point_of_row, labels, units, run) {
     .Call(`_fermat_cpp_dist`, parts, point_of_row, labels, units, run)
 }
@@ -79,6 +83,18 @@ cpp_kept_neighbors <- function(store, space, k, with_ties, run) {
 
 cpp_kept_first_steps <- function(store, space, graph, alpha, run) {
     .Call(`_fermat_cpp_kept_first_steps`, store, space, graph, alpha, run)
+}
+
+cpp_kernel_solve <- function(space, kernel, systems, run) {
+    .Call(`_fermat_cpp_kernel_solve`, space, kernel, systems, run)
+}
+
+cpp_kernel_sum <- function(space, kernel, solved, at, run) {
+    .Call(`_fermat_cpp_kernel_sum`, space, kernel, solved, at, run)
+}
+
+cpp_nearest_landmarks <- function(space, landmarks, at, count, run) {
+    .Call(`_fermat_cpp_nearest_landmarks`, space, landmarks, at, count, run)
 }
 
 cpp_kmedoids <- function(costs, weights, starts, run) {

@@ -60,11 +60,15 @@ open_result <- function(x, arg = "x") {
   if (inherits(x, "fermat_cluster")) {
     return(open_clustering(x, arg))
   }
+  if (inherits(x, "fermat_density")) {
+    return(open_density(x, arg))
+  }
+  if (inherits(x, c("fermat_classifier", "fermat_regression"))) {
+    return(open_labeling(x, arg))
+  }
   checks <- list(
-    fermat_classifier = is_intact_classifier,
-    fermat_regression = is_intact_regression,
-    fermat_density = is_intact_density, fermat_mds = is_intact_mds,
-    fermat_embed = is_intact_embedding, fermat_trajectory = is_intact_trajectory
+    fermat_mds = is_intact_mds, fermat_embed = is_intact_embedding,
+    fermat_trajectory = is_intact_trajectory
   )
   open_learner(x, checks[[intersect(class(x), names(checks))[1]]], arg = arg)
 }
@@ -105,14 +109,12 @@ tidy.fermat_cluster <- tidier(function(x) {
 tidy.fermat_classifier <- tidier(function(x) {
   levels <- levels(x$class)
   labels <- likeliest_class(x$response$values, x$response)
-  is_right <- if (!is.null(x$held_out)) x$held_out == labels
+  is_right <- x$held_out == labels
   judged <- !is.na(is_right)
   list(
     class = factor(levels, levels), size = tabulate(x$class, length(levels)),
     n_labels = tabulate(labels, length(levels)),
-    accuracy = if (!is.null(is_right)) {
-      as.numeric(tapply(is_right[judged], labels[judged], mean))
-    }
+    accuracy = as.numeric(tapply(is_right[judged], labels[judged], mean))
   )
 })
 
@@ -163,14 +165,14 @@ glance.fermat_regression <- glancer(function(x) label_summary(x, "rmse"))
 label_summary <- function(x, score_name) {
   held_out <- held_out_score(x)
   c(list(
-    method = x$method %||% "vote", n_neighbors = x$n_neighbors,
+    method = x$method, n_neighbors = x$n_neighbors,
     n_labels = length(x$response$rows), n_held_out = held_out$n
   ), stats::setNames(held_out["score"], score_name))
 }
 
 #' @export
 glance.fermat_density <- glancer(function(x) {
-  x[c("n_neighbors", "intrinsic_dim")]
+  x[c("n_neighbors", "shape", "intrinsic_dim")]
 })
 
 #' @export

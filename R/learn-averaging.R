@@ -6,6 +6,43 @@ neighbor_counts <- c(1L, 2L, 3L, 5L, 7L, 10L, 15L, 20L)
 # follow a whole class, which takes a large alpha.
 untuned_alpha <- 8
 
+#' @param task A result of `label_task()`.
+#' @param tune Flag: choose alpha.
+#' @param labels `NULL` to leave out single labels, or the folds of groups.
+#' @return As `learn_blend()`, with the `fit` at the alpha used.
+#' @noRd
+learn_vote <- function(fit, response, task, tune, labels, run) {
+  first <- fit
+  delayedAssign("plain", plain_graph(first, run))
+  tuning <- if (tune) {
+    tune_averaging(
+      fit, default_alphas(), response, task$n_neighbors, task$approximate, run,
+      plain
+    )$tuning
+  }
+  fit <- with_alpha(fit, tuning$alpha %||% fit$alpha, run)
+  size <- stage_size(fit, response, task$approximate)
+  stage <- label_stage(fit, response, plain, size, run)
+  model <- cross_validate(stage$fit, stage$response, task$n_neighbors, run)
+  if (!is.null(labels)) {
+    labels$rows <- stage$response$rows[labels$place]
+    found <- held_out_scores(labels, stage$fit, function(kept, points) {
+      sites <- label_sites(stage$fit, some_labels(labels, kept))
+      nearest <- nearest_sites(stage$fit, sites, model$n_neighbors + 1L, run)
+      nearest <- take_lists(nearest, first_rows(stage$fit)[points])
+      list(weighted_average(nearest, sites, model$n_neighbors))
+    })
+    model$held_out[labels$place, ] <- found[[1]] %||% NA
+  }
+  list(
+    fit = fit, averages = model$averages[stage$node, , drop = FALSE],
+    held_out = model$held_out, fields = list(
+      n_neighbors = model$n_neighbors, cv = model$cv, tuning = tuning,
+      on_cells = stage$on_cells
+    )
+  )
+}
+
 check_vote_count <- function(n_neighbors, response) {
   if (!is.null(n_neighbors) && n_neighbors > length(response$rows)) {
     abort_fermat(
@@ -101,7 +138,7 @@ cross_validate <- function(fit, response, n_neighbors, run) {
 
 # `fitted` is the matrix of averages at the rows.
 predict_averages <- function(object, fitted, newdata, run) {
-  if (is_on_cells(object)) {
+  if (object$on_cells) {
     nearest <- nearest_row_to_new(object$fit, newdata, run)
     return(label_rows(fitted[nearest, , drop = FALSE], names(nearest)))
   }

@@ -33,3 +33,8 @@ calibrate <- function(shares, calibration) {
   sharpen(shares, calibration$power) * (1 - sum(calibration$floor)) +
     rep(calibration$floor, each = nrow(shares))
 }
+
+is_intact_calibration <- function(calibration, n_classes) {
+  is.list(calibration) && has_finite_rows(calibration$power, 1) &&
+    has_finite_rows(calibration$floor, n_classes)
+}

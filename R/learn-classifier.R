@@ -1,4 +1,4 @@
-#' Classification from a few labels
+#' Classification from few labels or many
 #'
 #' Gives every row a class and probabilities. Unlabelled rows carry the labels
 #' along the data, so a few a class can be enough. [fermat_select()] says which
@@ -7,11 +7,13 @@
 #' @section Methods:
 #' `"propagate"` starts a random walk from each class's labels, as in Poisson
 #' learning. Classes need not be labelled in proportion. `"nearest"` follows the
-#' nearest label, which suits thin, curved classes. Both calibrate their
-#' probabilities. `"vote"` gives each class its share of the nearest labels.
+#' nearest label, which suits thin, curved classes. `"kernel"` fits each class's
+#' column of 0 and 1. All three calibrate their probabilities. `"vote"` gives
+#' each class its share of the nearest labels.
 #'
-#' `"auto"` keeps the better of the first two. A few labels cannot tell which
-#' that is, so it also asks whose classes cut fewer links between neighbours.
+#' `"auto"` blends propagation and the kernel, with a metric learned from the
+#' labels, as in [fermat_regression()]. With one label a class it propagates. On
+#' a table with most rows labelled the paths add nothing.
 #'
 #' @section Odd rows and doubtful labels:
 #' Probabilities cannot say "none of these". Novelty can: it is near 1 for a
@@ -22,7 +24,8 @@
 #' Where classes overlap, right labels have doubt too. Both scores only rank.
 #'
 #' @inheritParams fermat
-#' @param x,alpha,n_neighbors,approximate,data As in [fermat_regression()].
+#' @param x,alpha,n_neighbors,learn_metric,group,approximate,data
+#'   As in [fermat_regression()].
 #' @param y A class for each row, `NA` or blank where unknown, matched by name
 #'   if it has names. After a formula, the data.
 #' @param ... For `plot()`, named graphical parameters. Otherwise empty.
@@ -37,7 +40,8 @@
 #'   * `class`, which `fitted()` gives, and `probabilities`, for every row.
 #'     Unused levels of `y` are kept.
 #'   * `held_out`: each labelled row's class as predicted without its label, or
-#'     `NA` for the only label of a class.
+#'     `NA` if no other fold has its class.
+#'     [summary()][summary.fermat_classifier] gives the errors.
 #'   * `doubt`: from 0 to 1, or `NA` for an unlabelled row.
 #'   * The choices and their scores, as in [fermat_regression()].
 #' @references
@@ -53,15 +57,14 @@
 #' @export
 fermat_classifier <- with_settings(function(
     x, y, alpha = "auto", ..., method = "auto", n_neighbors = NULL,
-    approximate = NULL, data = NULL,
+    learn_metric = NULL, group = NULL, approximate = NULL, data = NULL,
     prep = "auto", search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
-  methods <- c("auto", "propagate", "nearest", "vote")
-  task <- label_task(method, methods, n_neighbors, approximate)
+  methods <- c("kernel", "nearest", "vote")
+  task <- label_task(method, methods, n_neighbors, learn_metric, approximate)
   run <- run_options(threads, progress)
-  model <- learn_from_labels(
-    labeled_data(x, y, data), class_response, task, settings, run
-  )
+  data <- with_groups(labeled_data(x, y, data), group, settings)
+  model <- learn_from_labels(data, class_response, task, settings, run)
   response <- model$fields$response
   probabilities <- model$averages
   colnames(probabilities) <- response$levels
@@ -88,7 +91,7 @@ predict.fermat_classifier <- function(object, newdata = NULL, ..., batch = NULL,
                                       progress = NULL) {
   check_dots(...)
   newdata <- with_batch(newdata, batch)
-  object <- open_learner(object, is_intact_classifier)
+  object <- open_labeling(object)
   check_choice(type, c("class", "prob", "novelty"))
   run <- run_options(threads, progress)
   if (type == "novelty") {
@@ -112,7 +115,7 @@ fitted.fermat_classifier <- function(object, ...) {
 
 #' @export
 print.fermat_classifier <- function(x, ...) {
-  result <- open_learner(x, is_intact_classifier)
+  result <- open_labeling(x)
   sizes <- paste0(levels(result$class), " (", table(result$class), ")")
   print_learner(result, "Fermat classification", c(
     labeling_details(result), classes = format_head(sizes, most = 6)
@@ -123,7 +126,7 @@ print.fermat_classifier <- function(x, ...) {
 #' @rdname fermat_classifier
 #' @export
 plot.fermat_classifier <- function(x, ..., columns = NULL, map = NULL) {
-  result <- open_learner(x, is_intact_classifier)
+  result <- open_labeling(x)
   classes <- likeliest_class(result$response$values, result$response)
   plot_labeling(
     result, result$class, classes, "Class", ...,
@@ -133,7 +136,7 @@ plot.fermat_classifier <- function(x, ..., columns = NULL, map = NULL) {
 }
 
 is_intact_classifier <- function(x) {
-  is_intact_labeling(x) && all(
+  all(
     has_finite_rows(x$probabilities, x$fit$n),
     identical(ncol(x$probabilities), length(x$response$levels)),
     identical(ncol(x$probabilities), ncol(x$response$values)),

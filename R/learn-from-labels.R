@@ -3,11 +3,21 @@
 
 #' The checked arguments that say how to learn
 #' @noRd
-label_task <- function(method, methods, n_neighbors, approximate) {
-  method <- check_choice(method, methods)
+label_task <- function(method, methods, n_neighbors, learn_metric,
+                       approximate) {
+  method <- check_choice(method, c("auto", "blend", "propagate", methods))
   if (!is.null(n_neighbors)) n_neighbors <- check_whole(n_neighbors)
+  check_optional_flag(learn_metric)
   check_optional_flag(approximate)
-  list(method = method, n_neighbors = n_neighbors, approximate = approximate)
+  if (method == "vote" && isTRUE(learn_metric)) {
+    abort_fermat("argument", "{.arg learn_metric} cannot be {.code TRUE} with
+      {.code method = \"vote\"}.")
+  }
+  list(
+    method = if (method == "auto") "blend" else method,
+    n_neighbors = n_neighbors, learn_metric = learn_metric,
+    approximate = approximate
+  )
 }
 
 #' @param data A result of `labeled_data()`.
@@ -30,54 +40,48 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
     check_degree(task, draft$n_points, "distinct points")
   })
   fit <- input$fit
-  alpha <- if (!input$tune) fit$alpha
-  delayedAssign("plain", plain_graph(input$fit, run))
-  tuning <- NULL
-  if (task$method == "vote" && input$tune) {
-    tuning <- tune_averaging(
-      fit, default_alphas(), response, task$n_neighbors, task$approximate, run,
-      plain
-    )$tuning
-    alpha <- tuning$alpha
+  group <- as_groups(data$group, fit, response)
+  delayedAssign("labels", dealt_labels(input$fit, response, group, run))
+  if (task$method == "vote") {
+    model <- learn_vote(
+      fit, response, task, input$tune, if (!is.null(group)) labels, run
+    )
+    fit <- model$fit
+    degree <- usual_degree(fit, response)
+    delayedAssign("graph", neighbor_graph(fit, degree, run))
+  } else {
+    if (input$tune) fit <- with_alpha(fit, usual_alpha(response, task), run)
+    task$n_neighbors <- task$n_neighbors %||% usual_degree(fit, response)
+    delayedAssign("graph", neighbor_graph(fit, task$n_neighbors, run))
+    model <- learn_blend(
+      fit, labels, task, graph, unprojected_fit(fit, input$data, run), run
+    )
+    model$held_out[labels$place, ] <- model$held_out
+    model$fields$n_neighbors <- task$n_neighbors
   }
-  model <- choose_model(
-    fit, response, candidate_models(fit, response, task, alpha),
-    stage_size(fit, response, task$approximate), run, plain
-  )
-  fit <- model$fit
-  fields <- c(model[c("n_neighbors", "cv", "method")], list(
-    response = response, on_cells = model$stage$on_cells,
+  fields <- c(task[c("method", "learn_metric")], model$fields, list(
+    response = response,
     held_out = held_out_field(response, model$held_out, fit$labels),
+    n_groups = if (!is.null(group)) length(unique(group[response$rows])),
     prep = fit$prep, search = fit$search, k = fit$k
   ))
   if (is_classes(response)) {
-    fields <- c(fields, odd_rows_and_labels(model, response, input$data, run))
+    fields$doubt <- label_doubt(graph, response, model$held_out)
+    fields$novelty_model <- learn_novelty(graph, input$data, run)
   }
-  fields$tuning <- tuning
-  fields$choices <- model$choices
-  fields$propagation <- model$propagation
-  note_unreached(model$propagation$n_unreached %||% 0)
-  averages <- model$averages[model$stage$node_of_row, , drop = FALSE]
+  note_unreached(count_unreached(fields))
+  averages <- model$averages[fit$point_of_row, , drop = FALSE]
   list(
     fit = fit, fields = fields, averages = label_rows(averages, fit$labels),
-    on_cells = fields$on_cells || isTRUE(tuning$approximate)
+    on_cells = fields$on_cells || isTRUE(fields$tuning$approximate)
   )
 }
 
-#' A classifier's `doubt` and `novelty_model`
-#'
-#' @param model A result of `choose_model()`.
-#' @param data The rows as they were read, or `NULL`.
+#' Alpha 2 follows curved classes. It also breaks the graph into strands, along
+#' which numbers interpolate badly.
 #' @noRd
-odd_rows_and_labels <- function(model, response, data, run) {
-  fit <- model$fit
-  degree <- model$n_neighbors
-  if (model$method == "vote") degree <- usual_degree(fit, response)
-  graph <- model[["graph"]] %||% neighbor_graph(fit, degree, run)
-  list(
-    doubt = label_doubt(graph, response, model$held_out),
-    novelty_model = learn_novelty(graph, data, run)
-  )
+usual_alpha <- function(response, task) {
+  if (task$method == "nearest") untuned_alpha else 1 + is_classes(response)
 }
 
 #' Compare `y` with a table or cells before they are prepared, which takes long
@@ -96,6 +100,12 @@ check_degree <- function(task, count, what) {
   }
 }
 
+# The rows that no label reaches, if spreading has a say.
+count_unreached <- function(x) {
+  first <- x$models[[1]]
+  if (isTRUE(first$weight > 0)) first$n_unreached %||% 0 else 0
+}
+
 note_unreached <- function(n_rows) {
   if (n_rows > 0) {
     inform_fermat("unreached", c(
@@ -111,11 +121,11 @@ note_unreached <- function(n_rows) {
 #' @noRd
 predict_from_labels <- function(object, fitted, newdata, run) {
   nearest <- NULL
-  if (is_propagated(object)) {
-    nearest <- weighted_neighbors(object$fit, object$n_neighbors, newdata, run)
-    values <- predict_propagated(object, fitted, nearest)
-  } else {
+  if (object$method == "vote") {
     values <- predict_averages(object, fitted, newdata, run)
+  } else {
+    nearest <- weighted_neighbors(object$fit, object$n_neighbors, newdata, run)
+    values <- predict_blend(object, fitted, nearest, newdata, run)
   }
   odd <- object[["novelty_model"]]
   if (!is.null(odd)) {
@@ -125,31 +135,42 @@ predict_from_labels <- function(object, fitted, newdata, run) {
   values
 }
 
-# A result from before there were methods has none, and votes.
-is_propagated <- function(x) !is.null(x$method) && !identical(x$method, "vote")
-
-is_intact_labeling <- function(x) {
-  is_intact_response(x$response, x$fit$n) &&
-    length(x$held_out) %in% c(0, length(x$response$rows)) &&
-    if (is_propagated(x)) {
-      is_intact_propagation(x)
-    } else {
-      are_indices(x$n_neighbors, length(x$response$rows))
-    }
+#' A classifier or a regression in today's format
+#' @noRd
+open_labeling <- function(object, arg = caller_arg(object)) {
+  has_own <- if (inherits(object, "fermat_classifier")) {
+    is_intact_classifier
+  } else {
+    function(x) has_finite_rows(x$fitted, x$fit$n)
+  }
+  open_labeled(object, arg, function(x) {
+    is_intact_response(x$response, x$fit$n) && all(
+      length(x$held_out) == length(x$response$rows), rlang::is_bool(x$on_cells),
+      rlang::is_string(x$method), is_number(x$n_neighbors), has_own(x),
+      if (identical(x$method, "vote")) {
+        are_indices(x$n_neighbors, length(x$response$rows))
+      } else {
+        are_indices(x$n_neighbors, x$fit$n) && length(x$models) > 0 &&
+          all(vapply(x$models, is_intact_model, logical(1), x))
+      }
+    )
+  }, migrate_labeling)
 }
 
 #' The lines of `print()` that both learners have, as named strings
 #' @noRd
 labeling_details <- function(x) {
-  tried <- if (!is.null(x$choices)) {
-    paste0(" (chosen with alpha and neighbours from ", nrow(x$choices), ")")
-  }
-  n_unreached <- x$propagation$n_unreached %||% 0
+  used <- x$choices[x$choices$weight > 0, ]
+  n_unreached <- count_unreached(x)
   c(
-    method = paste0(x$method %||% "vote", tried),
-    search = if (!is.null(x$choices) || x$fit$search != "exact") {
-      paste0(x$fit$search, if (!is.null(x$fit$k)) paste(", k =", x$fit$k))
+    method = x$method,
+    models = if (NROW(x$choices) > 1 || any(used$learned)) {
+      toString(paste0(
+        round(100 * used$weight), "% ", used$method,
+        ifelse(used$learned, " (learned metric)", "")
+      ))
     },
+    search = toString(c(x$fit$search, sprintf("k = %d", x$fit$k))),
     neighbours = x$n_neighbors,
     `labelled rows` = format_count(length(x$response$rows)),
     `rows that no label reaches` = if (n_unreached > 0) {

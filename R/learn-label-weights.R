@@ -14,10 +14,10 @@ label_sites <- function(fit, response) {
   )
 }
 
-without_sites <- function(sites, out) {
+some_sites <- function(sites, at) {
   list(
-    rows = sites$rows[-out], nodes = sites$nodes[-out],
-    sizes = sites$sizes[-out], means = sites$means[-out, , drop = FALSE]
+    rows = sites$rows[at], nodes = sites$nodes[at], sizes = sites$sizes[at],
+    means = sites$means[at, , drop = FALSE]
   )
 }
 

@@ -1,59 +1,55 @@
-# The methods "propagate" and "nearest": the model, its held-out predictions and
-# new points.
+# The methods "propagate" and "nearest": the model, and new points.
 
-#' Spread the labels, and again without each fold of them
+#' A function that spreads the labels `kept`, and gives that model
 #'
-#' @param stage A result of `label_stage()`.
-#' @param links Its `stage_links()`, or `NULL` to follow the nearest label.
-#' @param run A result of `run_options()`.
-#' @return A list: the `averages` at each node, the `held_out` ones of each
-#'   label, and the `propagation` that serves new points.
+#' @param graph `NULL`, or the fit's `neighbor_graph()`.
+#' @inheritParams learn_blend
 #' @noRd
-propagate_labels <- function(stage, links, run) {
-  response <- stage$response
-  spreader <- if (is_classes(response)) spread_classes else spread_values
-  if (is.null(links)) spreader <- spread_nearest
-  sites <- label_sites(stage$fit, response)
-  spread_from <- function(sites) spreader(stage$fit, links, sites, run)
-  spread <- spread_from(sites)
-  held_out <- held_out_scores(sites, is_classes(response), spread_from)
-  mass <- tabulate(stage$node_of_row)
-  propagation <- list(
-    node_of_row = stage$node_of_row, scores = spread$scores,
-    radius = links$radius, reach = spread$reach,
-    n_unreached = sum(mass[spread$unreached])
-  )
-  averages <- spread$scores
-  if (is_classes(response)) {
-    sizes <- colSums(averages * mass)
-    propagation$calibration <- learn_calibration(held_out, response, sizes)
-    held_out <- calibrate(held_out, propagation$calibration)
-    averages <- calibrate(averages, propagation$calibration)
-    averages[sites$nodes, ] <- sites$means
+label_spreader <- function(fit, labels, task, graph, run) {
+  spreader <- if (is_classes(labels)) spread_classes else spread_values
+  if (task$method == "nearest") spreader <- spread_nearest
+  graph <- graph %||% neighbor_graph(fit, task$n_neighbors, run)
+  size <- stage_size(fit, labels, task$approximate)
+  stage <- label_stage(fit, labels, graph, size, run)
+  links <- stage_links(stage, graph)
+  function(kept) {
+    sites <- label_sites(stage$fit, some_labels(stage$response, kept))
+    spread <- spreader(stage$fit, links, sites, run)
+    list(
+      node_of_row = stage$node_of_row, scores = spread$scores,
+      radius = links$radius, reach = spread$reach, on_cells = stage$on_cells,
+      n_unreached = sum(tabulate(stage$node_of_row)[spread$unreached])
+    )
   }
-  list(averages = averages, held_out = held_out, propagation = propagation)
 }
 
-#' Each label's scores from the labels of the other folds
-#'
-#' Equal rows share a fold. Sites are dealt out in the order of their class or
-#' value, and the only site of a class is never left out: its scores are `NA`.
-#'
-#' @param is_classes Flag.
-#' @param spread_from Function of sites, which gives `$scores` at every node.
+#' A fit of the same rows at the points of a `charted_space()`, whose steps are
+#' just enough for the graph of neighbours
 #' @noRd
-held_out_scores <- function(sites, is_classes, spread_from) {
-  key <- if (is_classes) max.col(sites$means, "first") else sites$means[, 1]
-  others <- if (is_classes) tabulate(key)[key] - 1 else length(key) - 1
-  judged <- order(key)
-  judged <- judged[rep_len(others, length(key))[judged] > 0]
-  n_folds <- if (is_classes) 5L else 10L
-  scores <- array(NA_real_, dim(sites$means))
-  for (fold in split(judged, seq_along(judged) %% n_folds)) {
-    spread <- spread_from(without_sites(sites, fold))
-    scores[fold, ] <- spread$scores[sites$nodes[fold], ]
-  }
-  scores[sites$of_label, , drop = FALSE]
+fit_in_space <- function(fit, space, task, run) {
+  settings <- changed_settings(
+    fit, metric = "euclidean", disconnected = "connect", k = task$n_neighbors
+  )
+  quietly({
+    merged <- merge_points(as_points(space$values), "euclidean", settings, run)
+    finish_fit(with_parts(
+      fit,
+      settings = settings, space = index_space(merged$space, settings, run),
+      point_of_row = merged$point_of_row[fit$point_of_row], graph = NULL
+    ), run)
+  })
+}
+
+#' What `neighbor_mean()` needs of the new points in a `charted_space()`
+#' @noRd
+learned_neighbors <- function(object, space, run) {
+  count <- min(object$n_neighbors, space$n_points)
+  lists <- base_lists(space, space$new_points, count, run)
+  by_row <- function(x) matrix(x, ncol = count, byrow = TRUE)
+  list(
+    index = by_row(first_rows(object$fit)[lists$to]),
+    weights = neighbor_weights(by_row(lists$length))
+  )
 }
 
 #' The nearest distinct rows to new points, with their `$weights`
@@ -90,36 +86,13 @@ neighbor_mean <- function(nearest, node_of_row, values) {
   total
 }
 
-#' @param fitted Matrix: the answer at each row.
-#' @param nearest A result of `weighted_neighbors()`.
-#' @noRd
-predict_propagated <- function(object, fitted, nearest) {
-  model <- object$propagation
-  values <- neighbor_mean(nearest, model$node_of_row, model$scores)
-  if (is_classes(object$response)) {
-    values <- calibrate(values, model$calibration)
-  }
-  values[nearest$is_row, ] <- fitted[nearest$index[nearest$is_row, 1], ]
-  label_rows(values, rownames(nearest$index))
-}
-
-is_intact_propagation <- function(x) {
-  model <- x$propagation
-  n_nodes <- if (is.list(model)) NROW(model$scores) else 0
-  has_finite_rows(x$n_neighbors, 1) && n_nodes > 0 && all(
-    are_indices(x$n_neighbors, x$fit$n),
+is_intact_spread <- function(model, n_rows, width) {
+  n_nodes <- NROW(model$scores)
+  all(
     are_indices(model$node_of_row, n_nodes),
-    length(model$node_of_row) == x$fit$n,
-    has_finite_rows(model$scores, n_nodes),
-    identical(ncol(model$scores), ncol(x$response$values)),
-    !is_classes(x$response) || is_intact_class_spread(model, n_nodes)
+    length(model$node_of_row) == n_rows, has_finite_rows(model$scores, n_nodes),
+    identical(ncol(model$scores), width),
+    is.null(model$reach) ||
+      has_finite_rows(model$reach, n_nodes) && length(model$radius) == n_nodes
   )
-}
-
-is_intact_class_spread <- function(model, n_nodes) {
-  has_reach <- has_finite_rows(model$reach, n_nodes) &&
-    length(model$radius) == n_nodes
-  (has_reach || is.null(model$reach)) && is.list(model$calibration) &&
-    has_finite_rows(model$calibration$power, 1) &&
-    has_finite_rows(model$calibration$floor, NCOL(model$scores))
 }

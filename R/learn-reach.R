@@ -8,12 +8,12 @@
 #' @noRd
 predict_novelty <- function(object, newdata, run) {
   fit <- object$fit
-  model <- object$propagation
+  model <- object$models[[1]]
   degree <- object$n_neighbors
   if (is.null(model)) degree <- usual_degree(fit, object$response)
-  if (is.null(model$reach)) {
+  if (is.null(model$reach) || !is.null(model[["map"]])) {
     model <- kept(
-      object, "reach", list(fit, object$response, degree, is_on_cells(object)),
+      object, "reach", list(fit, object$response, degree, object$on_cells),
       reach_of_labels(object, degree, run)
     )
   }
@@ -44,7 +44,7 @@ reach_of_labels <- function(object, n_neighbors, run) {
   fit <- object$fit
   response <- object$response
   graph <- neighbor_graph(fit, n_neighbors, run)
-  size <- stage_size(fit, response, is_on_cells(object))
+  size <- stage_size(fit, response, object$on_cells)
   stage <- label_stage(fit, response, graph, size, run)
   links <- stage_links(stage, graph)
   visits <- class_visits(links, label_sites(stage$fit, stage$response), run)

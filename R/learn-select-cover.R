@@ -36,11 +36,12 @@ covering_rows <- function(fit, count, response, run) {
 #' label.
 #' @noRd
 class_doubt <- function(stage, links, run) {
-  model <- propagate_labels(stage, links, run)
-  scores <- model$averages
+  sites <- label_sites(stage$fit, stage$response)
+  model <- spread_classes(stage$fit, links, sites, run)
+  scores <- sharpen(model$scores, 2)
   best <- cbind(seq_len(nrow(scores)), max.col(scores, "first"))
   margin <- scores[best] - row_max(replace(scores, best, 0))
-  0.1 + pmax(1 - margin, reach_novelty(model$propagation$reach))
+  0.1 + pmax(1 - margin, reach_novelty(model$reach))
 }
 
 #' Greedy facility location

@@ -118,8 +118,8 @@ solve_on_graph <- function(weights, diagonal, b, run) {
 #' The labels at the site nearest to each of some nodes
 #' @noRd
 nearest_labels <- function(fit, sites, nodes, run) {
-  nearest <- nearest_of(fit, sites$rows, run)
-  sites$means[nearest[first_rows(fit)[nodes]], , drop = FALSE]
+  nearest <- nearest_of(points_as_rows(fit), sites$nodes, run)
+  sites$means[nearest[nodes], , drop = FALSE]
 }
 
 #' Each row to a power, scaled to sum to 1. A row of zeros gives `NaN`.

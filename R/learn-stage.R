@@ -80,8 +80,3 @@ usual_degree <- function(fit, response) {
   share <- round(fit$n_points / (n_classes %||% 1) / 3)
   as.integer(min(max(share, 5), 15, fit$n_points - 1))
 }
-
-#' Whether a result was learned on cells. Before it said so, nothing else made
-#' it `approximate`.
-#' @noRd
-is_on_cells <- function(x) isTRUE(x[["on_cells"]] %||% x$approximate)

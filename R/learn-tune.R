@@ -5,9 +5,8 @@
 #' and `"vote"`.
 #'
 #' The default learners do not call it. [fermat_cluster()] takes alpha 3, and
-#' [fermat_embed()] 2.5. [fermat_classifier()] compares propagation at 2 (at 1
-#' in up to 3 columns) with the nearest label at 8, and [fermat_regression()]
-#' propagation at 1 with the vote at 1 and 3.
+#' [fermat_embed()] 2.5. [fermat_classifier()] takes 2, and
+#' [fermat_regression()] 1.
 #'
 #' A partition is scored by its normalised cut on a graph of base neighbours,
 #' which no alpha changes, with cuts along gaps preferred. A silhouette would

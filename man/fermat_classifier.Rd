@@ -4,7 +4,7 @@
 \alias{fermat_classifier}
 \alias{predict.fermat_classifier}
 \alias{plot.fermat_classifier}
-\title{Classification from a few labels}
+\title{Classification from few labels or many}
 \usage{
 fermat_classifier(
   x,
@@ -13,6 +13,8 @@ fermat_classifier(
   ...,
   method = "auto",
   n_neighbors = NULL,
+  learn_metric = NULL,
+  group = NULL,
   approximate = NULL,
   data = NULL,
   prep = "auto",
@@ -41,7 +43,7 @@ fermat_classifier(
 \method{plot}{fermat_classifier}(x, ..., columns = NULL, map = NULL)
 }
 \arguments{
-\item{x, alpha, n_neighbors, approximate, data}{As in \code{\link[=fermat_regression]{fermat_regression()}}.}
+\item{x, alpha, n_neighbors, learn_metric, group, approximate, data}{As in \code{\link[=fermat_regression]{fermat_regression()}}.}
 
 \item{y}{A class for each row, \code{NA} or blank where unknown, matched by name
 if it has names. After a formula, the data.}
@@ -70,7 +72,8 @@ A list of class \code{fermat_classifier}:
 \item \code{class}, which \code{fitted()} gives, and \code{probabilities}, for every row.
 Unused levels of \code{y} are kept.
 \item \code{held_out}: each labelled row's class as predicted without its label, or
-\code{NA} for the only label of a class.
+\code{NA} if no other fold has its class.
+\link[=summary.fermat_classifier]{summary()} gives the errors.
 \item \code{doubt}: from 0 to 1, or \code{NA} for an unlabelled row.
 \item The choices and their scores, as in \code{\link[=fermat_regression]{fermat_regression()}}.
 }
@@ -84,11 +87,13 @@ rows to label.
 
 \code{"propagate"} starts a random walk from each class's labels, as in Poisson
 learning. Classes need not be labelled in proportion. \code{"nearest"} follows the
-nearest label, which suits thin, curved classes. Both calibrate their
-probabilities. \code{"vote"} gives each class its share of the nearest labels.
+nearest label, which suits thin, curved classes. \code{"kernel"} fits each class's
+column of 0 and 1. All three calibrate their probabilities. \code{"vote"} gives
+each class its share of the nearest labels.
 
-\code{"auto"} keeps the better of the first two. A few labels cannot tell which
-that is, so it also asks whose classes cut fewer links between neighbours.
+\code{"auto"} blends propagation and the kernel, with a metric learned from the
+labels, as in \code{\link[=fermat_regression]{fermat_regression()}}. With one label a class it propagates. On
+a table with most rows labelled the paths add nothing.
 }
 
 \section{Odd rows and doubtful labels}{

@@ -3,8 +3,9 @@
 \name{fermat_regression}
 \alias{fermat_regression}
 \alias{predict.fermat_regression}
+\alias{residuals.fermat_regression}
 \alias{plot.fermat_regression}
-\title{Regression from a few labels}
+\title{Regression from few labels or many}
 \usage{
 fermat_regression(
   x,
@@ -13,6 +14,8 @@ fermat_regression(
   ...,
   method = "auto",
   n_neighbors = NULL,
+  learn_metric = NULL,
+  group = NULL,
   approximate = NULL,
   data = NULL,
   prep = "auto",
@@ -32,10 +35,14 @@ fermat_regression(
   object,
   newdata = NULL,
   ...,
+  interval = "none",
+  level = 0.95,
   batch = NULL,
   threads = NULL,
   progress = NULL
 )
+
+\method{residuals}{fermat_regression}(object, ..., type = "held_out")
 
 \method{plot}{fermat_regression}(x, ..., columns = NULL, map = NULL)
 }
@@ -51,13 +58,20 @@ names. After a formula, the data.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{method}{\code{"auto"}, \code{"propagate"} or \code{"vote"}.}
+\item{method}{\code{"auto"}, or a method below.}
 
 \item{n_neighbors}{The links from each point, or the labels in a vote. \code{NULL}
 chooses.}
 
+\item{learn_metric}{\code{TRUE} uses only the learned metric, and \code{FALSE} only the
+given one. \code{NULL} blends them for \code{"auto"} and \code{"kernel"}.}
+
+\item{group}{\code{NULL}, or what tells the rows that are held out together, such
+as one patient's: a value for each row, or the name of a column, which is
+then no predictor. Give it if new rows will come from new groups.}
+
 \item{approximate}{\code{FALSE} forbids an automatic approximate search, and the
-cells in which rows share a prediction above 50,000 points.}
+cells on which labels spread above 50,000 points.}
 
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
@@ -69,6 +83,13 @@ cells in which rows share a prediction above 50,000 points.}
 
 \item{object, newdata}{A result, and new points as in \code{\link[=fermat_cross]{fermat_cross()}}.}
 
+\item{interval}{\code{"none"}, or \code{"prediction"} for the columns \code{fit}, \code{lwr} and
+\code{upr}.}
+
+\item{level}{The share of new rows that the intervals are to hold.}
+
+\item{type}{\code{"held_out"} or \code{"fitted"}: what is taken from the labels.}
+
 \item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
@@ -76,44 +97,65 @@ A list of class \code{fermat_regression}:
 \itemize{
 \item \code{fitted}: a number for every row.
 \item \code{held_out}: each labelled row's prediction without its label.
-\item \code{method}, \code{alpha}, \code{n_neighbors}, \code{prep}, \code{search}, \code{k}, \code{approximate}:
-what was used, which gives the same result if passed back.
-\item \code{choices}, \code{cv}, \code{tuning}: the scores of what was tried.
+\code{residuals()} has a value for the same rows.
+\item \code{method}, \code{alpha}, \code{n_neighbors}, \code{learn_metric}, \code{prep}, \code{search}, \code{k},
+\code{approximate}: what was used, which gives the same result if passed back.
+\item \code{choices}: each model's held-out loss and weight. A vote has \code{cv} and
+\code{tuning}.
+\item \code{importance}, as in \code{\link[=summary.fermat_regression]{summary.fermat_regression()}}.
 \item \code{fit}, and the flag \code{on_cells}.
 }
 }
 \description{
-Predicts every row from those whose \code{y} is known. Unlabelled rows carry the
-labels along the data and not across its gaps.
+Predicts every row from those whose \code{y} is known, and says how far to trust
+it. No random numbers are drawn.
 }
-\details{
-\code{"propagate"} makes each unlabelled point the weighted mean of its
-neighbours. \code{"vote"} takes a weighted mean of the nearest labels. \code{"auto"}
-propagates, unless the vote's held-out error is clearly lower. No random
-numbers are drawn.
+\section{Methods}{
 
-No prediction leaves the range of the labels. Fitted values have seen their
-labels, so judge a model by \code{held_out}, which is itself a little hopeful when
-the same labels chose the model.
+\code{"propagate"} makes each unlabelled point the weighted mean of its Fermat
+neighbours, so labels travel along the data and not across its gaps.
+\code{"kernel"} is kernel ridge regression in the base distance, which can leave
+the labels' range; above 1,000 labels it works around landmarks. \code{"vote"}
+takes a weighted mean of the nearest labels.
+
+\code{"auto"} is \code{"blend"}: the first two, each in the given metric and in one
+learned from the labels, weighted by their held-out error. The learned metric
+stretches the directions in which the kernel fit changes. It reads up to 400
+columns from before the usual 30 components, unless \code{x} is a fit, has counts
+or has batches.
+
+The paths pay where labels are few and the data is curved. On a table with
+most rows labelled they add nothing, and the kernel takes the weight.
 }
+
+\section{Errors and intervals}{
+
+Fitted values have seen their labels. \code{held_out} has not: the metric, the
+models and their weights are learned again without each of 5 or 10 folds.
+The printed error, \link[=summary.fermat_regression]{summary()}, \code{residuals()} and
+the intervals come from it. Intervals have one width, and hold their share of
+rows like the labelled ones on average, not at each point.
+}
+
 \examples{
+model <- fermat_regression(mpg ~ ., mtcars[-(1:3), ])
+summary(model)
+predict(model, mtcars[1:3, ], interval = "prediction")
+
 set.seed(1)
 roll <- swiss_roll(1000)
-truth <- roll$unrolled[, 1]
-y <- replace(truth, -sample(1000, 50), NA)
-model <- fermat_regression(roll$x, y)
-model
-cor(fitted(model), truth)
-plot(model)
+y <- replace(roll$unrolled[, 1], -sample(1000, 50), NA)
+plot(fermat_regression(roll$x, y))
 }
 \references{
 Dudani, S. A. (1976). The distance-weighted k-nearest-neighbor rule. \emph{IEEE
 Transactions on Systems, Man, and Cybernetics}, 6(4), 325-327.
 
-Bijral, A. S., Ratliff, N. and Srebro, N. (2011). Semi-supervised learning
-with density based distances. \emph{Uncertainty in Artificial Intelligence}, 27.
-
 Shi, Z., Osher, S. and Zhu, W. (2017). Weighted nonlocal Laplacian on
 interpolation from sparse data. \emph{Journal of Scientific Computing}, 73,
 1164-1177.
+
+Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M. (2024).
+Mechanism for feature learning in neural networks and backpropagation-free
+machine learning models. \emph{Science}, 383.
 }

@@ -61,9 +61,8 @@ and \code{"vote"}.
 }
 \details{
 The default learners do not call it. \code{\link[=fermat_cluster]{fermat_cluster()}} takes alpha 3, and
-\code{\link[=fermat_embed]{fermat_embed()}} 2.5. \code{\link[=fermat_classifier]{fermat_classifier()}} compares propagation at 2 (at 1
-in up to 3 columns) with the nearest label at 8, and \code{\link[=fermat_regression]{fermat_regression()}}
-propagation at 1 with the vote at 1 and 3.
+\code{\link[=fermat_embed]{fermat_embed()}} 2.5. \code{\link[=fermat_classifier]{fermat_classifier()}} takes 2, and
+\code{\link[=fermat_regression]{fermat_regression()}} 1.
 
 A partition is scored by its normalised cut on a graph of base neighbours,
 which no alpha changes, with cuts along gaps preferred. A silhouette would

@@ -85,6 +85,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_local_density
+Rcpp::NumericMatrix cpp_local_density(const Rcpp::List& space, const Rcpp::IntegerMatrix& lists, bool is_ranked, const Rcpp::NumericVector& mass, const Rcpp::NumericMatrix& chart, const Rcpp::NumericMatrix& new_chart, double d, double width, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_local_density(SEXP spaceSEXP, SEXP listsSEXP, SEXP is_rankedSEXP, SEXP massSEXP, SEXP chartSEXP, SEXP new_chartSEXP, SEXP dSEXP, SEXP widthSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type lists(listsSEXP);
+    Rcpp::traits::input_parameter< bool >::type is_ranked(is_rankedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mass(massSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type chart(chartSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type new_chart(new_chartSEXP);
+    Rcpp::traits::input_parameter< double >::type d(dSEXP);
+    Rcpp::traits::input_parameter< double >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_local_density(space, lists, is_ranked, mass, chart, new_chart, d, width, run));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_dist
 Rcpp::NumericVector cpp_dist(const Rcpp::List& parts, const Rcpp::IntegerVector& point_of_row, const Rcpp::Nullable<Rcpp::CharacterVector>& labels, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_dist(SEXP partsSEXP, SEXP point_of_rowSEXP, SEXP labelsSEXP, SEXP unitsSEXP, SEXP runSEXP) {
@@ -256,6 +274,47 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_kept_first_steps(store, space, graph, alpha, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_solve
+Rcpp::List cpp_kernel_solve(const Rcpp::List& space, const Rcpp::List& kernel, const Rcpp::List& systems, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_kernel_solve(SEXP spaceSEXP, SEXP kernelSEXP, SEXP systemsSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type systems(systemsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_solve(space, kernel, systems, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_kernel_sum
+Rcpp::NumericMatrix cpp_kernel_sum(const Rcpp::List& space, const Rcpp::List& kernel, const Rcpp::List& solved, const Rcpp::IntegerVector& at, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_kernel_sum(SEXP spaceSEXP, SEXP kernelSEXP, SEXP solvedSEXP, SEXP atSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solved(solvedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type at(atSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_sum(space, kernel, solved, at, run));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_nearest_landmarks
+Rcpp::List cpp_nearest_landmarks(const Rcpp::List& space, const Rcpp::IntegerVector& landmarks, const Rcpp::IntegerVector& at, int count, const Rcpp::List& run);
+RcppExport SEXP _fermat_cpp_nearest_landmarks(SEXP spaceSEXP, SEXP landmarksSEXP, SEXP atSEXP, SEXP countSEXP, SEXP runSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type space(spaceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type landmarks(landmarksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type at(atSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type run(runSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nearest_landmarks(space, landmarks, at, count, run));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -874,6 +933,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_survey_columns", (DL_FUNC) &_fermat_cpp_survey_columns, 4},
     {"_fermat_cpp_sparse_block", (DL_FUNC) &_fermat_cpp_sparse_block, 5},
     {"_fermat_cpp_row_noise", (DL_FUNC) &_fermat_cpp_row_noise, 2},
+    {"_fermat_cpp_local_density", (DL_FUNC) &_fermat_cpp_local_density, 9},
     {"_fermat_cpp_dist", (DL_FUNC) &_fermat_cpp_dist, 5},
     {"_fermat_cpp_cross", (DL_FUNC) &_fermat_cpp_cross, 5},
     {"_fermat_cpp_pairs", (DL_FUNC) &_fermat_cpp_pairs, 6},
@@ -888,6 +948,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_grow_graph", (DL_FUNC) &_fermat_cpp_grow_graph, 5},
     {"_fermat_cpp_kept_neighbors", (DL_FUNC) &_fermat_cpp_kept_neighbors, 5},
     {"_fermat_cpp_kept_first_steps", (DL_FUNC) &_fermat_cpp_kept_first_steps, 5},
+    {"_fermat_cpp_kernel_solve", (DL_FUNC) &_fermat_cpp_kernel_solve, 4},
+    {"_fermat_cpp_kernel_sum", (DL_FUNC) &_fermat_cpp_kernel_sum, 5},
+    {"_fermat_cpp_nearest_landmarks", (DL_FUNC) &_fermat_cpp_nearest_landmarks, 5},
     {"_fermat_cpp_kmedoids", (DL_FUNC) &_fermat_cpp_kmedoids, 4},
     {"_fermat_cpp_link_neighbors", (DL_FUNC) &_fermat_cpp_link_neighbors, 3},
     {"_fermat_cpp_links_between", (DL_FUNC) &_fermat_cpp_links_between, 5},

@@ -145,3 +145,30 @@ test_that("arguments that do not go together are refused", {
   expect_fermat_error(fermat_mu(Inf, 2), "argument", "finite")
   expect_fermat_error(fermat_path(fermat(1:3), 1:2, 3), "argument", "one row")
 })
+
+test_that("the arguments of learning from labels refuse bad values by name", {
+  withr::local_pdf(NULL)
+  data <- list(x = trees[1:2], y = trees$Volume)
+  model <- do.call(fermat_regression, data)
+  not_groups <- list(mean, list(1), "?", 1:2, diag(31), rep(1, 31), c(NA, 1:30))
+  cases <- list(
+    list("fermat_regression", data, learn_metric = not_flags),
+    list("fermat_regression", data, group = not_groups),
+    list("fermat_regression", c(data, method = "vote"), learn_metric = TRUE),
+    list(
+      "predict", list(model), interval = or_null(not_choices),
+      level = or_null(c(not_numbers, 0, 1, 95))
+    ),
+    list("residuals", list(model), type = or_null(not_choices)),
+    list("tidy", list(summary(model)), type = c(not_choices, "classes")),
+    list("print", list(summary(model)), n_columns = not_sizes),
+    list("plot", list(summary(model)), n_columns = not_sizes)
+  )
+  for (case in cases) {
+    for (arg in names(case)[-(1:2)]) {
+      expect_null(unlist(lapply(case[[arg]], function(value) {
+        fault_in_refusal(case[[1]], replace(case[[2]], arg, list(value)), arg)
+      })))
+    }
+  }
+})

@@ -89,6 +89,9 @@ test_that("sparse and dense rows give the same bits, in any mixture", {
 
 test_that("the learners give what they give on the same dist", {
   calls <- learner_calls(40)
+  # A learned metric favours the columns' directions, which a dist lacks.
+  regression <- calls$regression
+  calls$regression <- function(...) regression(..., learn_metric = FALSE)
   for_each_case(function(metric, learn) {
     x <- tables[[metric]]
     found <- withr::with_seed(1, learn(x, alpha = 3, metric = metric))

@@ -1,15 +1,87 @@
-test_that("the density follows its formula, at rows and at new points", {
+# The log density that maximises the Gaussian-weighted likelihood at 0, among
+# quadratics, by numerical integration. Half a row of the kernel is added to the
+# second moments about the mean.
+local_likelihood <- function(offsets, h) {
+  w <- exp(-(offsets / h)^2 / 2)
+  center <- weighted.mean(offsets, w)
+  spread <- (sum(w * (offsets - center)^2) + h^2 / 2) / (sum(w) + 0.5)
+  moments <- sum(w) * c(1, center / h, (center^2 + spread) / h^2)
+  u <- seq(-12, 12, 0.01)
+  basis <- cbind(1, u, u^2)
+  loss <- \(a) h * sum(exp(basis %*% a - u^2 / 2)) / 100 - sum(a * moments)
+  fit <- optim(c(0, 0, 0), loss, control = list(reltol = 1e-15, maxit = 5000))
+  fit$par[1]
+}
+
+test_that("the quadratic fit maximises the local likelihood", {
   set.seed(1)
-  x <- gaussian_points(60, 2)
-  new <- gaussian_points(4, 2)
-  radius <- apply(rooted_oracle(x, 3), 1, sort)[8, ]
-  fifth <- apply(as.matrix(dist(x)), 1, sort)[6, ]
-  entropy <- digamma(60) - digamma(5) + log(pi) + 2 * mean(log(fifth))
-  constant <- exp(2 * mean(log(radius)) - entropy)
-  result <- fermat_density(x, 3, n_neighbors = 7, intrinsic_dim = 2)
-  expect_equal(result$density, constant / radius^2)
-  new_radius <- apply(rooted_oracle_new(x, new, 3), 1, sort)[7, ]
-  expect_equal(predict(result, new), constant / new_radius^2)
+  x <- rnorm(80)
+  result <- fermat_density(x, n_neighbors = 50)
+  result$shape <- "quadratic"
+  at <- c(x[1:3], -1.3, 0.2, 2)
+  expected <- vapply(at, function(z) {
+    offsets <- (x - z)[order(abs(x - z))[1:51]]
+    local_likelihood(offsets, sqrt(3 * mean(offsets^2) / qchisq(0.9995, 1)))
+  }, numeric(1))
+  found <- predict(result, at)
+  expect_close(found / found[1], exp(expected - expected[1]), 1e-5)
+})
+
+test_that("faithful has two dimensions in any units, and integrates to 1", {
+  withr::local_pdf(NULL)
+  result <- fermat_density(faithful)
+  expect_identical(result$intrinsic_dim, 2)
+  grid <- expand.grid(eruptions = seq(0, 7, 0.1), waiting = seq(20, 120, 2))
+  expect_equal(sum(predict(result, grid)) * 0.2, 1, tolerance = 0.06)
+  seconds <- fermat_density(transform(faithful, eruptions = 60 * eruptions))
+  expect_close(seconds$density * 60, result$density, 1e-6)
+  expect_identical(predict(result, faithful), result$density)
+  expect_identical(plot(result), result)
+
+  curve <- plot(fermat_density(faithful$eruptions))
+  expect_equal(par("usr")[4], 1.04 * max(curve$density), tolerance = 0.01)
+  expect_equal(sum(predict(curve, seq(-2, 9, 0.02))) / 50, 1, tolerance = 0.05)
+})
+
+test_that("the choices pass back, and ignore the rows' order and threads", {
+  for (seed in 1:4) {
+    set.seed(seed)
+    x <- with_duplicates(swiss_roll(150)$x[, 1:min(seed, 3), drop = FALSE], 10)
+    read <- if (seed == 4) dist else identity
+    result <- fermat_density(read(x), threads = 1)
+    again <- do.call(fermat_density, c(
+      list(read(x[160:1, , drop = FALSE]), threads = 2),
+      result[c("alpha", "n_neighbors", "intrinsic_dim")]
+    ))
+    expect_close(rev(again$density), result$density, 1e-8)
+  }
+})
+
+test_that("it beats Euclidean neighbours on a helix, and in many columns", {
+  set.seed(7)
+  turn <- rnorm(1000, sd = 5)
+  z <- gaussian_points(1000, 5)
+  cases <- list(
+    list(
+      x = cbind(cos(turn), sin(turn), turn / 10), d = 1,
+      f = dnorm(turn, sd = 5) / sqrt(1.01)
+    ),
+    list(
+      x = z %*% t(qr.Q(qr(gaussian_points(60, 5)))), d = 5,
+      f = apply(dnorm(z), 1, prod)
+    )
+  )
+  for (case in cases) {
+    radii <- apply(as.matrix(dist(case$x)), 1, sort)
+    error <- function(f) sqrt(mean(log(f / case$f)^2))
+    plain <- vapply(c(5, 10, 20, 50, 100), function(m) {
+      ball <- (sqrt(pi) * radii[m + 1, ])^case$d / gamma(case$d / 2 + 1)
+      error(m / 1000 / ball)
+    }, numeric(1))
+    result <- fermat_density(case$x, intrinsic_dim = case$d)
+    expect_lt(error(result$density), 0.8 * min(plain))
+    expect_close(predict(result, case$x[1:20, ]), result$density[1:20], 1e-8)
+  }
 })
 
 test_that("it recovers the density on the Swiss roll's surface", {
@@ -19,7 +91,7 @@ test_that("it recovers the density on the Swiss roll's surface", {
   errors <- log(result$density / roll$density)
   expect_identical(result$intrinsic_dim, 2)
   expect_lt(abs(mean(errors)), 0.06)
-  expect_lt(sqrt(mean(errors^2)), 0.38)
+  expect_lt(sqrt(mean(errors^2)), 0.26)
 })
 
 test_that("the uniform square has density 1 in either metric", {
@@ -37,14 +109,15 @@ test_that("equal rows add their mass and stay finite", {
   once <- fermat_density(x)$density
   expect_equal(fermat_density(rep(x, 30))$density, rep(once, 30))
 
-  # Three copies of the left half put three quarters of the mass there.
-  result <- fermat_density(c(x, x[x < 0.5], x[x < 0.5]))
-  ratio <- result$density[1:400] / once
-  share <- 1 + 2 * mean(x < 0.5)
-  expect_equal(range(ratio[x < 0.4]), rep(3 / share, 2))
-  expect_equal(range(ratio[x > 0.6]), rep(1 / share, 2))
-  at_new <- predict(result, 0.2) / predict(fermat_density(x), 0.2)
-  expect_equal(at_new, 3 / share)
+  # Three copies of the left half triple it against the right.
+  density <- function(x) fermat_density(x, n_neighbors = 30)
+  result <- density(c(x, x[x < 0.5], x[x < 0.5]))
+  expect_equal(
+    mean(result$density[1:400][x < 0.4]) / mean(result$density[1:400][x > 0.6]),
+    3 * mean(density(x)$density[x < 0.4]) / mean(density(x)$density[x > 0.6]),
+    tolerance = 0.02
+  )
+  expect_equal(mean(predict(result, ppoints(200))), 1, tolerance = 0.05)
 })
 
 test_that("a density out of range is an error, never 0 or Inf", {
@@ -69,15 +142,4 @@ test_that("rounded and gridded data keep their mass", {
   rounded <- fermat_density(round(rnorm(2000), 2))
   mass <- sum(predict(rounded, seq(-3, 3, 0.005))) * 0.005
   expect_equal(mass, 1, tolerance = 0.06)
-})
-
-test_that("a point's own copies count in its ball", {
-  x <- c(1, 2, 4, 8, 16, 32)
-  density <- function(x) {
-    fermat_density(x, n_neighbors = 2, intrinsic_dim = 1)$density[1:6]
-  }
-  # The last point has 7 rows, and lies in no ball but its own.
-  expect_close(
-    density(c(x, rep(32, 6))) / density(x), c(1, 1, 1, 1, 1, (7 + 2) / 3) / 2
-  )
 })

@@ -1,5 +1,8 @@
 spread <- function(learner, x, y, alpha = 2, n_neighbors = 6, ...) {
-  learner(x, y, alpha, method = "propagate", n_neighbors = n_neighbors, ...)
+  learner(
+    x, y, alpha, method = "propagate", n_neighbors = n_neighbors, prep = "none",
+    ...
+  )
 }
 
 test_that("propagated values solve the weighted Laplace equation", {
@@ -42,7 +45,7 @@ test_that("class shares and novelty come from the two walks", {
   shares <- solve(diag(degree + pull) - links, leaning * pull)
 
   model <- spread(fermat_classifier, data$x, y)
-  scores <- with(model$propagation, scores[node_of_row, ])
+  scores <- with(model$models[[1]], scores[node_of_row, ])
   expect_lt(max(abs(scores / shares - 1)), 1e-4)
   expect_identical(as.integer(fitted(model)), max.col(shares, "first"))
   unreached <- 1 / (1 + 4 * apply(visits, 1, max)^2)
@@ -197,6 +200,6 @@ test_that("propagation ignores units and threads, and survives saving", {
   expect_identical(predict(saved, data$x + 1), predict(model, data$x + 1))
   expect_identical(predict(saved, data$x[0, ], type = "novelty"), numeric())
   expect_identical(dim(predict(saved, data$x[0, ], type = "prob")), c(0L, 6L))
-  saved$propagation$node_of_row[1] <- 999L
+  saved$models[[1]]$node_of_row[1] <- 999L
   expect_error(predict(saved, data$x), "damaged", class = "fermat_error_object")
 })

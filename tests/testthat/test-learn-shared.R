@@ -32,8 +32,14 @@ test_that("the form of the input and the thread count change nothing", {
       expect_equal(fitted(learn(learner, x, alpha = 3)), fitted(expected))
     }
     expect_equal(fitted(learn(learner, fermat(cloud))), fitted(expected))
-    from_dist <- learn(learner, dist(cloud), alpha = 3)
-    expect_equal(predict(from_dist, to_sample), predict(expected, new_points))
+    # A learned metric favours the columns' directions, which a dist lacks.
+    given <- if (!is.null(expected$models)) {
+      list(learn_metric = FALSE)
+    }
+    again <- function(x) do.call(learn, c(list(learner, x, alpha = 3), given))
+    expect_equal(
+      predict(again(dist(cloud)), to_sample), predict(again(cloud), new_points)
+    )
   }
 })
 

@@ -69,17 +69,15 @@ test_that("choices made on cells give the same result when passed back", {
   set.seed(3)
   x <- gaussian_points(600, 2)
   chosen <- c("method", "alpha", "n_neighbors", "approximate")
-  methods <- character()
   for (data in list(x, fermat(x))) {
     for (noise in c(0, 3)) {
       y <- replace(x[, 1] + rnorm(600, sd = noise), -(1:200), NA)
       model <- quietly(fermat_regression(data, y))
       again <- do.call(fermat_regression, c(list(data, y), model[chosen]))
       expect_identical(fitted(again), fitted(model))
-      methods <- c(methods, model$method)
+      expect_true(model$on_cells)
     }
   }
-  expect_setequal(methods, c("propagate", "vote"))
 })
 
 test_that("an approximate search does not change how the vote predicts", {
