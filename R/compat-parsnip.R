@@ -11,9 +11,10 @@
 #' Give those of the learner, such as `alpha`, `method` or `metric`, to
 #' `set_engine()`. To `tune()` one of them, put its values in a grid.
 #'
-#' Factors and missing values need no recipe. Rows whose outcome is `NA` serve
-#' as unlabelled rows in a workflow and in `fit_xy()`, but `fit()` of a bare
-#' model drops every row with an `NA`.
+#' Factors and missing values need no recipe, and rows whose outcome is `NA`
+#' serve as unlabelled rows. But tidyclust's `fit()` of a bare model drops every
+#' row with an `NA`. Its `predict()` and extractors take `num_clusters`,
+#' `prefix` and `labels`, but no `cut_height`.
 #'
 #' tidyclust's silhouette and sums of squares are Euclidean and need numeric
 #' columns. They prefer round clusters, so distrust them on curved ones.
@@ -34,15 +35,16 @@ engine_encoding <- list(
   remove_intercept = FALSE, allow_sparse_x = FALSE
 )
 
-#' How parsnip and tidyclust are to call a learner
+#' How parsnip is to call a learner
 #'
 #' @param learner String: an exported function.
-#' @param data Character: its arguments that take the data.
 #' @noRd
-engine_fit <- function(learner, data) {
+engine_fit <- function(learner) {
+  # As a data frame, it would pass on the columns that a formula subtracts.
   list(
-    interface = "data.frame", protect = data,
-    func = c(pkg = "fermat", fun = learner), defaults = list()
+    interface = "formula", data = c(formula = "x", data = "data"),
+    protect = c("formula", "data"), func = c(pkg = "fermat", fun = learner),
+    defaults = list()
   )
 }
 
@@ -66,8 +68,7 @@ register_with_parsnip <- function() {
   for (mode in names(learners)) {
     parsnip::set_model_engine(model, mode, "fermat")
     parsnip::set_dependency(model, "fermat", "fermat", mode)
-    fit <- engine_fit(learners[[mode]], c("x", "y"))
-    parsnip::set_fit(model, mode, "fermat", fit)
+    parsnip::set_fit(model, mode, "fermat", engine_fit(learners[[mode]]))
     parsnip::set_encoding(model, mode, "fermat", engine_encoding)
   }
   parsnip::set_model_arg(
@@ -81,6 +82,14 @@ register_with_parsnip <- function() {
     type = "prob"
   )
   parsnip::set_pred(model, "regression", "fermat", "numeric", plain)
+  ends <- engine_prediction(
+    function(values, object) {
+      ends <- matrix_columns(values)
+      tidy_table(list(.pred_lower = ends$lwr, .pred_upper = ends$upr))
+    },
+    interval = "prediction", level = quote(level)
+  )
+  parsnip::set_pred(model, "regression", "fermat", "pred_int", ends)
   parsnip::set_pred(model, "classification", "fermat", "class", plain)
   parsnip::set_pred(model, "classification", "fermat", "prob", shares)
 }

@@ -9,47 +9,89 @@ register_with_tidyclust <- function() {
   }
   modelenv::set_model_engine(model, mode, "fermat")
   modelenv::set_dependency(model, mode, "fermat", "fermat")
-  modelenv::set_fit(model, mode, "fermat", engine_fit("fermat_cluster", "x"))
+  modelenv::set_fit(model, mode, "fermat", list(
+    interface = "data.frame", data = c(x = "data"), protect = "data",
+    func = c(pkg = "fermat", fun = "fermat_cluster"),
+    defaults = list(x = as.call(list(engine_formula, quote(x))))
+  ))
   modelenv::set_encoding(model, mode, "fermat", engine_encoding)
   modelenv::set_model_arg(
     model, "fermat", "num_clusters", "n_clusters",
     list(pkg = "dials", fun = "num_clusters"),
     has_submodel = FALSE
   )
-  named <- engine_prediction(function(cluster, object) {
-    named_clusters(cluster, object$fit)
-  })
+  # The wrapper's method takes the arguments that tidyclust passes on.
+  named <- engine_prediction(NULL)
+  named$args$object <- quote(structure(object["fit"], class = "fermat_engine"))
   modelenv::set_pred(model, mode, "fermat", "cluster", named)
+}
+
+#' A formula for the columns of a data frame that are meant. tidyclust passes on
+#' a model frame, which also has those that the user's formula subtracts.
+#' @noRd
+engine_formula <- function(frame) {
+  uses <- attr(attr(frame, "terms"), "factors")
+  unused <- if (is.matrix(uses)) names(frame)[rowSums(uses) == 0]
+  side <- Reduce(\(side, name) call("-", side, as.name(name)), unused, quote(.))
+  rlang::new_formula(NULL, side, baseenv())
+}
+
+#' The opened clustering, cut again if `num_clusters` asks for that
+#' @noRd
+engine_clustering <- function(object, num_clusters) {
+  result <- open_clustering(object, "object")
+  if (is.null(num_clusters)) {
+    return(result)
+  }
+  fermat_cluster(result, check_whole(num_clusters, max = result$fit$n_points))
 }
 
 #' Clusters as the factor that tidyclust's metrics read
 #'
 #' @param cluster Integer.
 #' @param result The clustering that they are from.
-#' @param prefix String.
+#' @param prefix,labels The user's values.
 #' @noRd
-named_clusters <- function(cluster, result, prefix = "Cluster_") {
+named_clusters <- function(cluster, result, prefix = "Cluster_",
+                           labels = NULL) {
   all <- seq_along(result$medoids)
-  factor(unname(cluster), all, paste0(check_string(prefix), all))
+  labels <- labels %||% paste0(check_string(prefix), all)
+  if (!is.character(labels) || length(labels) != length(all) ||
+        !are_keys(labels)) {
+    expected <- paste(length(all), "different strings, one for each cluster")
+    abort_argument(labels, expected, "labels", environment())
+  }
+  factor(unname(cluster), all, labels)
+}
+
+#' @export
+predict.fermat_engine <- function(object, newdata, ..., num_clusters = NULL,
+                                  prefix = "Cluster_", labels = NULL) {
+  result <- engine_clustering(object$fit, num_clusters)
+  named_clusters(predict(result, newdata, ...), result, prefix, labels)
 }
 
 # nolint start: object_name_linter, object_length_linter. These generics are not
 # imported.
 
 #' @exportS3Method tidyclust::extract_cluster_assignment
-extract_cluster_assignment.fermat_cluster <- function(object, ...,
-                                                      prefix = "Cluster_") {
+extract_cluster_assignment.fermat_cluster <- function(
+    object, ..., num_clusters = NULL, prefix = "Cluster_", labels = NULL,
+    call = NULL) {
   check_dots(...)
-  result <- open_clustering(object, "object")
-  tidy_table(list(.cluster = named_clusters(result$cluster, result, prefix)))
+  result <- engine_clustering(object, num_clusters)
+  named <- named_clusters(result$cluster, result, prefix, labels)
+  tidy_table(list(.cluster = named))
 }
 
 #' @exportS3Method tidyclust::extract_fit_summary
-extract_fit_summary.fermat_cluster <- function(object, ...,
-                                               prefix = "Cluster_") {
-  result <- open_clustering(object, "object")
+extract_fit_summary.fermat_cluster <- function(
+    object, ..., num_clusters = NULL, prefix = "Cluster_", labels = NULL,
+    call = NULL) {
+  check_dots(...)
+  result <- engine_clustering(object, num_clusters)
   cluster <- unname(result$cluster)
-  named <- named_clusters(cluster, result, prefix)
+  named <- named_clusters(cluster, result, prefix, labels)
   x <- measured_columns(result)
   centroids <- rowsum(x, cluster, na.rm = TRUE) / rowsum(1 - is.na(x), cluster)
   squares <- function(gaps) rowSums(gaps^2, na.rm = TRUE)

@@ -18,9 +18,10 @@ What you leave unset is chosen, and the models' other arguments are ignored.
 Give those of the learner, such as \code{alpha}, \code{method} or \code{metric}, to
 \code{set_engine()}. To \code{tune()} one of them, put its values in a grid.
 
-Factors and missing values need no recipe. Rows whose outcome is \code{NA} serve
-as unlabelled rows in a workflow and in \code{fit_xy()}, but \code{fit()} of a bare
-model drops every row with an \code{NA}.
+Factors and missing values need no recipe, and rows whose outcome is \code{NA}
+serve as unlabelled rows. But tidyclust's \code{fit()} of a bare model drops every
+row with an \code{NA}. Its \code{predict()} and extractors take \code{num_clusters},
+\code{prefix} and \code{labels}, but no \code{cut_height}.
 
 tidyclust's silhouette and sums of squares are Euclidean and need numeric
 columns. They prefer round clusters, so distrust them on curved ones.

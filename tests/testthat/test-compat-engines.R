@@ -104,6 +104,49 @@ test_that("the centroids of a mixed table are those of its numbers", {
   expect_fermat_error(tidyclust::extract_centroids(own), "argument", "data")
 })
 
+test_that("a column that the formula subtracts is left out", {
+  model <- parsnip::fit(tree_model(num_clusters = 4), ~ . - Species, train)
+  expect_identical(model$fit$cluster, fermat_cluster(train[1:4], 4)$cluster)
+  expect_identical(nrow(predict(model, test)), 30L)
+
+  spec <- neighbor_model("regression")
+  model <- parsnip::fit(spec, Sepal.Length ~ . - Species, train)
+  own <- fermat_regression(train[2:4], train$Sepal.Length)
+  ends <- predict(own, test, interval = "prediction", level = 0.8)
+  expect_identical(predict(model, test)$.pred, unname(ends[, "fit"]))
+  found <- predict(model, test, type = "pred_int", level = 0.8)
+  expect_identical(found$.pred_upper, unname(ends[, "upr"]))
+})
+
+test_that("tidyclust's num_clusters, labels and prefix are obeyed", {
+  model <- parsnip::fit(tree_model(num_clusters = 3), ~., train[1:4])
+  own <- fermat_cluster(model$fit, 5)
+  expect_identical(
+    predict(model, test, num_clusters = 5, prefix = "g")$.pred_cluster,
+    factor(paste0("g", predict(own, test)), paste0("g", 1:5))
+  )
+  labels <- c("e", "d", "c", "b", "a")
+  expected <- factor(labels[own$cluster], labels)
+  five <- function(f, ...) f(model, ..., num_clusters = 5, labels = labels)
+  expect_identical(five(predict, train)$.pred_cluster, expected)
+  expect_identical(
+    five(tidyclust::extract_cluster_assignment)$.cluster, expected
+  )
+  expect_equal(
+    as.data.frame(five(tidyclust::extract_centroids)),
+    aggregate(train[1:4], list(.cluster = expected), mean)
+  )
+  for (bad in list(
+    list(labels = "a"), list(labels = c("a", "a", "b")), list(cut_height = 2),
+    list(num_clusters = 0), list(prefix = 1)
+  )) {
+    for (f in list(tidyclust::extract_centroids, \(...) predict(..., test))) {
+      expect_error(do.call(f, c(list(model), bad)), names(bad),
+                   class = "fermat_error")
+    }
+  }
+})
+
 test_that("tune_cluster() scores each number of clusters", {
   flow <- workflows::workflow(
     ~ Petal.Length + Petal.Width, tree_model(num_clusters = parsnip::tune())
