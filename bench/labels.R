@@ -45,9 +45,9 @@ draw_labels <- function(y, count) {
   }))
 }
 
-classify <- function(set, labeled, x = set$fit) {
+classify <- function(set, labeled, x = set$fit, ...) {
   y <- replace(factor(set$y), -labeled, NA)
-  fermat_classifier(x, y, "auto")
+  fermat_classifier(x, y, "auto", ...)
 }
 
 accuracy <- function(classes, set, labeled) {
@@ -69,7 +69,10 @@ case_random <- function() {
       mean_of_draws(function(draw) {
         labeled <- draw_labels(set$y, count)
         model <- classify(set, labeled)
-        classes <- cbind(auto = model$class, set$peers(labeled, set$y))
+        twin <- classify(set, labeled, method = "kernel")
+        classes <- cbind(
+          auto = model$class, Euclidean = twin$class, set$peers(labeled, set$y)
+        )
         c(
           accuracy(classes, set, labeled),
           `calibration error` = calibration_error(model, set, labeled)
@@ -147,8 +150,8 @@ case_regression <- function() {
     }
   )
   learners <- list(
-    auto = list(), vote = list(method = "vote"),
-    Euclidean = list(alpha = 1, method = "vote"),
+    auto = list(), propagate = list(method = "propagate"),
+    Euclidean = list(method = "kernel"),
     Isomap = list(alpha = 1, k = 10, method = "vote")
   )
   errors <- sapply(surfaces, function(surface) {

@@ -2,7 +2,7 @@
 # Euclidean distance (alpha = 1) and Isomap's (alpha = 1, k = 10).
 #
 # Usage: FERMAT_DATA=folder Rscript bench/quality.R [case ...]
-# Cases: roll segments density coil (default: all).
+# Cases: roll segments coil (default: all).
 
 common <- new.env()
 sys.source("bench/common.R", common)
@@ -49,13 +49,6 @@ case_segments <- function() {
   common$show_table("Three noisy segments, spectral: accuracy", t(accuracy))
 }
 
-case_density <- function() {
-  error <- compare(20, function() swiss_roll(3000), function(roll, ...) {
-    scores$rmse(log(fermat_density(roll$x, ...)$density), log(roll$density))
-  })
-  common$show_table("Log density on the roll, n = 3,000: RMSE", t(error))
-}
-
 case_coil <- function() {
   coil <- common$read_public("coil20")
   if (is.null(coil)) {
@@ -72,6 +65,5 @@ case_coil <- function() {
 }
 
 common$run_cases(list(
-  roll = case_roll, segments = case_segments, density = case_density,
-  coil = case_coil
+  roll = case_roll, segments = case_segments, coil = case_coil
 ))
