@@ -131,8 +131,7 @@ with_settings <- function(f, except = character()) {
   )
 }
 
-#' The value of a quosure, or its name if no variable has that, as a column may
-#' @noRd
+# The value of a quosure, or its name if no variable has that, as a column may.
 unquoted <- function(quosure) {
   if (rlang::quo_is_symbol(quosure)) {
     name <- rlang::as_name(quosure)
@@ -151,8 +150,7 @@ unquoted <- function(quosure) {
 #' @noRd
 was_given <- function(settings, name) isTRUE(attr(settings, "given")[name])
 
-#' The roxygen lines that document the settings
-#' @noRd
+# The roxygen lines that document the settings.
 settings_help <- function() {
   help <- vapply(fit_settings, `[[`, character(1), "help")
   paste("@param", names(help), gsub("\\s+", " ", help))
@@ -171,9 +169,6 @@ complete_settings <- function(given) {
   check_search(all[names(all) != "data"])
 }
 
-#' @param k The user's value.
-#' @param arg String.
-#' @noRd
 check_k <- function(k, arg) {
   if (is_number(k) && is.finite(k) && k >= 1 && k == round(k)) {
     return(as.double(k))
@@ -186,8 +181,7 @@ check_k <- function(k, arg) {
   as.vector(k)
 }
 
-#' The steps that checked settings ask for, of which some may be `"auto"`
-#' @noRd
+# The steps that checked settings ask for, of which some may be `"auto"`.
 asked_prep <- function(settings) {
   prep <- settings$prep
   if (!is.list(prep)) {
@@ -206,8 +200,7 @@ no_steps <- structure(
   class = "fermat_prep"
 )
 
-#' Whether the settings ask for any preparation, and so take any type of column
-#' @noRd
+# Whether the settings ask for any preparation, and so take any type of column.
 reads_tables <- function(settings) !identical(asked_prep(settings), no_steps)
 
 is_chosen <- function(columns) {

@@ -35,7 +35,6 @@ cut_again <- function(result, allowed, min_size, run) {
 #' needs: the clusters and `medoids` from `before`, and for each of the `parts`
 #' its `rows`, its `clustering` and the `numbers` of its pieces.
 #'
-#' @param within The user's value.
 #' @inheritParams cut_again
 #' @noRd
 split_within <- function(result, allowed, min_size, within, run) {
@@ -108,8 +107,7 @@ cluster_rows <- function(result, rows, allowed, min_size, id, run) {
   NULL
 }
 
-#' A draft of some rows, with the preparation learned anew if `data` is held
-#' @noRd
+# A draft of some rows, with the preparation learned anew if `data` is held.
 draft_of_rows <- function(fit, data, rows, run) {
   settings <- changed_settings(fit, disconnected = "connect")
   if (is.null(data)) {

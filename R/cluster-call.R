@@ -129,7 +129,6 @@ cluster_methods <- c(
 
 #' The `fit` that a tree is grown on, and any `data` as it was read
 #'
-#' @param x,approximate The user's values.
 #' @param allowed A result of `check_counts()`.
 #' @noRd
 tree_input <- function(x, settings, allowed, approximate, run) {
@@ -245,8 +244,7 @@ number_by_first_row <- function(clustering) {
   clustering
 }
 
-#' A clustering's fields with the choices that its medoids and fit imply
-#' @noRd
+# A clustering's fields with the choices that its medoids and fit imply.
 with_choices <- function(fields, fit) {
   fields[c("n_clusters", "prep", "search")] <- list(
     length(fields$medoids), check_prep(fit$prep, "prep"), fit$search

@@ -1,6 +1,5 @@
 # The checks of what a clustering is asked for.
 
-#' @param n_clusters The user's value.
 #' @return `NULL`, or sorted distinct integers.
 #' @noRd
 check_counts <- function(n_clusters) {
@@ -17,7 +16,6 @@ check_counts <- function(n_clusters) {
   sort(unique(vapply(n_clusters, check_whole, integer(1), arg = "n_clusters")))
 }
 
-#' @param method,weights The user's values.
 #' @param methods Character: the methods on offer.
 #' @noRd
 check_method <- function(method, weights, methods) {
@@ -31,7 +29,6 @@ check_method <- function(method, weights, methods) {
   }
 }
 
-#' @param fit A fit or a draft.
 #' @param counts A result of `check_counts()`, of which one must be possible.
 #' @noRd
 check_enough_points <- function(fit, counts) {

@@ -1,7 +1,6 @@
 # The evidence for each number of clusters.
 
-#' The mean adjusted Rand index of a tree's cuts with the runs' cuts at valleys
-#' @noRd
+# The mean adjusted Rand index of a tree's cuts with the runs' cuts at valleys.
 agreement_with_valleys <- function(tree, runs, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
   pairs <- function(sizes) sum(sizes * (sizes - 1)) / 2
@@ -49,9 +48,8 @@ prominence <- function(tree, terrain, mass, counts) {
   list(silhouette = unname(scores[1, ]), score = unname(product))
 }
 
-#' For each of `counts`, the least `evidence` and `fall` of the valleys between
-#' the two sides of the splits that make it
-#' @noRd
+# For each of `counts`, the least `evidence` and `fall` of the valleys between
+# the two sides of the splits that make it.
 weakest_valleys <- function(tree, terrain, counts, run) {
   place <- order(tree$order)
   splits <- tree_splits(c(tree, list(leaf = seq_along(place))), 1)
@@ -71,11 +69,9 @@ weakest_valleys <- function(tree, terrain, counts, run) {
   )
 }
 
-#' Whether k-means parts the rows better than it parts reference clouds
-#'
-#' A reference has the data's own margins and rank correlations, and unrelated
-#' factors. That of a table is prepared as the table was, rounding and all.
-#' @noRd
+# Whether k-means parts the rows better than it parts reference clouds.
+# A reference has the data's own margins and rank correlations, and unrelated
+# factors. That of a table is prepared as the table was, rounding and all.
 beats_one_cloud <- function(fit, data, terrain, run) {
   rows <- spread(rep(first_rows(fit), terrain$mass), cluster_rule$most_rows)
   is_table <- is.matrix(data) && has_dense_coordinates(fit$space) &&
@@ -121,9 +117,8 @@ beats_one_cloud <- function(fit, data, terrain, run) {
   isTRUE(gain(x) > mean(gains) + cluster_rule$real_division * stats::sd(gains))
 }
 
-#' The mean log of how much nearer rows are to 2 to 6 centres than to one. Each
-#' new centre halves the widest cluster across its main axis.
-#' @noRd
+# The mean log of how much nearer rows are to 2 to 6 centres than to one. Each
+# new centre halves the widest cluster across its main axis.
 kmeans_gain <- function(x) {
   offsets <- x <- scale(x / max(abs(x), .Machine$double.xmin), scale = FALSE)
   cluster <- rep(1L, nrow(x))

@@ -52,11 +52,9 @@ nearest_count <- function(allowed, usual) {
 
 cut_leaves <- function(tree, count) stats::cutree(tree["merge"], count)
 
-#' The `stability` of each cluster and the `strength` of each row, over the runs
-#'
-#' Each run is cut into `count` clusters. For the default it is also cut at the
-#' number that it would choose itself, and the worse match counts.
-#' @noRd
+# The `stability` of each cluster and the `strength` of each row, over the runs.
+# Each run is cut into `count` clusters. For the default it is also cut at the
+# number that it would choose itself, and the worse match counts.
 recurrence <- function(tree, cluster, count, is_default) {
   if (count == 1) {
     return(list(stability = NA_real_, strength = rep(1, length(cluster))))
@@ -84,9 +82,8 @@ recurrence <- function(tree, cluster, count, is_default) {
   list(stability = means[each], strength = means[-each][tree$leaf])
 }
 
-#' Partitions of the rows as the columns of a matrix, named by their numbers of
-#' clusters, which are numbered in the order of their first rows
-#' @noRd
+# Partitions of the rows as the columns of a matrix, named by their numbers of
+# clusters, which are numbered in the order of their first rows.
 level_matrix <- function(partitions) {
   levels <- do.call(cbind, lapply(partitions, function(x) match(x, unique(x))))
   colnames(levels) <- vapply(partitions, max, numeric(1))

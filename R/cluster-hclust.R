@@ -133,8 +133,7 @@ expand_leaves <- function(tree) {
   list(merge = merge, height = height, order = leaf_order(merge))
 }
 
-#' The leaves of an `hclust`'s `merge` from left to right
-#' @noRd
+# The leaves of an `hclust`'s `merge` from left to right.
 leaf_order <- function(merge) {
   order <- nrow(merge)
   while (any(order > 0)) {

@@ -32,9 +32,8 @@ fading_links <- function(neighbors, mass) {
   link_matrix(index, pmax(exp(-2 * stretch), 1e-100), mass)
 }
 
-#' The share of each cluster's links that leave it, averaged. An empty cluster
-#' has the worst, 1.
-#' @noRd
+# The share of each cluster's links that leave it, averaged. An empty cluster
+# has the worst, 1.
 normalized_cut <- function(links, cluster, n_clusters) {
   between <- links_between(links, cluster, n_clusters)
   volume <- Matrix::rowSums(between)

@@ -4,10 +4,9 @@ open_clustering <- function(object, arg) {
   open_learner(object, is_intact_clustering, migrate_clustering, arg)
 }
 
-#' Formats 1 and 2 lack the levels and the novelty, and hold the scores of their
-#' numbers of clusters in `counts`. A tree of format 3 has no runs, so it is
-#' grown anew if it is cut again.
-#' @noRd
+# Formats 1 and 2 lack the levels and the novelty, and hold the scores of their
+# numbers of clusters in `counts`. A tree of format 3 has no runs, so it is
+# grown anew if it is cut again.
 migrate_clustering <- function(old) {
   old <- with_choices(old, old$fit)
   if (old$format < 3) {

@@ -43,8 +43,7 @@ fitted.fermat_cluster <- function(object, ...) {
   predict.fermat_cluster(object, NULL, ...)
 }
 
-#' The cluster of the nearest medoid for K-medoids, and else of the nearest row
-#' @noRd
+# The cluster of the nearest medoid for K-medoids, and else of the nearest row.
 nearest_cluster <- function(object, newdata, run) {
   if (object$method == "kmedoids") {
     medoids <- object$splits$medoids %||% object$medoids
@@ -87,9 +86,8 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
   list(cluster = unname(cluster), shares = shares)
 }
 
-#' The shares of the rows themselves. One that was split has its strength in its
-#' piece, and the rest of its cluster's share as that clustering divides it.
-#' @noRd
+# The shares of the rows themselves. One that was split has its strength in its
+# piece, and the rest of its cluster's share as that clustering divides it.
 row_shares <- function(object, run) {
   fit <- object$fit
   cluster <- clusters_before(object)
@@ -108,9 +106,8 @@ row_shares <- function(object, run) {
   label_rows(dense_shares(shares), fit$labels)
 }
 
-#' Divide the shares of cluster `id` among its pieces, the others of which are
-#' added as the last columns
-#' @noRd
+# Divide the shares of cluster `id` among its pieces, the others of which are
+# added as the last columns.
 split_shares <- function(shares, id, pieces) {
   pieces <- shares[, id] * pieces
   shares[, id] <- pieces[, 1]

@@ -9,12 +9,10 @@ cluster_rule <- list(
   n_references = 20, real_division = 2
 )
 
-#' The graph of a clustering, whose `mass` is the rows that count as evidence
-#'
-#' Lists that hold much of a small sample would reach into every group, and
-#' those of a huge one are cut to 10 for memory. Blank rows do not count, nor do
-#' copies that nearly every row has.
-#' @noRd
+# The graph of a clustering, whose `mass` is the rows that count as evidence.
+# Lists that hold much of a small sample would reach into every group, and
+# those of a huge one are cut to 10 for memory. Blank rows do not count, nor do
+# copies that nearly every row has.
 cluster_graph <- function(fit, run) {
   n <- fit$n_points
   most <- min(max(1e8 %/% n, 10), cluster_rule$n_neighbors)
@@ -138,9 +136,8 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
   ))
 }
 
-#' A square matrix of the leaves. In each tree, two that part at the k-th split
-#' are `1 / sqrt(k)` apart, and a half more if a valley parts them.
-#' @noRd
+# A square matrix of the leaves. In each tree, two that part at the k-th split
+# are `1 / sqrt(k)` apart, and a half more if a valley parts them.
 agreed_heights <- function(runs, run) {
   n <- length(runs[[1]]$mass)
   orders <- vapply(runs, function(tree) leaf_order(tree$merge), integer(n))
@@ -153,10 +150,9 @@ agreed_heights <- function(runs, run) {
   unname(as.matrix(structure(heights, Size = n, class = "dist")))
 }
 
-#' Whether each leaf is on a branch of its own worth. A few leaves that the
-#' trees disagree on are far from all, and would take a cluster. A branch needs
-#' `least_rows` leaves, or half the rows that the runs usually group it with.
-#' @noRd
+# Whether each leaf is on a branch of its own worth. A few leaves that the
+# trees disagree on are far from all, and would take a cluster. A branch needs
+# `least_rows` leaves, or half the rows that the runs usually group it with.
 are_settled <- function(tree, runs, mass) {
   homes <- vapply(runs, function(own) {
     count <- min(2 * own$n_parted + 2, length(mass))

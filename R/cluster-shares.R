@@ -14,8 +14,7 @@ cluster_shares <- function(nearest, cluster) {
   )
 }
 
-#' The lists that `weighted_neighbors()` would give to some of a graph's points
-#' @noRd
+# The lists that `weighted_neighbors()` would give to some of a graph's points.
 own_neighbors <- function(graph, points) {
   kept <- seq_len(ncol(graph$index) - 1)
   index <- cbind(points, graph$index[points, kept, drop = FALSE])
@@ -24,8 +23,7 @@ own_neighbors <- function(graph, points) {
   list(index = index, weights = neighbor_weights(distance))
 }
 
-#' Each row's share in its own cluster
-#' @noRd
+# Each row's share in its own cluster.
 row_strength <- function(graph, cluster) {
   cluster <- unname(cluster)
   of_point <- cluster[first_rows(graph$fit)]

@@ -29,8 +29,7 @@ cluster_stability <- function(cluster, size, recluster,
   })))
 }
 
-#' For each cluster of `original`, its largest Jaccard index with one of `other`
-#' @noRd
+# For each cluster of `original`, its largest Jaccard index with one of `other`.
 best_jaccard <- function(original, other) {
   shared <- Matrix::mat2triplet(Matrix::sparseMatrix(original, other, x = 1))
   either <- tabulate(original)[shared$i] + tabulate(other)[shared$j] - shared$x

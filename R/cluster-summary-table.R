@@ -1,7 +1,6 @@
 # The columns by which a summary describes the clusters.
 
 #' @param result An opened clustering.
-#' @param data The user's value.
 #' @return A list: a matrix or `dgCMatrix` `x`; its columns `at` to describe,
 #'   with their `names` and `coding`; and for counts each row's `depth`.
 #' @noRd
@@ -35,8 +34,7 @@ new_table <- function(x, at, names, coding = vector("list", length(at)),
   list(x = x, at = at, names = names, coding = coding, depth = depth)
 }
 
-#' A fit's own points, where they cannot be turned back into columns
-#' @noRd
+# A fit's own points, where they cannot be turned back into columns.
 prepared_table <- function(fit) {
   x <- Matrix::t(points_by_column(fit$space))[fit$point_of_row, , drop = FALSE]
   at <- seq_len(ncol(x))
@@ -45,8 +43,7 @@ prepared_table <- function(fit) {
   new_table(unscale(x, -fit$space$log2_scale), at, names)
 }
 
-#' Any table of the same rows
-#' @noRd
+# Any table of the same rows.
 given_table <- function(data, fit) {
   if (inherits(data, "dist")) {
     abort_argument(data, "a table or a matrix", "data", environment())

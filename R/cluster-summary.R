@@ -155,8 +155,7 @@ leading_effects <- function(x, n_columns) {
   rows[which(rows$rank <= most | marks), ]
 }
 
-#' A line of headings, and one for each of some rows of a summary's `effects`
-#' @noRd
+# A line of headings, and one for each of some rows of a summary's `effects`.
 effect_lines <- function(rows, has_others) {
   cells <- list(
     cluster = shown_means(rows, "mean"),

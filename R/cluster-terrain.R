@@ -63,8 +63,7 @@ terrain_of <- function(graph, n_leaves, run) {
   ))
 }
 
-#' What draws each point into subsamples, whichever other rows there are
-#' @noRd
+# What draws each point into subsamples, whichever other rows there are.
 point_keys <- function(fit, run) {
   keys <- fit$prep$learned$keys
   if (length(keys) == fit$n) {

@@ -6,7 +6,6 @@ tree_exact_points <- 3000
 #' @param linkage `"ward.D2"` or `"single"`.
 #' @param approximate The user's value. `TRUE` gathers the points in fewer
 #'   cells, and `FALSE` in none.
-#' @param run A result of `run_options()`.
 #' @return A list of `merge`, `height` and `order` as in an `hclust` of the
 #'   leaves, and each row's `leaf`.
 #' @noRd

@@ -1,10 +1,8 @@
 # The choice of alpha, and of K-medoids' weights, for the methods without a
 # tree.
 
-#' @param fit A fit.
 #' @param alphas Sorted numbers.
 #' @param task As in `find_clusters()`. Its weights may be `"auto"`.
-#' @param run A result of `run_options()`.
 #' @return As `search_alphas()`.
 #' @noRd
 tune_clustering <- function(fit, alphas, task, run) {
@@ -56,9 +54,8 @@ criteria <- c(
   compact = "base distance to the medoids"
 )
 
-#' The rows to tune on: all, or a sample that keeps small far groups if the
-#' final search has enough of the rows to find them again
-#' @noRd
+# The rows to tune on: all, or a sample that keeps small far groups if the
+# final search has enough of the rows to find them again.
 clustering_sample <- function(fit, task, run) {
   size <- max(
     tuning_rows, 20 * task$n_clusters, if (isFALSE(task$approximate)) Inf
@@ -96,11 +93,9 @@ clustering_judge <- function(fit, n_clusters, run) {
   )
 }
 
-#' Whether a fit is of scores or categories
-#'
-#' Many rows repeat and many lengths tie, and not because a shape was rounded.
-#' Every step between two values then looks like a gap, so a cut says nothing.
-#' @noRd
+# Whether a fit is of scores or categories.
+# Many rows repeat and many lengths tie, and not because a shape was rounded.
+# Every step between two values then looks like a gap, so a cut says nothing.
 is_coarse <- function(fit, neighbors, run) {
   distance <- neighbors$distance
   ties <- distance[, -1] <= distance[, -ncol(distance)] * (1 + 1e-9)
@@ -133,8 +128,7 @@ candidate_clusterings <- function(fit, task, judge, run) {
   c(list(models = models, compact = compact), cuts)
 }
 
-#' The mean base distance from the rows to their clusters' medoids
-#' @noRd
+# The mean base distance from the rows to their clusters' medoids.
 base_cost <- function(model, fit, run) {
   if (anyNA(model$medoids)) {
     return(Inf)
@@ -144,8 +138,7 @@ base_cost <- function(model, fit, run) {
   unscale(mean(own), -fit$space$log2_scale)
 }
 
-#' Whether two partitions agree, but for the strays of `gap`
-#' @noRd
+# Whether two partitions agree, but for the strays of `gap`.
 follows_gap <- function(cluster, gap) {
   placed <- gap > 0
   !is.null(gap) &&

@@ -69,7 +69,6 @@ fermat_annotate <- function(object, result, name = NULL) {
 
 #' A result's value for each cell
 #'
-#' @param result The user's value.
 #' @return A matrix, or a list of vectors, with the cells' names.
 #' @noRd
 cell_values <- function(result) {
@@ -190,8 +189,7 @@ check_cell_names <- function(names, arg) {
   }
 }
 
-#' A result of `fermat_knn()`, renumbered for the order of an object's cells
-#' @noRd
+# A result of `fermat_knn()`, renumbered for the order of an object's cells.
 neighbors_of_cells <- function(nn, object) {
   check_knn(nn, "result")
   check_within_sample(nn, "result")

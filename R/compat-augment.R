@@ -43,8 +43,7 @@ augment.fermat_trajectory <- augment.fermat_cluster
 
 is_plain_table <- function(x) is.data.frame(x) || is.matrix(x)
 
-#' Refuse a table that cannot be the one a fit was made from
-#' @noRd
+# Refuse a table that cannot be the one a fit was made from.
 check_learned_rows <- function(data, fit) {
   if (!is_plain_table(data)) {
     abort_argument(data, "a data frame or a matrix", "data", environment())
@@ -109,8 +108,7 @@ fit_of_rows <- function(result, cluster, newdata) {
   )
 }
 
-#' A matrix as a named list of its columns, each with its row names
-#' @noRd
+# A matrix as a named list of its columns, each with its row names.
 matrix_columns <- function(x) {
   columns <- lapply(seq_len(ncol(x)), function(j) {
     stats::setNames(x[, j], rownames(x))

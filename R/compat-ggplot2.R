@@ -62,8 +62,7 @@ autoplot.fermat_trajectory <- autoplot.fermat_cluster
 
 # nolint end
 
-#' What `plot()` colours an opened result by, as `as_coloring()` gives it
-#' @noRd
+# What `plot()` colours an opened result by, as `as_coloring()` gives it.
 own_coloring <- function(result) {
   if (inherits(result, "fermat_trajectory")) {
     list(by = factor(result$branch, result$branches$branch), title = "Branch")
@@ -141,8 +140,7 @@ point_layers <- function(rows, coloring) {
   )
 }
 
-#' A trajectory's paths, and rings on medoids, tips or labelled rows
-#' @noRd
+# A trajectory's paths, and rings on medoids, tips or labelled rows.
 mark_layers <- function(result, rows) {
   ringed <- result[["medoids"]] %||% result[["tips"]] %||% result$response$rows
   c(

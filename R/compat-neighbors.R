@@ -51,8 +51,7 @@ as_neighbors <- function(nn, format) {
   )
 }
 
-#' `idx` and `dist`, with each row first in its own list, or one more if new
-#' @noRd
+# `idx` and `dist`, with each row first in its own list, or one more if new.
 lists_with_self <- function(nn) {
   if (!is.null(nn$n_rows)) {
     beyond <- if (!anyNA(nn$beyond$index)) nn$beyond

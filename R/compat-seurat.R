@@ -42,8 +42,7 @@ seurat_access <- list(
   }
 )
 
-#' The counts of the default assay, genes by cells, from all of its layers
-#' @noRd
+# The counts of the default assay, genes by cells, from all of its layers.
 seurat_counts <- function(x) {
   assay <- x[[SeuratObject::DefaultAssay(x)]]
   if (!inherits(assay, "StdAssay")) {
@@ -65,8 +64,7 @@ seurat_counts <- function(x) {
   if (identical(cells, colnames(counts))) counts else counts[, cells]
 }
 
-#' The lists of a `Neighbor`, numbered as the rows named `labels` are
-#' @noRd
+# The lists of a `Neighbor`, numbered as the rows named `labels` are.
 seurat_index <- function(neighbors, labels) {
   index <- methods::slot(neighbors, "nn.idx")
   cells <- methods::slot(neighbors, "cell.names")
@@ -108,4 +106,9 @@ seurat_neighbors <- function(nn, format) {
   }
   dimnames(graph) <- list(cells, cells)
   SeuratObject::as.Graph(graph)
+}
+
+# The lists of the rows `at`, in which those rows are numbered from 1.
+renumber_lists <- function(index, at) {
+  array(match(index[at, ], at), dim(index))
 }

@@ -54,8 +54,7 @@ tidy_table <- function(columns) {
   )
 }
 
-#' The result of any learner, opened as its own methods open it
-#' @noRd
+# The result of any learner, opened as its own methods open it.
 open_result <- function(x, arg = "x") {
   if (inherits(x, "fermat_cluster")) {
     return(open_clustering(x, arg))
@@ -84,8 +83,7 @@ tidier <- function(columns) {
   }
 }
 
-#' The same for one row, which starts with what every learner has
-#' @noRd
+# The same for one row, which starts with what every learner has.
 glancer <- function(columns) {
   tidier(function(x) {
     c(list(

@@ -26,9 +26,8 @@ register_with_tidyclust <- function() {
   modelenv::set_pred(model, mode, "fermat", "cluster", named)
 }
 
-#' A formula for the columns of a data frame that are meant. tidyclust passes on
-#' a model frame, which also has those that the user's formula subtracts.
-#' @noRd
+# A formula for the columns of a data frame that are meant. tidyclust passes on
+# a model frame, which also has those that the user's formula subtracts.
 engine_formula <- function(frame) {
   uses <- attr(attr(frame, "terms"), "factors")
   unused <- if (is.matrix(uses)) names(frame)[rowSums(uses) == 0]
@@ -36,8 +35,7 @@ engine_formula <- function(frame) {
   rlang::new_formula(NULL, side, baseenv())
 }
 
-#' The opened clustering, cut again if `num_clusters` asks for that
-#' @noRd
+# The opened clustering, cut again if `num_clusters` asks for that.
 engine_clustering <- function(object, num_clusters) {
   result <- open_clustering(object, "object")
   if (is.null(num_clusters)) {
@@ -50,7 +48,6 @@ engine_clustering <- function(object, num_clusters) {
 #'
 #' @param cluster Integer.
 #' @param result The clustering that they are from.
-#' @param prefix,labels The user's values.
 #' @noRd
 named_clusters <- function(cluster, result, prefix = "Cluster_",
                            labels = NULL) {
@@ -108,8 +105,7 @@ extract_fit_summary.fermat_cluster <- function(
 
 # nolint end
 
-#' A clustering's columns in their own units, and `NA` for those of levels
-#' @noRd
+# A clustering's columns in their own units, and `NA` for those of levels.
 measured_columns <- function(result) {
   fit <- result$fit
   if (is.null(result[["data"]])) {

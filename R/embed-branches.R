@@ -5,7 +5,6 @@ least_branch_share <- 0.05
 
 #' @param skeleton The result of `build_skeleton()` for `fit`.
 #' @param start,tips Checked rows. `tips` may be `NULL`.
-#' @param run A result of `run_options()`.
 #' @return A list: the rows that are `tips`, each row's `branch`, and each
 #'   branch's `parent`.
 #' @noRd
@@ -28,7 +27,6 @@ skeleton_tree <- function(skeleton, fit, start, tips, run) {
 #' makes only light peaks, so one with a thirtieth of the rows may be lower.
 #'
 #' @param skeleton A result of `build_skeleton()`.
-#' @param run A result of `run_options()`.
 #' @noRd
 find_tips <- function(skeleton, run) {
   height <- skeleton$height
@@ -88,7 +86,6 @@ shared_heights <- function(skeleton, tips, run) {
 #'
 #' @param skeleton A result of `build_skeleton()`.
 #' @param tips Integer: distinct vertices.
-#' @param run A result of `run_options()`.
 #' @return A list: `branch` for each vertex, and `parent` for each branch, which
 #'   is `NA` for one that leaves the start.
 #' @noRd

@@ -13,7 +13,6 @@ scaling_noise <- 2e-14
 #' @param fit A connected fit.
 #' @param n_dims A whole number, below the number of distinct points.
 #' @param approximate The user's argument.
-#' @param run A result of `run_options()`.
 #' @param root A flag: whether the distance is rooted.
 #' @noRd
 scale_fit <- function(fit, n_dims, approximate, run, root = TRUE) {

@@ -1,8 +1,7 @@
 # The branches of data so noisy that one round of averaging leaves its forks
 # blurred. Pseudotime does not depend on any of this.
 
-#' Whether a neighbourhood is wider than the shortest branch is long
-#' @noRd
+# Whether a neighbourhood is wider than the shortest branch is long.
 is_blurred <- function(skeleton) {
   length(skeleton$mass) >= 160 &&
     stats::median(skeleton$radius) > least_branch_share * max(skeleton$height)

@@ -77,8 +77,7 @@ fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
 
 map_axes <- c(umap = "UMAP", tsne = "tSNE")
 
-#' The user's arguments of `fermat_embed()` that shape the layout, as a list
-#' @noRd
+# The user's arguments of `fermat_embed()` that shape the layout, as a list.
 check_layout <- function(method, n_dims, n_neighbors, min_dist, n_epochs) {
   method <- check_choice(method, names(map_axes))
   is_tsne <- method == "tsne"
@@ -98,8 +97,7 @@ check_layout <- function(method, n_dims, n_neighbors, min_dist, n_epochs) {
   )
 }
 
-#' The fit that a learner's result holds, or else `x` itself
-#' @noRd
+# The fit that a learner's result holds, or else `x` itself.
 fit_within <- function(x) {
   check_supplied(x, "x")
   if (holds_fit(x)) x[["fit"]] else x
@@ -111,7 +109,6 @@ holds_fit <- function(x) {
 
 #' @param fit A connected fit.
 #' @param layout A result of `check_layout()`.
-#' @param run A result of `run_options()`.
 #' @return A matrix with a row for each distinct point.
 #' @noRd
 lay_out_points <- function(fit, layout, run) {
@@ -124,9 +121,8 @@ lay_out_points <- function(fit, layout, run) {
   graph_layout(graph, layout$n_dims, forces, run)
 }
 
-#' t-SNE from the start of `graph_layout()`, with a perplexity of a third of the
-#' neighbours
-#' @noRd
+# t-SNE from the start of `graph_layout()`, with a perplexity of a third of the
+# neighbours.
 tsne_layout <- function(graph, n_dims, n_epochs, run) {
   cells <- coarsen(graph, layout_cells, run)
   start <- unrolled_cells(cells, n_dims, run)[cells$cell, , drop = FALSE]

@@ -73,7 +73,6 @@ fermat_mds <- with_settings(function(x, n_dims = 2, alpha = 3, ...,
 })
 
 #' @param count The user's whole number.
-#' @param fit A fit or a draft.
 #' @noRd
 check_below_points <- function(count, fit, arg = caller_arg(count)) {
   if (count >= fit$n_points) {

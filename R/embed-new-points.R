@@ -6,8 +6,6 @@
 #' row gives all its weight to that row.
 #'
 #' @param fit A connected fit.
-#' @param newdata The user's value.
-#' @param run A result of `run_options()`.
 #' @return A list of matrices `index` and `weight`, with a row for each new
 #'   point. The first weight of each is 1.
 #' @noRd
@@ -20,8 +18,7 @@ rows_near_new <- function(fit, newdata, run) {
   list(index = nearest$index, weight = weight)
 }
 
-#' The values of some rows, in the shape of the matrix that lists them
-#' @noRd
+# The values of some rows, in the shape of the matrix that lists them.
 values_at <- function(values, index) {
   `dim<-`(as.vector(values)[index], dim(index))
 }

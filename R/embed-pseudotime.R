@@ -8,7 +8,6 @@
 #' A step that only a few paths take leads to noise or to an outlier, and counts
 #' as no more than a usual step.
 #'
-#' @param fit A fit.
 #' @param forest A result of `path_forest()`.
 #' @param mass Numbers: the rows at each point.
 #' @param skeleton A result of `local_graph()`.

@@ -39,8 +39,7 @@ inform_if_swamped <- function(scaling) {
   }
 }
 
-#' Part of a `dist` of `n` rows, as a matrix of `rows` by `columns`
-#' @noRd
+# Part of a `dist` of `n` rows, as a matrix of `rows` by `columns`.
 dist_entries <- function(values, n, rows, columns) {
   low <- outer(as.double(rows), columns, pmin)
   high <- outer(rows, columns, pmax)

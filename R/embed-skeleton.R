@@ -8,7 +8,6 @@ skeleton_points <- 10000
 
 #' @param fit A connected fit.
 #' @param start,tips Integer: distinct points. `tips` may be empty.
-#' @param run A result of `run_options()`.
 #' @return A result of `local_graph()`, with:
 #'   * `cell`, `center`: the vertex of each point, and the point at each vertex.
 #'   * `graph`: the local edges, and the links that make them connected.
@@ -36,9 +35,7 @@ build_skeleton <- function(fit, start, tips, run) {
 
 #' The edges between neighbours that are short by the standard of both ends
 #'
-#' @param fit A fit.
 #' @param mass Numeric: the number of rows at each point.
-#' @param run A result of `run_options()`.
 #' @return A list, with lengths in the units of the fit's graph:
 #'   * `graph`, `mass`, and `index`: the matrix of neighbours.
 #'   * `gap`, `radius`: the distances to each point's first and last neighbours.
@@ -162,8 +159,7 @@ has_cycle <- function(skeleton) {
   any(vapply(1:16 / 20, is_split, NA))
 }
 
-#' Whether edges from the parts `below` to the parts `above` hold a loop
-#' @noRd
+# Whether edges from the parts `below` to the parts `above` hold a loop.
 is_looped <- function(below, above) {
   parts <- unique(c(-below, above))
   edges <- list(

@@ -1,12 +1,8 @@
 # What a trajectory starts from: the points that it follows, its start and its
 # tips.
 
-#' How many components a trajectory is to follow, or 0 for the points as they
-#' are
-#'
-#' @param denoise The user's value.
-#' @param draft A fit or a draft.
-#' @noRd
+# How many components a trajectory is to follow, or 0 for the points as they
+# are.
 denoising <- function(denoise, draft) {
   can_denoise <- draft$metric == "euclidean" && has_coordinates(draft$space)
   if (is.null(denoise)) {
@@ -26,7 +22,6 @@ denoising <- function(denoise, draft) {
 #'
 #' @param fit A connected fit.
 #' @param n_components Integer, at least 1.
-#' @param run A result of `run_options()`.
 #' @param smooth Integer: the number of points in a mean.
 #' @return A draft with a graph.
 #' @noRd
@@ -86,9 +81,7 @@ note_strays <- function(rows) {
 
 #' Distinct rows, from the user's numbers, names or flags
 #'
-#' @param rows The user's value.
 #' @param x The user's data.
-#' @param fit A fit or a draft.
 #' @noRd
 as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
   force(arg)
@@ -121,7 +114,6 @@ as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
 
 #' Refuse ends between which no path can be drawn
 #'
-#' @param fit A fit or a draft.
 #' @param start,tips Rows. `tips` may be `NULL`.
 #' @noRd
 check_ends <- function(fit, start, tips) {

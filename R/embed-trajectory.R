@@ -74,7 +74,6 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
 #' @param fit A connected fit with a graph.
 #' @param start,tips Checked rows. `tips` may be `NULL`.
 #' @param noisy `NULL`, or the fit that `fit` is the `denoised_fit()` of.
-#' @param run A result of `run_options()`.
 #' @return The fields of a trajectory.
 #' @noRd
 trace_trajectory <- function(fit, start, tips, noisy, run) {

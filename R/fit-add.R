@@ -60,8 +60,7 @@ joined_labels <- function(old, n_old, new, n_new) {
   }
 }
 
-#' Whether the old graph is exact, and the new points few enough to gain by it
-#' @noRd
+# Whether the old graph is exact, and the new points few enough to gain by it.
 can_grow_graph <- function(fit, draft) {
   is.null(fit$k) && is.null(draft$k) && !is.null(fit$graph) &&
     draft$n_points <= 1.25 * fit$n_points
@@ -70,7 +69,6 @@ can_grow_graph <- function(fit, draft) {
 #' @param fit The old fit.
 #' @param draft The draft of all rows.
 #' @param moved Integer: the draft's number for each point of the fit.
-#' @param run A result of `run_options()`.
 #' @noRd
 grow_graph <- function(fit, draft, moved, run) {
   old <- list(

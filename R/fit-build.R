@@ -29,15 +29,13 @@ new_draft <- function(parts) {
   )
 }
 
-#' A draft that has the parts in `...` in place of those of a fit or draft
-#' @noRd
+# A draft that has the parts in `...` in place of those of a fit or draft.
 with_parts <- function(fit, ...) {
   changes <- list(...)
   new_draft(replace(unclass(fit), names(changes), changes))
 }
 
-#' The settings of a fit or draft, with those in `...` changed
-#' @noRd
+# The settings of a fit or draft, with those in `...` changed.
 changed_settings <- function(fit, ...) {
   changes <- list(...)
   replace(fit$settings, names(changes), changes)
@@ -45,9 +43,7 @@ changed_settings <- function(fit, ...) {
 
 #' A draft from the user's `x`, or the fit that it is already
 #'
-#' @param x The user's value.
 #' @param given A list of settings, as `with_settings()` makes it.
-#' @param run A result of `run_options()`.
 #' @param check_rows Function of the number of rows, called before any work.
 #' @return A fit, or a draft that also has the rows as they were read, in
 #'   `data`.
@@ -77,23 +73,19 @@ as_draft <- function(x, given, run, check_rows = identity) {
 }
 
 #' @param draft A draft. A finished fit is returned as it is.
-#' @param run A result of `run_options()`.
 #' @noRd
 finish_fit <- function(draft, run) {
   if (inherits(draft, "fermat")) draft else seal_fit(add_graph(draft, run), run)
 }
 
-#' Whether the distance is the base distance itself, and needs no graph
-#' @noRd
+# Whether the distance is the base distance itself, and needs no graph.
 is_direct <- function(fit) {
   fit$alpha == 1 && is.null(fit$k) && is_metric(fit$space)
 }
 
 #' The fit of the same points and restriction at another alpha
 #'
-#' @param fit A fit or a draft.
 #' @param alpha Number.
-#' @param run A result of `run_options()`.
 #' @noRd
 with_alpha <- function(fit, alpha, run) {
   if (alpha == fit$alpha) {
@@ -113,9 +105,7 @@ with_alpha <- function(fit, alpha, run) {
 
 #' A draft with the same settings and preparation on some of the rows
 #'
-#' @param fit A fit or a draft.
 #' @param rows Integer.
-#' @param run A result of `run_options()`.
 #' @noRd
 subset_draft <- function(fit, rows, run) {
   kept <- sort(unique(fit$point_of_row[rows]))
@@ -133,15 +123,13 @@ subset_fit <- function(fit, rows, run) {
 
 #' A draft with the same graph, in which each of `points` is one row
 #'
-#' @param fit A fit or a draft.
 #' @param points Integer.
 #' @noRd
 points_as_rows <- function(fit, points = seq_len(fit$n_points)) {
   with_parts(fit, point_of_row = points, labels = NULL)
 }
 
-#' The first row at each point of a fit
-#' @noRd
+# The first row at each point of a fit.
 first_rows <- function(fit) {
   kept(fit, "first rows", fit$point_of_row, {
     replace(integer(fit$n_points), rev(fit$point_of_row), seq(fit$n, 1L))

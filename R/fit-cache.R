@@ -1,8 +1,7 @@
 # What one call has checked or prepared, kept with the object for the next, so
 # that a small query costs what it visits. r_cache.cpp hides the cache.
 
-#' `value`, which is evaluated only if it was not kept under the same key
-#' @noRd
+# `value`, which is evaluated only if it was not kept under the same key.
 kept <- function(object, name, key, value) {
   store <- store_for(object, name, key)
   if (is.null(store$value)) store$value <- value
@@ -15,7 +14,6 @@ few_points <- 16L
 
 #' A store for what is prepared from a fit's graph
 #'
-#' @param fit A fit or a draft.
 #' @param name String.
 #' @param n_points Integer: how many points the query has.
 #' @param ... Whatever else goes into the store's contents.

@@ -14,7 +14,6 @@ new_graph <- function(edges, n_components = 1L, n_links = 0L) {
 #' Give a draft its graph
 #'
 #' @param draft A draft, which may have the `candidates` of the user's lists.
-#' @param run A result of `run_options()`.
 #' @param for_all_pairs Flag: the draft serves one `dist` and no more, so a
 #'   dense graph may be left `NULL` for the dense route.
 #' @noRd
@@ -31,8 +30,7 @@ add_graph <- function(draft, run, for_all_pairs = FALSE) {
   with_parts(draft, graph = graph)
 }
 
-#' The component of each point of a fit
-#' @noRd
+# The component of each point of a fit.
 point_components <- function(fit) {
   if (is.null(fit$graph)) {
     return(rep(1L, fit$n_points))

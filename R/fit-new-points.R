@@ -1,9 +1,5 @@
 #' Check new points against a fit, and prepare them as its sample was
 #'
-#' @param fit A fit.
-#' @param newdata The user's value.
-#' @param run A result of `run_options()`.
-#' @param arg String.
 #' @return A list: `n`, which may be 0, `labels`, and `points` in the kind and
 #'   scale of the fit's own.
 #' @noRd
@@ -36,7 +32,6 @@ new_lengths <- function(fit, x, arg) {
 
 #' Refuse two sets of new points if the metric cannot compare some pair of them
 #'
-#' @param fit A fit.
 #' @param sides A list of two results of `as_new_points()`.
 #' @noRd
 check_new_pairs <- function(fit, sides) {

@@ -2,8 +2,7 @@
 
 fit_format <- 4L
 
-#' The fit in today's format, if `fit` is one as a release made it
-#' @noRd
+# The fit in today's format, if `fit` is one as a release made it.
 open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   force(arg)
   check_supplied(fit, arg, call)
@@ -16,9 +15,8 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-#' Later formats have more settings, steps and schemas, which an older fit does
-#' not use
-#' @noRd
+# Later formats have more settings, steps and schemas, which an older fit does
+# not use.
 migrate_fit <- function(old) {
   if (old$format == 1) {
     return(migrate_format_1(old))
@@ -28,15 +26,13 @@ migrate_fit <- function(old) {
   seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
 }
 
-#' `open_fit()` for the fit within another object
-#' @noRd
+# `open_fit()` for the fit within another object.
 open_held_fit <- function(fit, arg) {
   if (!inherits(fit, "fermat")) abort_damaged(arg, "fit")
   open_fit(fit, arg)
 }
 
 #' @param draft A draft with its graph.
-#' @param run A result of `run_options()`.
 #' @noRd
 seal_fit <- function(draft, run) {
   draft$checksum <- field_checksums(draft, run)

@@ -40,8 +40,7 @@ edge_count <- function(fit) {
   if (is_direct(fit)) choose(fit$n_points, 2) else length(fit$graph$from)
 }
 
-#' The lines that describe a fit
-#' @noRd
+# The lines that describe a fit.
 fit_lines <- function(fit) {
   data <- c(
     count_of(fit$n, "row"),

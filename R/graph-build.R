@@ -4,7 +4,6 @@
 
 #' @param fit A connected fit, whose alpha ranks the neighbours.
 #' @param n_neighbors Integer: how many each point lists, if there are as many.
-#' @param run A result of `run_options()`.
 #' @return A list: the `fit`; the matrices `index` and `distance` of each node's
 #'   neighbours; the symmetric sparse `weights` (`links/linker.h`); and each
 #'   node's `degree`, their sum, and `mass`, its number of rows.
@@ -43,18 +42,15 @@ point_masses <- function(fit) tabulate(fit$point_of_row, fit$n_points)
 #' @param weights A symmetric `dgCMatrix`.
 #' @param group An integer from 1 to `n_groups` for each of its rows.
 #' @param soft Flag: sum the roots of the weights, which fall less fast.
-#' @param run A result of `run_options()`.
 #' @noRd
 links_between <- function(weights, group, n_groups = max(group), soft = FALSE,
                           run = run_options(1, FALSE)) {
   as_weights(call_core(cpp_links_between(weights, group, n_groups, soft, run)))
 }
 
-#' The graph for a step that needs cells but no links
-#'
-#' Short lists are enough for that, and take a third of the time. They are those
-#' of the base distance, so the cells are the same at every alpha.
-#' @noRd
+# The graph for a step that needs cells but no links.
+# Short lists are enough for that, and take a third of the time. They are those
+# of the base distance, so the cells are the same at every alpha.
 plain_graph <- function(fit, run) {
   neighbor_graph(with_alpha(fit, 1, run), 5L, run)
 }

@@ -6,7 +6,6 @@
 #'
 #' @param graph A result of `neighbor_graph()`, or of this function.
 #' @param size Number, at least 2.
-#' @param run A result of `run_options()`.
 #' @return A graph of cells, with the `fit`, `weights`, `degree` and `mass` of
 #'   `neighbor_graph()`. A cell's link to itself is the weight inside it. It
 #'   also has the `cell` of each of the fit's points, and the point at each
@@ -29,8 +28,7 @@ coarsen <- function(graph, size, run) {
   if (length(center) > size) gather_components(cells, size, run) else cells
 }
 
-#' Join cells that have no links between them to the nearest of `size` of them
-#' @noRd
+# Join cells that have no links between them to the nearest of `size` of them.
 gather_components <- function(cells, size, run) {
   kept <- spread(seq_along(cells$center), size)
   points <- points_as_rows(cells$fit)
@@ -47,7 +45,6 @@ gather_components <- function(cells, size, run) {
 #' A connected fit with a row for each cell, at its centre
 #'
 #' @param cells A result of `coarsen()`.
-#' @param run A result of `run_options()`.
 #' @noRd
 cell_fit <- function(cells, run) {
   fit <- cells$fit

@@ -12,7 +12,6 @@ layout_cells <- 2000
 #' @param graph A result of `neighbor_graph()` or `coarsen()`.
 #' @param n_dims Integer.
 #' @param forces A result of `layout_forces()`.
-#' @param run A result of `run_options()`.
 #' @return A centred matrix of nodes by `n_dims`, without names.
 #' @noRd
 graph_layout <- function(graph, n_dims, forces, run) {

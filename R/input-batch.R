@@ -1,7 +1,6 @@
 # Reads `batch`: a value for each row, or the name of a column that has them.
 
-#' The sample's batches, as `batch_values()` gives them, or `NULL`
-#' @noRd
+# The sample's batches, as `batch_values()` gives them, or `NULL`.
 sample_batch <- function(x, table, settings) {
   if (!is.null(settings$batch)) {
     check_alignable(if (inherits(x, "dist")) "precomputed" else settings$metric)
@@ -10,8 +9,7 @@ sample_batch <- function(x, table, settings) {
   }
 }
 
-#' The name of the column that holds the batches, which a fit's settings keep
-#' @noRd
+# The name of the column that holds the batches, which a fit's settings keep.
 batch_column <- function(settings) {
   if (is_column_name(settings[["batch"]])) settings$batch
 }

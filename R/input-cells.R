@@ -56,8 +56,7 @@ cell_coordinates <- function(x, reduction, dims, arg) {
   if (is.null(dims)) coordinates else coordinates[, dims, drop = FALSE]
 }
 
-#' Whether the settings take an object's counts, and not a reduction
-#' @noRd
+# Whether the settings take an object's counts, and not a reduction.
 starts_from_counts <- function(x, settings) {
   counts <- asked_prep(settings)$counts
   is.null(settings$reduction) && is.null(settings$dims) && (
@@ -66,8 +65,7 @@ starts_from_counts <- function(x, settings) {
   )
 }
 
-#' An object's counts, with a row for each cell
-#' @noRd
+# An object's counts, with a row for each cell.
 cell_counts <- function(x, arg, ...) {
   counts <- cell_access(x)$counts(x)
   if (NROW(counts) == 0 || NCOL(counts) != ncol(x)) {
@@ -82,9 +80,6 @@ cell_counts <- function(x, arg, ...) {
 #' The schema's `cells`: the `assay`; or the `reduction`'s name, some of its
 #' `loadings` and its `profile`, and the `rows` that it has if it lacks any
 #'
-#' @param x The user's value.
-#' @param settings Checked settings.
-#' @param arg String.
 #' @return `NULL` for other data, which must come without a `reduction`.
 #' @noRd
 describe_cells <- function(x, settings, arg) {
@@ -118,8 +113,6 @@ describe_reduction <- function(x, settings, arg) {
 #' New cells as the counts, or in the reduction, that a fit was made from
 #'
 #' @param x A Seurat or SingleCellExperiment object.
-#' @param fit A fit.
-#' @param arg String.
 #' @noRd
 new_cells <- function(x, fit, arg) {
   cells <- fit$schema$cells

@@ -4,7 +4,6 @@
 #'
 #' @param x A frame, or any other value.
 #' @param names `NULL` or character: the sample's.
-#' @param arg String.
 #' @noRd
 match_columns <- function(x, names, arg) {
   is_frame <- is.data.frame(x)
@@ -59,7 +58,6 @@ spread_columns <- function(x, at, width, names) {
 #'
 #' @param columns `NULL`, names or numbers.
 #' @param schema A list of the data's `n_columns` and their names, `columns`.
-#' @param arg String.
 #' @noRd
 find_columns <- function(columns, schema, arg) {
   known <- if (is.character(columns)) schema$columns
@@ -79,7 +77,6 @@ are_keys <- function(names) {
 blank_if_na <- function(names) replace(names, is.na(names), "")
 
 #' @param have,names Character: the names in new points and in the sample.
-#' @param arg String.
 #' @return Integer: the position in `have` of each of `names`.
 #' @noRd
 column_positions <- function(have, names, arg) {
@@ -111,11 +108,9 @@ column_positions <- function(have, names, arg) {
   match(names, have)
 }
 
-#' Whether no name speaks against matching the columns by position
-#'
-#' Names may differ, as between `cbind(x, 1)` and `cbind(z, 1)`, or after
-#' `data.frame()` has made them unique.
-#' @noRd
+# Whether no name speaks against matching the columns by position.
+# Names may differ, as between `cbind(x, 1)` and `cbind(z, 1)`, or after
+# `data.frame()` has made them unique.
 are_columns_in_place <- function(have, names) {
   if (length(have) != length(names)) {
     return(FALSE)

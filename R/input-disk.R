@@ -52,8 +52,6 @@ disk_input <- function(x, arg, ..., may_stay = FALSE) {
 #' of a block and its rows makes of each block.
 #'
 #' @param x A `DelayedMatrix` that is not empty.
-#' @param arg String.
-#' @param run A result of `run_options()`.
 #' @noRd
 disk_reader <- function(x, arg, run, transform = function(block, rows) block) {
   labels <- dimnames(x)
@@ -85,9 +83,8 @@ disk_reader <- function(x, arg, run, transform = function(block, rows) block) {
   )
 }
 
-#' The rows of a list of blocks. Halving spares the copies of `rbind()`, which
-#' joins sparse matrices one at a time.
-#' @noRd
+# The rows of a list of blocks. Halving spares the copies of `rbind()`, which
+# joins sparse matrices one at a time.
 bind_blocks <- function(blocks) {
   if (length(blocks) <= 2 || !is_sparse(blocks[[1]])) {
     return(do.call(rbind, blocks))
@@ -156,10 +153,8 @@ rows_in_view <- function(view) {
   DelayedArray::start(view)[1] - 1 + seq_len(dim(view)[1])
 }
 
-#' The `value` of `f` on a block, or its `error`, with its `messages` and `rows`
-#'
-#' Conditions are returned, as a worker cannot signal them.
-#' @noRd
+# The `value` of `f` on a block, or its `error`, with its `messages` and `rows`.
+# Conditions are returned, as a worker cannot signal them.
 block_outcome <- function(block, rows, f) {
   if (isS4(block)) block <- methods::as(block, "CsparseMatrix")
   outcome <- list(rows = range(rows))
@@ -176,8 +171,7 @@ block_outcome <- function(block, rows, f) {
   outcome
 }
 
-#' Signal a block's error, and the first message of each kind in a call
-#' @noRd
+# Signal a block's error, and the first message of each kind in a call.
 signal_from_block <- function(outcome, arg, run) {
   kind <- function(condition) sub("^fermat_[a-z]+_", "", class(condition)[1])
   place <- "In rows {format_count(outcome$rows[1])} to
@@ -195,8 +189,7 @@ signal_from_block <- function(outcome, arg, run) {
   }
 }
 
-#' Even the names of data on disk may be read from its file
-#' @noRd
+# Even the names of data on disk may be read from its file.
 check_readable <- function(x, arg) {
   if (is_on_disk(x)) {
     while_reading(list(dimnames(x), DelayedArray::type(x)), arg)

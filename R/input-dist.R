@@ -25,11 +25,7 @@ without_noise <- function(lengths) {
   replace(lengths, lengths < 0 & lengths >= -noise, 0)
 }
 
-#' proxy's similarities have the shape, and even the class, of distances
-#'
-#' @param x The user's value.
-#' @param arg String.
-#' @noRd
+# proxy's similarities have the shape, and even the class, of distances.
 check_not_similarity <- function(x, arg) {
   if (inherits(x, c("simil", "crosssimil", "pairsimil"))) {
     abort_fermat("input", c(

@@ -36,8 +36,7 @@ labeled_data <- function(x, y, data) {
   list(x = x, y = y, data = data)
 }
 
-#' The `x` of a call, or the `x`, `data` and `predictors` of its formula
-#' @noRd
+# The `x` of a call, or the `x`, `data` and `predictors` of its formula.
 unlabeled_data <- function(x, data) {
   if (!inherits(x, "formula")) {
     check_no_data(data)
@@ -103,8 +102,7 @@ read_formula <- function(formula, data) {
   list(x = term_frame(values, data, n), data = data, predictors = predictors)
 }
 
-#' The predictors without the term `name`. Either may be `NULL`.
-#' @noRd
+# The predictors without the term `name`. Either may be `NULL`.
 without_term <- function(predictors, name) {
   if (!isTRUE(name %in% names(predictors$terms))) {
     return(predictors)
@@ -115,8 +113,7 @@ without_term <- function(predictors, name) {
   predictors
 }
 
-#' The user's new rows as the predictors of a formula, if there was one
-#' @noRd
+# The user's new rows as the predictors of a formula, if there was one.
 formula_newdata <- function(predictors, newdata) {
   if (is.null(predictors)) {
     return(newdata)
@@ -205,8 +202,7 @@ term_values <- function(predictors, columns) {
   lapply(predictors$terms, evaluate_term, mask, NULL)
 }
 
-#' The terms' values as a data frame of `n` rows, named as those of `data`
-#' @noRd
+# The terms' values as a data frame of `n` rows, named as those of `data`.
 term_frame <- function(values, data, n) {
   wrong <- names(values)[vapply(values, NROW, numeric(1)) != n]
   if (length(wrong) > 0) {

@@ -30,8 +30,7 @@ new_frame <- function(columns, row_names) {
   columns
 }
 
-#' A list of the columns of a matrix, or of one vector
-#' @noRd
+# A list of the columns of a matrix, or of one vector.
 split_column <- function(x) {
   if (!is.matrix(x)) {
     return(list(x))

@@ -5,7 +5,6 @@
 # elsewhere.
 
 #' @param frame A result of `mixed_frame()`.
-#' @param arg String.
 #' @return A list with the coding of each column.
 #' @noRd
 learn_coding <- function(frame, arg) {
@@ -40,7 +39,6 @@ learn_range <- function(values) {
 
 #' @param frame A result of `mixed_frame()`, with the sample's columns.
 #' @param coding A result of `learn_coding()`.
-#' @param arg String.
 #' @return A finite matrix.
 #' @noRd
 code_frame <- function(frame, coding, arg) {
@@ -85,17 +83,14 @@ code_column <- function(values, coding, column, arg) {
   codes
 }
 
-#' Labels for values that the sample lacks
-#'
-#' They come from the text alone, so a value has the same label in every batch
-#' and after `fermat_add()`, beyond those of any factor's levels.
-#' @noRd
+# Labels for values that the sample lacks.
+# They come from the text alone, so a value has the same label in every batch
+# and after `fermat_add()`, beyond those of any factor's levels.
 unseen_labels <- function(text) {
   (2^52 + cpp_text_codes(as.character(text))) * gower_label
 }
 
-#' Codes as numbers to draw: in the column's unit, or the number of a level
-#' @noRd
+# Codes as numbers to draw: in the column's unit, or the number of a level.
 decode_column <- function(codes, coding) {
   values <- if (isTRUE(coding$range > 0)) {
     codes * coding$range + coding$low

@@ -1,11 +1,6 @@
 # Reads a table whose columns are of any type, for input-gower.R to code.
 
-#' The user's table as a frame
-#'
-#' @param x The user's value.
-#' @param arg String.
-#' @param settings Checked settings.
-#' @noRd
+# The user's table as a frame.
 mixed_frame <- function(x, arg, settings) {
   is_plain <- is.data.frame(x) || !is.na(column_type(x)) && length(dim(x)) <= 2
   if (!is_plain) {
@@ -27,8 +22,7 @@ mixed_frame <- function(x, arg, settings) {
   frame
 }
 
-#' What a vector holds, as a message would say it, or `NA`
-#' @noRd
+# What a vector holds, as a message would say it, or `NA`.
 column_type <- function(column) {
   is_type <- c(
     dates = inherits(column, "Date"), times = inherits(column, "POSIXt"),
@@ -39,8 +33,7 @@ column_type <- function(column) {
   names(which(is_type))[1]
 }
 
-#' A column's values as doubles, as logical values or as strings
-#' @noRd
+# A column's values as doubles, as logical values or as strings.
 plain_values <- function(column, arg) {
   switch(column_type(column),
     levels = level_text(column),

@@ -2,8 +2,6 @@
 
 #' Bring the user's data into one of three forms
 #'
-#' @param x The user's value.
-#' @param arg String: its name.
 #' @param ... `settings`, those of the fit, for the methods that need them.
 #' @return A double matrix, a `dgCMatrix` without stored zeros, or a double
 #'   `dist` of finite lengths. A matrix may be empty or have missing values.
@@ -74,8 +72,7 @@ without_declared_missing <- function(x) {
   structure(values, class = class(x))
 }
 
-#' The number of points in the user's data, without reading it
-#' @noRd
+# The number of points in the user's data, without reading it.
 count_rows <- function(x) if (is_cells(x)) ncol(x) else NROW(x)
 
 #' @export

@@ -29,8 +29,7 @@ as_reader <- function(x, covariates = list(label = rownames(x))) {
   )
 }
 
-#' The reader of the sample's rows, in memory or on disk
-#' @noRd
+# The reader of the sample's rows, in memory or on disk.
 sample_reader <- function(x, run) {
   if (is_on_disk(x)) disk_reader(x, "x", run) else as_reader(x)
 }
@@ -46,8 +45,7 @@ row_block <- function(x, rows) {
   )
 }
 
-#' The reader of what a step made of the rows of `data`
-#' @noRd
+# The reader of what a step made of the rows of `data`.
 with_values <- function(data, x) {
   fields <- as_reader(x, data$covariates)
   c(fields, list(absent = data$absent))
@@ -55,8 +53,7 @@ with_values <- function(data, x) {
 
 is_lazy <- function(data) !is.null(data$source)
 
-#' The lazy reader of what `f` makes of each block, which it gets as a reader
-#' @noRd
+# The lazy reader of what `f` makes of each block, which it gets as a reader.
 with_pending <- function(data, f) {
   force(f)
   fields <- data$then(function(x, rows) {
@@ -67,23 +64,20 @@ with_pending <- function(data, f) {
   c(fields, list(absent = data$absent))
 }
 
-#' Any increasing `rows` of a reader
-#' @noRd
+# Any increasing `rows` of a reader.
 some_rows <- function(data, rows) {
   if (is_lazy(data)) data$read(rows) else data$read()[rows, , drop = FALSE]
 }
 
 #' A list with the result of `f` for each block
 #'
-#' @param data A reader.
 #' @param f Function of a block and of the covariates of its rows.
 #' @noRd
 map_blocks <- function(data, f) {
   fold_blocks(data, function(x, covariates) list(f(x, covariates)), c)
 }
 
-#' The results of `f` for each block, joined in order by `combine`
-#' @noRd
+# The results of `f` for each block, joined in order by `combine`.
 fold_blocks <- function(data, f, combine) {
   on_rows <- function(x, rows) f(x, lapply(data$covariates, `[`, rows))
   if (is_lazy(data)) {

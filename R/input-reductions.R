@@ -3,7 +3,6 @@
 
 #' @param x A Seurat or SingleCellExperiment object.
 #' @param reduction `NULL` or a string: the setting.
-#' @param arg String.
 #' @param prefixes Character: what may stand before the name, best first.
 #' @return Character: the names in `x` that may be meant, best first. One that
 #'   lacks cells gives way to its projection on all of them.
@@ -21,8 +20,7 @@ find_reductions <- function(x, reduction, arg, prefixes = "") {
   }, character(1), USE.NAMES = FALSE)
 }
 
-#' The positions of the cells that a reduction has, or `NULL` if it has all
-#' @noRd
+# The positions of the cells that a reduction has, or `NULL` if it has all.
 covered_cells <- function(x, reduction) {
   covered <- rownames(cell_access(x)$coordinates(x, reduction))
   if (length(covered) %in% seq_len(ncol(x) - 1)) match(covered, colnames(x))
@@ -30,7 +28,6 @@ covered_cells <- function(x, reduction) {
 
 #' `covered_cells()` of the reduction that a call will use, or else `NULL`
 #'
-#' @param x The user's value.
 #' @param settings The list that `with_settings()` makes.
 #' @noRd
 sketched_cells <- function(x, settings) {
@@ -82,8 +79,7 @@ note_if_corrected <- function(x, name) {
   }
 }
 
-#' Enough of a reduction's loadings to tell it from another, or `NULL`
-#' @noRd
+# Enough of a reduction's loadings to tell it from another, or `NULL`.
 first_loadings <- function(x, reduction, size = 100) {
   loadings <- cell_access(x)$loadings(x, reduction)
   if (is.matrix(loadings) && length(loadings) > 0) {
@@ -95,8 +91,7 @@ first_loadings <- function(x, reduction, size = 100) {
   }
 }
 
-#' Whether a reduction has the `loadings` of a fit, or `NA` if one lacks them
-#' @noRd
+# Whether a reduction has the `loadings` of a fit, or `NA` if one lacks them.
 has_loadings <- function(reduction, x, loadings) {
   own <- first_loadings(x, reduction, .Machine$integer.max)
   if (is.null(own) || is.null(loadings)) {
@@ -108,11 +103,9 @@ has_loadings <- function(reduction, x, loadings) {
     isTRUE(all.equal(values(loadings), values(own), tolerance = 1e-3))
 }
 
-#' How the leading components go with the most variable genes, or `NULL`
-#'
-#' Subsetting a SingleCellExperiment drops its loadings, and these covariances
-#' are nearly proportional to them.
-#' @noRd
+# How the leading components go with the most variable genes, or `NULL`.
+# Subsetting a SingleCellExperiment drops its loadings, and these covariances
+# are nearly proportional to them.
 gene_profile <- function(x, reduction) {
   cells <- spread(seq_len(ncol(x)), 1000)
   values <- if (tolower(reduction) == "pca") cell_access(x)$logs(x, cells)

@@ -7,9 +7,7 @@ by_position_hint <- "To go by position, drop the names, as {.fn unname} does."
 #' Rows that it does not name get `NA`. Names that put no row in another place
 #' say nothing, and it then goes by position.
 #'
-#' @param values The user's value.
 #' @param rows `NULL`, or the rows' names.
-#' @param arg String.
 #' @noRd
 by_row_name <- function(values, rows, arg) {
   given <- names_given(values)
@@ -78,10 +76,8 @@ by_row_number <- function(values, is_numbered, arg) {
   values[at]
 }
 
-#' `values` in the order of the rows of the user's data `x`
-#'
-#' Of data without row names, only a plain data frame shows its rows' numbers.
-#' @noRd
+# `values` in the order of the rows of the user's data `x`.
+# Of data without row names, only a plain data frame shows its rows' numbers.
 by_rows_of <- function(values, x, arg) {
   rows <- row_names_of(x)
   if (!is.null(rows)) {
@@ -110,8 +106,7 @@ in_order_of_rows <- function(values, fit, arg) {
   if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
 }
 
-#' The names of the rows of the user's data, without reading its values
-#' @noRd
+# The names of the rows of the user's data, without reading its values.
 row_names_of <- function(x) {
   check_readable(x, "x")
   if (inherits(x, c("fermat", "fermat_prepared"))) {
@@ -125,20 +120,7 @@ row_names_of <- function(x) {
   }
 }
 
-#' `y` in the order of the rows, and for the cells of a sketch alone if only
-#' they are used
-#'
-#' @param y,x The user's values.
-#' @param settings The list that `with_settings()` makes.
-#' @noRd
-labels_of_rows <- function(y, x, settings) {
-  y <- by_rows_of(y, data_of(x, settings), "y")
-  cells <- sketched_cells(x, settings)
-  if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
-}
-
-#' What has the rows: `x`, or the data of that formula
-#' @noRd
+# What has the rows: `x`, or the data of that formula.
 data_of <- function(x, settings) {
   if (inherits(x, "formula")) settings[["data"]] else x
 }

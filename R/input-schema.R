@@ -7,8 +7,6 @@
 
 #' Read the sample. This runs once a call.
 #'
-#' @param x,data The user's values.
-#' @param settings Checked settings.
 #' @return A list: `x`, a result of `as_input()`, which may be on disk; its
 #'   number of rows `n`; their `labels` and `batch`; and the `schema`.
 #' @noRd

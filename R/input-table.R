@@ -2,8 +2,6 @@
 # distance it holds the codes of input-gower.R. For the preparation it holds
 # numbers, the number of each level, and NA.
 
-#' @param x The user's value.
-#' @param settings Checked settings.
 #' @return `NULL` if `x` is to be read as numbers. Otherwise a list of the
 #'   matrix `x`, the schema's `spelling`, and its `coding` or `table`.
 #' @noRd
@@ -32,8 +30,7 @@ read_table <- function(x, settings) {
   )
 }
 
-#' Whether the user's value is a table with columns that are not numbers
-#' @noRd
+# Whether the user's value is a table with columns that are not numbers.
 has_other_types <- function(x) {
   if (is.data.frame(x)) {
     return(!all(vapply(x, is_numbers, logical(1))))
@@ -44,7 +41,6 @@ has_other_types <- function(x) {
 
 #' @param frame A result of `mixed_frame()`, with the sample's columns.
 #' @param coding A result of `learn_coding()`.
-#' @param arg String.
 #' @noRd
 code_table <- function(frame, coding, arg) {
   columns_as_matrix(lapply(seq_along(coding), function(j) {
@@ -63,8 +59,7 @@ code_table <- function(frame, coding, arg) {
   }), frame)
 }
 
-#' Whether each column of a schema has levels in no order
-#' @noRd
+# Whether each column of a schema has levels in no order.
 is_nominal <- function(schema) {
   is_ranked <- lengths(lapply(schema$table, `[[`, "low")) > 0
   seq_len(schema$n_columns) %in%

@@ -6,8 +6,7 @@
 # Up to as many different whole numbers as a rating scale has may be codes.
 most_codes <- 10
 
-#' The text of a factor or strings, without spaces at its ends. Blanks are `NA`.
-#' @noRd
+# The text of a factor or strings, without spaces at its ends. Blanks are `NA`.
 clean_text <- function(column) {
   text <- level_text(column %||% character())
   seen <- unique(text)
@@ -23,7 +22,6 @@ is_placeholder <- function(text) {
 }
 
 #' @param j Integer: a column of `frame`.
-#' @param arg String.
 #' @param may_be_codes Flag: whole numbers may stand for levels.
 #' @return `NULL` for a column that is not text.
 #' @noRd
@@ -144,8 +142,7 @@ date_formats <- c(
   "%m %d %y", "%d %b %y"
 )
 
-#' Values of the spelling's type, with `NA` for strings that are not so spelt
-#' @noRd
+# Values of the spelling's type, with `NA` for strings that are not so spelt.
 read_text <- function(text, spelling) {
   if (spelling$type == "numbers") {
     if (!is.null(spelling$unit)) {
@@ -174,8 +171,7 @@ read_text <- function(text, spelling) {
                       tz = "UTC"))
 }
 
-#' Hours and minutes as the time since midnight
-#' @noRd
+# Hours and minutes as the time since midnight.
 read_clock <- function(text) {
   text[!grepl(clock_shape, text)] <- NA
   part <- \(form) suppressWarnings(as.double(sub(clock_shape, form, text)))
@@ -255,10 +251,8 @@ respell_like <- function(frame, spelling, coding, arg) {
   frame
 }
 
-#' Values as the levels that they stand for
-#'
-#' A reader makes `FALSE` of "F" and 1e5 of "100000" when it sees no other cell.
-#' @noRd
+# Values as the levels that they stand for.
+# A reader makes `FALSE` of "F" and 1e5 of "100000" when it sees no other cell.
 as_levels <- function(values, levels, arg) {
   type <- column_type(values)
   if (!type %in% c("levels", "numbers", "logical values")) {

@@ -24,7 +24,6 @@ format_unit <- function(unit) {
 #'
 #' @param x A frame, or any other value.
 #' @param units A result of `column_units()` for the sample.
-#' @param arg String.
 #' @noRd
 in_units <- function(x, units, arg) {
   have <- column_units(x)
@@ -67,7 +66,6 @@ convert_unit <- function(values, from, to, column, arg) {
 #'
 #' @param have,units Lists of a unit or `NULL`, for new points and the sample.
 #' @param names `NULL` or character: the columns'.
-#' @param arg String.
 #' @noRd
 note_plain_numbers <- function(have, units, names, arg) {
   j <- which((lengths(have) > 0) != (lengths(units) > 0))[1]

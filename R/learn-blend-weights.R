@@ -19,10 +19,8 @@ learn_weights <- function(held_out, labels, sizes) {
   )
 }
 
-#' Weights of 0 or more that sum to 1, of least squared error
-#'
-#' Ten imagined labels pull them together, so that few labels cannot mislead.
-#' @noRd
+# Weights of 0 or more that sum to 1, of least squared error.
+# Ten imagined labels pull them together, so that few labels cannot mislead.
 least_square_weights <- function(held_out, labels) {
   n <- length(held_out)
   errors <- do.call(cbind, lapply(held_out, function(values) {

@@ -60,8 +60,7 @@ learn_blend <- function(fit, labels, task, graph, wide, run) {
   )
 }
 
-#' A data frame of each model's `method`, and whether its metric is `learned`
-#' @noRd
+# A data frame of each model's `method`, and whether its metric is `learned`.
 candidate_models <- function(fit, labels, task) {
   methods <- task$method
   if (methods == "blend") methods <- c("propagate", "kernel")
@@ -123,8 +122,7 @@ model_trainer <- function(fit, labels, task, choices, spaces, graph, run) {
   }
 }
 
-#' A kernel model's numbers or class shares at a space's vertices `at`
-#' @noRd
+# A kernel model's numbers or class shares at a space's vertices `at`.
 kernel_scores <- function(model, response, space, at, run) {
   values <- kernel_values(model$kernel, space, at, run)
   if (!is_classes(response)) {

@@ -3,10 +3,8 @@
 # Otherwise it is a classical scaling of pivots, which places each point by its
 # lengths to them and is exact for Euclidean data of low rank.
 
-#' @param fit A fit or a draft.
 #' @param size Integer: the most coordinates from pivots.
 #' @param most Integer: the most of the space's own.
-#' @param run A result of `run_options()`.
 #' @noRd
 learn_chart <- function(fit, size, run, most = size) {
   space <- fit$space
@@ -80,22 +78,19 @@ unprojected_fit <- function(fit, data, run) {
   seal_fit(with_parts(fit, space = space), run)
 }
 
-#' A fit's points in an order that ignores that of the rows. Only a `dist` keeps
-#' the rows' own.
-#' @noRd
+# A fit's points in an order that ignores that of the rows. Only a `dist` keeps
+# the rows' own.
 points_in_order <- function(fit, run) {
   points <- seq_len(fit$n_points)
   if (fit$space$kind == "table") order(sparseness(fit, points, run)) else points
 }
 
-#' A number for each of `points` that depends only on the base distance
-#' @noRd
+# A number for each of `points` that depends only on the base distance.
 sparseness <- function(fit, points, run) {
   signif(rowMeans(base_neighbors(fit, 3L, run, points)$distance), 10)
 }
 
-#' Whether C++ can place points by `chart` and then by `map`
-#' @noRd
+# Whether C++ can place points by `chart` and then by `map`.
 is_intact_chart <- function(chart, space, map = NULL) {
   width <- if (length(chart) == 0) space$n_columns else NCOL(chart$weights)
   is.list(chart) &&
@@ -111,8 +106,7 @@ is_intact_kernel <- function(kernel) {
   rlang::is_string(kernel$shape) && is_number(kernel$scale) && kernel$scale > 0
 }
 
-#' Whether `cpp_kernel_sum()` can read `solved`, and gives `width` columns
-#' @noRd
+# Whether `cpp_kernel_sum()` can read `solved`, and gives `width` columns.
 is_intact_sum <- function(solved, n_points, width) {
   is.list(solved) && are_indices(solved$points, n_points) &&
     has_finite_rows(solved$weights, length(solved$points)) &&

@@ -20,8 +20,7 @@ user_column <- function(fit, at, data) {
   input_values(fit, at)[fit$point_of_row]
 }
 
-#' The level of each point, from the columns that `encode` made of it
-#' @noRd
+# The level of each point, from the columns that `encode` made of it.
 encoded_levels <- function(fit, at) {
   prep <- fit$prep
   learned <- prep$learned
@@ -51,8 +50,7 @@ user_names <- function(schema) {
   schema$columns %||% sprintf("Column %d", seq_len(schema$n_columns))
 }
 
-#' Numbers as the dates or times that a column's `coding` says they are
-#' @noRd
+# Numbers as the dates or times that a column's `coding` says they are.
 as_typed <- function(values, coding) {
   switch(coding$type %||% "numbers",
     dates = .Date(values),
@@ -98,8 +96,7 @@ input_values <- function(fit, at) {
   if (isTRUE(knee > 0)) sign(values) * expm1(abs(values)) * knee else values
 }
 
-#' The inverse of `reshape_columns()`, for values of column `j`
-#' @noRd
+# The inverse of `reshape_columns()`, for values of column `j`.
 unshaped <- function(values, shapes, j, is_sparse) {
   zero <- beyond_far(straightened(0, shapes, j), shapes$far[j], asinh)
   z <- values / shapes$factor[j] + if (is_sparse) zero else 0

@@ -42,7 +42,6 @@ learn_surface <- function(fit, d, run) {
 #' Local fits do not integrate to 1, so each is divided by its integral.
 #'
 #' @param model A result of `learn_surface()`.
-#' @param n_neighbors The user's value.
 #' @noRd
 learn_density <- function(model, fit, n_neighbors, run) {
   n <- fit$n_points
@@ -76,12 +75,10 @@ learn_density <- function(model, fit, n_neighbors, run) {
   c(list(density = label_rows(density, fit$labels), choices = choices), model)
 }
 
-#' A function of the log of a density at the points `at`, which gives that of
-#' its integral
-#'
-#' Each point stands for its share of a small ball, which must hold fewer points
-#' in more dimensions to stay small.
-#' @noRd
+# A function of the log of a density at the points `at`, which gives that of
+# its integral.
+# Each point stands for its share of a small ball, which must hold fewer points
+# in more dimensions to stay small.
 log_integral <- function(surface, at, run) {
   d <- surface$d
   lengths <- base_lists(surface$space, at, 24L, run)$length
@@ -101,8 +98,7 @@ log_integral <- function(surface, at, run) {
 # The work is the number of points times the length of their lists.
 longest_list <- function(n) max(5e7 %/% n, 128)
 
-#' The density at new `points`
-#' @noRd
+# The density at new `points`.
 local_density <- function(object, points, run) {
   if (points$n_points == 0) {
     return(numeric())
@@ -111,8 +107,7 @@ local_density <- function(object, points, run) {
   density_from_log(local_logs(object, surface, run) + object$log_constant)
 }
 
-#' Its log, up to a constant, at a surface's new points or else at its own
-#' @noRd
+# Its log, up to a constant, at a surface's new points or else at its own.
 local_logs <- function(model, surface, run) {
   n <- (surface$space$new_points %||% surface$space)$n_points
   shape <- match(model$shape, density_shapes)
@@ -124,10 +119,9 @@ local_logs <- function(model, surface, run) {
   logs
 }
 
-#' The `space` that is searched and the `chart` that is fitted, with the new
-#' `points`; the `fit` if paths rank the neighbours; each point's `mass`; the
-#' dimension `d`; and the `sample` in an order to spread over
-#' @noRd
+# The `space` that is searched and the `chart` that is fitted, with the new
+# `points`; the `fit` if paths rank the neighbours; each point's `mass`; the
+# dimension `d`; and the `sample` in an order to spread over.
 density_surface <- function(model, fit, points, run) {
   space <- with_new_points(fit$space, points)
   chart <- charted_space(model$chart, space, run, model$whitening)

@@ -3,7 +3,6 @@
 # which a log or a small weight would shrink.
 
 #' @inheritParams learn_novelty
-#' @param fit A fit.
 #' @return A list: the `excess` of each row, and the `model` for new rows.
 #' @noRd
 learn_discarded <- function(fit, data, run) {
@@ -33,8 +32,7 @@ learn_discarded <- function(fit, data, run) {
   })
 }
 
-#' The excess of each of the user's new rows, or `-Inf` for all
-#' @noRd
+# The excess of each of the user's new rows, or `-Inf` for all.
 discarded_of_new <- function(model, fit, newdata, run) {
   if (is.null(model$limits) && is.null(model$residual)) {
     return(-Inf)
@@ -68,9 +66,8 @@ within_batch <- function(excess, batch) {
   excess
 }
 
-#' The `middle` and `half` the range of each column of measurements, after any
-#' log, or `NULL` where columns are not judged one by one
-#' @noRd
+# The `middle` and `half` the range of each column of measurements, after any
+# log, or `NULL` where columns are not judged one by one.
 column_limits <- function(fit, data, run) {
   learned <- fit$prep$learned
   kept <- learned$kept %||% seq_len(ncol(data))

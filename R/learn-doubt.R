@@ -27,8 +27,7 @@ label_doubt <- function(graph, response, held_out) {
   label_rows(doubt, fit$labels)
 }
 
-#' The classes that each site meets, when every link starts a walk of two steps
-#' @noRd
+# The classes that each site meets, when every link starts a walk of two steps.
 nearby_votes <- function(graph, sites) {
   links <- graph$weights
   links@x[] <- 1

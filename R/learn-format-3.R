@@ -1,17 +1,15 @@
 # What results from labels and densities held before format 4.
 
-#' `open_learner()` for a result whose older formats `migrate` completes, so
-#' that `is_intact` need know only today's
-#' @noRd
+# `open_learner()` for a result whose older formats `migrate` completes, so
+# that `is_intact` need know only today's.
 open_labeled <- function(object, arg, is_intact, migrate) {
   open_learner(object, function(x) {
     is_intact(if (x$format < learner_format) migrate(x) else x)
   }, migrate, arg)
 }
 
-#' Format 1 only voted, kept no held-out predictions, and was `approximate` only
-#' on cells. Until format 4 there was one model, the `propagation`.
-#' @noRd
+# Format 1 only voted, kept no held-out predictions, and was `approximate` only
+# on cells. Until format 4 there was one model, the `propagation`.
 migrate_labeling <- function(old) {
   if (!is_intact_response(old$response, old$fit$n)) {
     return(old)
@@ -27,9 +25,8 @@ migrate_labeling <- function(old) {
   old
 }
 
-#' A saved density of the shape `"ball"` at new points. It falls as a power of
-#' the distance to the last neighbour, and rises with the copies among them.
-#' @noRd
+# A saved density of the shape `"ball"` at new points. It falls as a power of
+# the distance to the last neighbour, and rises with the copies among them.
 ball_density <- function(object, newdata, run) {
   fit <- object$fit
   count <- object$n_neighbors

@@ -1,8 +1,7 @@
 # What fermat_classifier() and fermat_regression() share: their arguments, the
 # choice of method, and the fields, checks and printing of their results.
 
-#' The checked arguments that say how to learn
-#' @noRd
+# The checked arguments that say how to learn.
 label_task <- function(method, methods, n_neighbors, learn_metric,
                        approximate) {
   method <- check_choice(method, c("auto", "blend", "propagate", methods))
@@ -24,7 +23,6 @@ label_task <- function(method, methods, n_neighbors, learn_metric,
 #' @param read_response `class_response` or `numeric_response`.
 #' @param task A result of `label_task()`.
 #' @param settings A list of the settings that the user gave.
-#' @param run A result of `run_options()`.
 #' @return A list of the `fit`, the `fields` that both learners keep, the flag
 #'   `on_cells`, and the matrix of `averages` at every row.
 #' @noRd
@@ -77,15 +75,13 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
   )
 }
 
-#' Alpha 2 follows curved classes. It also breaks the graph into strands, along
-#' which numbers interpolate badly.
-#' @noRd
+# Alpha 2 follows curved classes. It also breaks the graph into strands, along
+# which numbers interpolate badly.
 usual_alpha <- function(response, task) {
   if (task$method == "nearest") untuned_alpha else 1 + is_classes(response)
 }
 
-#' Compare `y` with a table or cells before they are prepared, which takes long
-#' @noRd
+# Compare `y` with a table or cells before they are prepared, which takes long.
 check_row_count <- function(x, y, settings) {
   if (is_cells(x) || !inherits(x, "dist") && length(dim(x)) == 2) {
     sketch <- sketched_cells(x, settings)
@@ -135,8 +131,7 @@ predict_from_labels <- function(object, fitted, newdata, run) {
   values
 }
 
-#' A classifier or a regression in today's format
-#' @noRd
+# A classifier or a regression in today's format.
 open_labeling <- function(object, arg = caller_arg(object)) {
   has_own <- if (inherits(object, "fermat_classifier")) {
     is_intact_classifier
@@ -157,8 +152,7 @@ open_labeling <- function(object, arg = caller_arg(object)) {
   }, migrate_labeling)
 }
 
-#' The lines of `print()` that both learners have, as named strings
-#' @noRd
+# The lines of `print()` that both learners have, as named strings.
 labeling_details <- function(x) {
   used <- x$choices[x$choices$weight > 0, ]
   n_unreached <- count_unreached(x)
@@ -180,10 +174,8 @@ labeling_details <- function(x) {
   )
 }
 
-#' Colour the rows by their answers, and ring the labelled ones unless all are
-#'
-#' The dots keep graphical parameters from matching these arguments in part.
-#' @noRd
+# Colour the rows by their answers, and ring the labelled ones unless all are.
+# The dots keep graphical parameters from matching these arguments in part.
 plot_labeling <- function(.result, .answers, .labels, .title, ...) {
   rows <- .result$response$rows
   plot_learner(

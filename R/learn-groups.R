@@ -3,7 +3,6 @@
 #' A result of `labeled_data()` with each row's `group`. A column that holds the
 #' groups is no predictor.
 #'
-#' @param group The user's value.
 #' @param settings The list that `with_settings()` makes.
 #' @noRd
 with_groups <- function(data, group, settings) {

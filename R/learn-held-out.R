@@ -65,16 +65,14 @@ held_out_scores <- function(labels, fit, predict) {
   })
 }
 
-#' Labels that only the order of the rows tells apart share their predictions
-#' @noRd
+# Labels that only the order of the rows tells apart share their predictions.
 among_twins <- function(held_out, labels) {
   twins <- labels$twins %||% seq_along(labels$rows)
   means <- rowsum(held_out / tabulate(twins)[twins], twins)
   unname(means)[twins, , drop = FALSE]
 }
 
-#' The response's loss over the labels that were judged, or `NA`
-#' @noRd
+# The response's loss over the labels that were judged, or `NA`.
 held_out_loss <- function(response, held_out) {
   judged <- !is.na(held_out[, 1])
   if (!any(judged)) {
@@ -83,8 +81,7 @@ held_out_loss <- function(response, held_out) {
   response_loss(response, held_out[judged, , drop = FALSE], judged)
 }
 
-#' The public form: a class or a number for each labelled row
-#' @noRd
+# The public form: a class or a number for each labelled row.
 held_out_field <- function(response, held_out, labels) {
   rownames(held_out) <- labels[response$rows]
   if (is_classes(response)) {
@@ -93,9 +90,8 @@ held_out_field <- function(response, held_out, labels) {
   label_rows(c(held_out), rownames(held_out))
 }
 
-#' The accuracy or RMSE of an opened result's held-out predictions, and the
-#' number `n` of labels behind it. The score of none is `NA`.
-#' @noRd
+# The accuracy or RMSE of an opened result's held-out predictions, and the
+# number `n` of labels behind it. The score of none is `NA`.
 held_out_score <- function(x) {
   judged <- !is.na(x$held_out)
   score <- if (!any(judged)) {
@@ -108,8 +104,7 @@ held_out_score <- function(x) {
   list(score = score, n = sum(judged))
 }
 
-#' The line of `print()`, as a named string
-#' @noRd
+# The line of `print()`, as a named string.
 held_out_detail <- function(x) {
   found <- held_out_score(x)
   left <- length(x$held_out) - found$n

@@ -49,8 +49,7 @@ fit_kernel <- function(space, sites, run, like = NULL) {
   lowest_deviance(best, \(ridge) solve("smooth", ridge, 30), ridges)
 }
 
-#' `best`, or a clearly likelier fit. The ridges are tried until they get worse.
-#' @noRd
+# `best`, or a clearly likelier fit. The ridges are tried until they get worse.
 lowest_deviance <- function(best, solve, ridges) {
   least <- Inf
   for (ridge in ridges) {
@@ -73,11 +72,9 @@ solve_kernel <- function(kernel, space, sites, members, run) {
   }), run))
 }
 
-#' The same with every site: what it left of them is fitted around landmarks
-#'
-#' Each site serves its two nearest, so the systems overlap and the time is
-#' linear in the number of sites.
-#' @noRd
+# The same with every site: what it left of them is fitted around landmarks.
+# Each site serves its two nearest, so the systems overlap and the time is
+# linear in the number of sites.
 with_all_sites <- function(kernel, space, sites, run) {
   n <- length(sites$nodes)
   if (n <= most_kernel_sites) {
@@ -99,8 +96,7 @@ with_all_sites <- function(kernel, space, sites, run) {
   kernel
 }
 
-#' A matrix with a row for each of a space's vertices `at`
-#' @noRd
+# A matrix with a row for each of a space's vertices `at`.
 kernel_values <- function(kernel, space, at, run) {
   sum_at <- function(i, at) {
     call_core(cpp_kernel_sum(space, kernel, kernel$sums[[i]], at, run))
@@ -158,8 +154,7 @@ fit_metric <- function(chart, sites, run, like = NULL) {
   list(map = map, rounds = rounds[pmin(1:3, round)], products = products)
 }
 
-#' One over the mean sum of a coordinate's squared correlations, up to 1
-#' @noRd
+# One over the mean sum of a coordinate's squared correlations, up to 1.
 independence <- function(values) {
   values <- values - rowMeans(values)
   norms <- sqrt(rowSums(values^2))
@@ -167,9 +162,8 @@ independence <- function(values) {
   nrow(values) / max(sum(tcrossprod(values)^2), 1)
 }
 
-#' The sum of g g' over a kernel fit's columns and some of its points, where g
-#' is the gradient, up to a factor
-#' @noRd
+# The sum of g g' over a kernel fit's columns and some of its points, where g
+# is the gradient, up to a factor.
 gradient_products <- function(kernel, space, run) {
   weights <- kernel$sums[[1]]$weights
   at <- spread(seq_len(space$n_points), max(1500 %/% ncol(weights), 100))

@@ -4,7 +4,6 @@
 
 #' @param graph A result of `neighbor_graph()`.
 #' @param data The rows as they were read, or `NULL`.
-#' @param run A result of `run_options()`.
 #' @return A list that `novelty_of_new()` reads, whose `$rows` is the novelty of
 #'   each row, from 0 to 1.
 #' @noRd
@@ -96,9 +95,8 @@ isolation <- function(own, neighbors, radius) {
   list(overall = logs(own) - around / 2, local = logs(own) - around)
 }
 
-#' Where groups differ in density, the overall step is too long to show a point
-#' far from a tight one. The local ratio shows it, but must be twice as plain.
-#' @noRd
+# Where groups differ in density, the overall step is too long to show a point
+# far from a tight one. The local ratio shows it, but must be twice as plain.
 isolation_excess <- function(sparse, model) {
   pmax(
     excess_over(sparse$overall, model$usual),
@@ -106,10 +104,8 @@ isolation_excess <- function(sparse, model) {
   )
 }
 
-#' The median of some logs, and the step to their ninth decile
-#'
-#' On a grid there is no step, and a difference of 5% still means nothing.
-#' @noRd
+# The median of some logs, and the step to their ninth decile.
+# On a grid there is no step, and a difference of 5% still means nothing.
 usual_of <- function(logs) {
   at <- stats::quantile(logs, c(0.5, 0.9), names = FALSE, type = 1)
   c(middle = at[1], step = max(at[2] - at[1], 0.05))
@@ -122,8 +118,7 @@ excess_over <- function(logs, usual) {
 # One half at four steps, which are five deviations of a normal.
 as_novelty <- function(excess) stats::plogis(excess - 4)
 
-#' Whether `model` is a result of `learn_novelty()` on `fit`
-#' @noRd
+# Whether `model` is a result of `learn_novelty()` on `fit`.
 is_intact_novelty <- function(model, fit) {
   is.list(model) && all(
     are_indices(model$n_neighbors, fit$n_points),

@@ -23,9 +23,8 @@ label_spreader <- function(fit, labels, task, graph, run) {
   }
 }
 
-#' A fit of the same rows at the points of a `charted_space()`, whose steps are
-#' just enough for the graph of neighbours
-#' @noRd
+# A fit of the same rows at the points of a `charted_space()`, whose steps are
+# just enough for the graph of neighbours.
 fit_in_space <- function(fit, space, task, run) {
   settings <- changed_settings(
     fit, metric = "euclidean", disconnected = "connect", k = task$n_neighbors
@@ -40,8 +39,7 @@ fit_in_space <- function(fit, space, task, run) {
   })
 }
 
-#' What `neighbor_mean()` needs of the new points in a `charted_space()`
-#' @noRd
+# What `neighbor_mean()` needs of the new points in a `charted_space()`.
 learned_neighbors <- function(object, space, run) {
   count <- min(object$n_neighbors, space$n_points)
   lists <- base_lists(space, space$new_points, count, run)
@@ -67,16 +65,14 @@ weighted_neighbors <- function(fit, n_neighbors, newdata, run) {
   c(nearest, list(weights = weights, is_row = is_row))
 }
 
-#' The Gaussian that weighs the graph's links, scaled to sum to 1 in each row
-#' @noRd
+# The Gaussian that weighs the graph's links, scaled to sum to 1 in each row.
 neighbor_weights <- function(distance) {
   reach <- distance[, ncol(distance)]
   weights <- exp(-4 * (distance / replace(reach, reach == 0, 1))^2)
   weights / rowSums(weights)
 }
 
-#' The mean of the nodes' `values`, a matrix, over each point's neighbours
-#' @noRd
+# The mean of the nodes' `values`, a matrix, over each point's neighbours.
 neighbor_mean <- function(nearest, node_of_row, values) {
   total <- 0
   for (j in seq_len(ncol(nearest$index))) {

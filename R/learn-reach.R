@@ -3,7 +3,6 @@
 
 #' @param object An opened classifier. One of format 2 knows only the reach.
 #' @param newdata `NULL` for the rows, or the user's new points.
-#' @param run A result of `run_options()`.
 #' @return Numbers from 0 to 1.
 #' @noRd
 predict_novelty <- function(object, newdata, run) {
@@ -28,9 +27,8 @@ predict_novelty <- function(object, newdata, run) {
   either_novelty(reach, unlike)
 }
 
-#' A class without labels may have a low novelty that is still the highest. So
-#' that ordinary rows do not hide it, the odds of being `unlike` are squared.
-#' @noRd
+# A class without labels may have a low novelty that is still the highest. So
+# that ordinary rows do not hide it, the odds of being `unlike` are squared.
 either_novelty <- function(reach, unlike) {
   pmax(reach_novelty(reach), stats::plogis(2 * stats::qlogis(unlike %||% 0)))
 }
@@ -38,8 +36,7 @@ either_novelty <- function(reach, unlike) {
 # One half where the walks come half as often as one that has spread evenly.
 reach_novelty <- function(reach) 1 / (1 + (2 * reach)^2)
 
-#' What novelty needs of a propagation, for the other methods
-#' @noRd
+# What novelty needs of a propagation, for the other methods.
 reach_of_labels <- function(object, n_neighbors, run) {
   fit <- object$fit
   response <- object$response
@@ -54,10 +51,9 @@ reach_of_labels <- function(object, n_neighbors, run) {
   )
 }
 
-#' A new point has its neighbours' reach, less the further it is from them than
-#' they are from theirs. At 1.6 times as far its novelty passes one half,
-#' however well they are reached.
-#' @noRd
+# A new point has its neighbours' reach, less the further it is from them than
+# they are from theirs. At 1.6 times as far its novelty passes one half,
+# however well they are reached.
 reach_at_new <- function(model, nearest) {
   around <- neighbor_mean(
     nearest, model$node_of_row, cbind(model$reach, model$radius)

@@ -124,9 +124,8 @@ predict.fermat_regression <- function(object, newdata = NULL, ...,
   cbind(fit, lwr = fit - margin, upr = fit + margin)
 }
 
-#' Half the width of an interval: the size of error that a new one exceeds with
-#' chance `1 - level`. Too few errors for that are taken to be normal.
-#' @noRd
+# Half the width of an interval: the size of error that a new one exceeds with
+# chance `1 - level`. Too few errors for that are taken to be normal.
 interval_margin <- function(errors, level) {
   sizes <- sort(abs(errors))
   n <- length(sizes)

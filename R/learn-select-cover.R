@@ -4,10 +4,8 @@ selecting_points <- 3000
 
 #' Rows that, one after another, most shorten the way to the nearest label
 #'
-#' @param fit A fit.
 #' @param count Integer: the most to give.
 #' @param response A response, or `NULL`.
-#' @param run A result of `run_options()`.
 #' @noRd
 covering_rows <- function(fit, count, response, run) {
   degree <- usual_degree(fit, response)
@@ -31,10 +29,9 @@ covering_rows <- function(fit, count, response, run) {
   first_rows(fit)[stage$center[nodes[picks]]]
 }
 
-#' For each node, near 0 if its class is clear, and 1 if two classes tie for it
-#' or none reaches it. A clear node counts a little: its true class may have no
-#' label.
-#' @noRd
+# For each node, near 0 if its class is clear, and 1 if two classes tie for it
+# or none reaches it. A clear node counts a little: its true class may have no
+# label.
 class_doubt <- function(stage, links, run) {
   sites <- label_sites(stage$fit, stage$response)
   model <- spread_classes(stage$fit, links, sites, run)
@@ -72,11 +69,9 @@ greedy_cover <- function(distances, weights, current, count) {
   picks
 }
 
-#' `count` more rows at new points, far from the rows `taken` and from each
-#' other
-#'
-#' Each round takes the furthest row from each row taken, furthest first.
-#' @noRd
+# `count` more rows at new points, far from the rows `taken` and from each
+# other.
+# Each round takes the furthest row from each row taken, furthest first.
 furthest_rows <- function(fit, taken, count, run) {
   found <- integer()
   while (length(found) < count) {

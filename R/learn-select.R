@@ -57,8 +57,7 @@ fermat_select <- with_settings(function(x, n_labels, y = NULL, ...,
   label_rows(draft$schema$cells$rows[rows] %||% rows, draft$labels[rows])
 })
 
-#' The response in `y`, or `NULL` if it has no label
-#' @noRd
+# The response in `y`, or `NULL` if it has no label.
 labels_so_far <- function(y) {
   if (is.null(y) || is.atomic(y) && length(known_rows(plain_labels(y))) == 0) {
     return(NULL)
@@ -72,8 +71,7 @@ labels_so_far <- function(y) {
   (if (is_measured) numeric_response else class_response)(y, length(y))
 }
 
-#' The first row of each distinct point that none of `rows` is at
-#' @noRd
+# The first row of each distinct point that none of `rows` is at.
 unlabeled_points <- function(fit, rows) {
   first <- distinct_rows(fit)
   first[!fit$point_of_row[first] %in% fit$point_of_row[rows]]

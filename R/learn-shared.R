@@ -6,7 +6,6 @@ learner_format <- 4L
 #' Whether a learner is to choose alpha. A fit keeps its own unless the user
 #' asked for `"auto"`.
 #'
-#' @param x The user's value.
 #' @param settings The list that `with_settings()` makes.
 #' @noRd
 is_alpha_open <- function(x, settings) {
@@ -22,7 +21,6 @@ is_alpha_open <- function(x, settings) {
 #' A learner's `x` as a draft, or the fit that it is
 #'
 #' @inheritParams is_alpha_open
-#' @param run A result of `run_options()`.
 #' @param approximate The user's value. `FALSE` makes an open search exact.
 #' @param open_alpha Number: what `alpha = "auto"` stands for in the draft.
 #' @noRd
@@ -39,8 +37,7 @@ learner_draft <- function(x, settings, run, approximate = NULL,
   if (inherits(x, "fermat")) draft else with_learner_index(draft, run)
 }
 
-#' `as_draft()`, for the calls that one point cannot serve
-#' @noRd
+# `as_draft()`, for the calls that one point cannot serve.
 draft_of_several <- function(x, settings, run) {
   draft <- as_draft(x, settings, run)
   if (draft$n_points < 2) {
@@ -51,8 +48,7 @@ draft_of_several <- function(x, settings, run) {
   draft
 }
 
-#' The settings with the search that `approximate` allows, and the `k` it needs
-#' @noRd
+# The settings with the search that `approximate` allows, and the `k` it needs.
 learner_search <- function(settings, approximate) {
   if (isFALSE(approximate) && identical(settings$search, "auto")) {
     settings$search <- "exact"
@@ -63,11 +59,9 @@ learner_search <- function(settings, approximate) {
   settings
 }
 
-#' A draft whose open search is approximate from 3,000 points on
-#'
-#' Learners read only near neighbours. In over 3 columns the exact graph costs
-#' more than all the rest, and their results are no better for it.
-#' @noRd
+# A draft whose open search is approximate from 3,000 points on.
+# Learners read only near neighbours. In over 3 columns the exact graph costs
+# more than all the rest, and their results are no better for it.
 with_learner_index <- function(draft, run) {
   space <- draft$space
   is_dear <- all(
@@ -102,8 +96,7 @@ learner_input <- function(x, settings, run, approximate, check = identity) {
   list(fit = connected_fit(draft, run), tune = tune, data = data)
 }
 
-#' Finish a draft, and refuse a graph in pieces
-#' @noRd
+# Finish a draft, and refuse a graph in pieces.
 connected_fit <- function(draft, run) {
   fit <- finish_fit(draft, run)
   if (fit$n_components > 1) {
@@ -133,7 +126,6 @@ distinct_rows <- function(fit) sort(first_rows(fit))
 
 #' @param class String.
 #' @param fields A list.
-#' @param fit A fit.
 #' @param on_cells Flag: some step worked on cells or landmarks. That, or an
 #'   approximate search, makes the result `approximate`.
 #' @noRd
@@ -147,10 +139,8 @@ new_learner <- function(class, fields, fit, on_cells = FALSE) {
 
 #' A learner's result in today's format, with its fit and tuning opened
 #'
-#' @param object The user's value.
 #' @param has_fields Function of a result of any format: whether it is intact.
 #' @param migrate Function that gives a result of an older format what it lacks.
-#' @param arg String.
 #' @noRd
 open_learner <- function(object, has_fields, migrate = identity,
                          arg = caller_arg(object)) {
@@ -167,9 +157,8 @@ open_learner <- function(object, has_fields, migrate = identity,
   ))
 }
 
-#' Before format 4, a learner from labels held its formula apart from its fit,
-#' and novelty had no local part
-#' @noRd
+# Before format 4, a learner from labels held its formula apart from its fit,
+# and novelty had no local part.
 migrate_learner <- function(old) {
   if (!is.null(old$predictors)) {
     schema <- replace(old$fit$schema, "predictors", old["predictors"])

@@ -6,12 +6,10 @@
 # `$scores` with a row for each node, and the flags `$unreached` of the nodes
 # that the graph does not join to a label, which follow their nearest one.
 
-#' How often a random walk from each class's labels is at each node
-#'
-#' The walk restarts after ten times the number of points that there are to a
-#' label. Each class has one walk, however many labels it has. 1 is the value of
-#' a walk that has spread evenly over the whole graph.
-#' @noRd
+# How often a random walk from each class's labels is at each node.
+# The walk restarts after ten times the number of points that there are to a
+# label. Each class has one walk, however many labels it has. 1 is the value of
+# a walk that has spread evenly over the whole graph.
 class_visits <- function(graph, sites, run) {
   restart <- length(sites$nodes) / graph$n_points / 10
   counts <- sites$means * sites$sizes
@@ -24,13 +22,11 @@ class_visits <- function(graph, sites, run) {
   pmax(visits, 0) * restart * sum(graph$degree)
 }
 
-#' Class shares at each node, and its `$reach`: the visits of its likeliest
-#' class
-#'
-#' Each node first leans to the class that visits it most, as if classes were
-#' equally large. A second, short walk then averages those leanings with the
-#' labels. That brings in the classes' real sizes, from the unlabelled rows.
-#' @noRd
+# Class shares at each node, and its `$reach`: the visits of its likeliest
+# class.
+# Each node first leans to the class that visits it most, as if classes were
+# equally large. A second, short walk then averages those leanings with the
+# labels. That brings in the classes' real sizes, from the unlabelled rows.
 spread_classes <- function(fit, graph, sites, run) {
   visits <- class_visits(graph, sites, run)
   reach <- row_max(visits)
@@ -52,10 +48,8 @@ spread_classes <- function(fit, graph, sites, run) {
   )
 }
 
-#' Class shares that fall with the Fermat distance to each class's nearest label
-#'
-#' This is `method = "nearest"`, which needs no graph.
-#' @noRd
+# Class shares that fall with the Fermat distance to each class's nearest label.
+# This is `method = "nearest"`, which needs no graph.
 spread_nearest <- function(fit, graph, sites, run) {
   distance <- matrix(Inf, fit$n_points, ncol(sites$means))
   share <- array(0, dim(distance))
@@ -69,11 +63,9 @@ spread_nearest <- function(fit, graph, sites, run) {
   list(scores = sharpen(share * closeness^4, 1))
 }
 
-#' Values that interpolate the labels
-#'
-#' The links of a labelled node count as many times more as there are points to
-#' a label (Shi, Osher and Zhu, 2017), so that its neighbours follow it.
-#' @noRd
+# Values that interpolate the labels.
+# The links of a labelled node count as many times more as there are points to
+# a label (Shi, Osher and Zhu, 2017), so that its neighbours follow it.
 spread_values <- function(fit, graph, sites, run) {
   scores <- matrix(0, fit$n_points, 1)
   scores[sites$nodes, ] <- sites$means
@@ -99,8 +91,7 @@ spread_values <- function(fit, graph, sites, run) {
   list(scores = scores, unreached = unreached)
 }
 
-#' Solve `(diag(diagonal) - weights) x = b`, for a matrix `b`
-#' @noRd
+# Solve `(diag(diagonal) - weights) x = b`, for a matrix `b`.
 solve_on_graph <- function(weights, diagonal, b, run) {
   # A cell's link to itself cancels, and left in would slow the solve.
   loops <- Matrix::diag(weights)
@@ -115,15 +106,13 @@ solve_on_graph <- function(weights, diagonal, b, run) {
   x
 }
 
-#' The labels at the site nearest to each of some nodes
-#' @noRd
+# The labels at the site nearest to each of some nodes.
 nearest_labels <- function(fit, sites, nodes, run) {
   nearest <- nearest_of(points_as_rows(fit), sites$nodes, run)
   sites$means[nearest[nodes], , drop = FALSE]
 }
 
-#' Each row to a power, scaled to sum to 1. A row of zeros gives `NaN`.
-#' @noRd
+# Each row to a power, scaled to sum to 1. A row of zeros gives `NaN`.
 sharpen <- function(x, power) {
   x <- (x / row_max(x))^power
   x / rowSums(x)

@@ -3,10 +3,7 @@
 
 most_label_points <- 50000
 
-#' How many nodes a stage may have
-#'
-#' @param approximate The user's value.
-#' @noRd
+# How many nodes a stage may have.
 stage_size <- function(fit, response, approximate) {
   if (isFALSE(approximate) || fit$n_points <= most_label_points) {
     return(Inf)
@@ -20,7 +17,6 @@ stage_size <- function(fit, response, approximate) {
 #' @param graph A `neighbor_graph()` of the fit's points. R evaluates it only if
 #'   there are more of them than `size`.
 #' @param size Number: how many cells to make.
-#' @param run A result of `run_options()`.
 #' @param apart Integer: the rows whose points get further cells of their own.
 #' @return A list: the `fit` of the nodes and its `response`, the `node` of each
 #'   point and the `node_of_row`, the point at each node's `center`, and the
@@ -71,10 +67,8 @@ stage_links <- function(stage, graph) {
   )
 }
 
-#' The usual number of links from each point
-#'
-#' Lists that hold much of a class would reach into the next one.
-#' @noRd
+# The usual number of links from each point.
+# Lists that hold much of a class would reach into the next one.
 usual_degree <- function(fit, response) {
   n_classes <- if (is_classes(response)) sum(colSums(response$values) > 0)
   share <- round(fit$n_points / (n_classes %||% 1) / 3)

@@ -5,9 +5,7 @@
 #'
 #' Novelty is one half where pairs are a fifth as dense as in the whole batch.
 #'
-#' @param fit A fit.
 #' @param newdata The user's new rows.
-#' @param run A result of `run_options()`.
 #' @return `NULL` if they came without `batch`.
 #' @noRd
 unmatched_of_new <- function(fit, newdata, run) {

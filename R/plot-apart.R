@@ -4,7 +4,6 @@
 most_mapped_points <- 1e5
 
 #' @param plain A matrix: the view that knows nothing of the groups.
-#' @param fit A fit.
 #' @param groups A factor with a value for each row.
 #' @noRd
 view_apart <- function(plain, fit, groups) {
@@ -42,10 +41,8 @@ map_view <- function(fit) {
   fermat_embed(with_alpha(fit, min(fit$alpha, 2), run_options()))$points
 }
 
-#' The rows on the first two axes of Fisher's discriminant analysis
-#'
-#' Two groups give one axis. The other is the widest across it.
-#' @noRd
+# The rows on the first two axes of Fisher's discriminant analysis.
+# Two groups give one axis. The other is the widest across it.
 discriminant_view <- function(fit, groups) {
   points <- points_by_column(fit$space)
   if (nrow(points) > prep_rule$components) {
@@ -66,9 +63,8 @@ discriminant_view <- function(fit, groups) {
   at_rows(xy, fit, "Discriminant", log2_scale = 0)
 }
 
-#' How often a row is drawn nearest to one of its own group, by the mean over
-#' the groups, on about 1,000 rows
-#' @noRd
+# How often a row is drawn nearest to one of its own group, by the mean over
+# the groups, on about 1,000 rows.
 share_apart <- function(xy, groups) {
   members <- split(seq_along(groups), groups, drop = TRUE)
   size <- max(1000 %/% length(members), 5)

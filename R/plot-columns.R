@@ -1,8 +1,7 @@
 # Views of the user's own columns, in their own units.
 
-#' The user's `columns` as numbers: of the data's columns, or if negative of the
-#' prepared ones
-#' @noRd
+# The user's `columns` as numbers: of the data's columns, or if negative of the
+# prepared ones.
 as_columns <- function(columns, fit) {
   if (fit$metric == "precomputed") {
     abort_fermat("argument", "A fit from a {.cls dist} has no {.arg columns}.")
@@ -27,8 +26,7 @@ match_columns_of <- function(columns, fit) {
   }
 }
 
-#' The default view of a fit that has one or two prepared columns
-#' @noRd
+# The default view of a fit that has one or two prepared columns.
 flat_view <- function(fit, data) {
   at <- unique(column_sources(fit$prep$learned, fit$schema))
   if (!is.null(fit$prep$pcs) || is_angular(fit$settings)) {
@@ -146,8 +144,7 @@ log_view <- function(xy, given) {
   structure(xy, is_log = lengths(ticks) > 0)
 }
 
-#' Let what the user adds to a plot of `log_view()` be in the columns' units
-#' @noRd
+# Let what the user adds to a plot of `log_view()` be in the columns' units.
 declare_log_axes <- function(is_log) {
   frame <- graphics::par("usr")
   if (any(is_log)) {

@@ -71,8 +71,7 @@ leading_span <- function(points) {
   axes
 }
 
-#' Classical scaling of up to 200 points of a space; others are placed by them
-#' @noRd
+# Classical scaling of up to 200 points of a space; others are placed by them.
 scaling_coordinates <- function(space) {
   pivots <- spread_points(space$n_points, 200)
   lengths <- lengths_to(space, pivots)

@@ -31,9 +31,8 @@ plot.fermat_density <- function(x, ..., columns = NULL, map = NULL) {
   invisible(x)
 }
 
-#' The `density` on a grid with `axes` in the data's units, or `NULL` unless the
-#' rows fill one or two columns that were not prepared
-#' @noRd
+# The `density` on a grid with `axes` in the data's units, or `NULL` unless the
+# rows fill one or two columns that were not prepared.
 density_grid <- function(result) {
   fit <- result$fit
   space <- fit$space

@@ -22,8 +22,7 @@ plot.summary.fermat_labels <- function(x, ..., n_columns = 12) {
   invisible(x)
 }
 
-#' Named bars, the first on top
-#' @noRd
+# Named bars, the first on top.
 draw_shares <- function(.shares, .names, .title, ..., xlab = .title,
                         xlim = c(0, max(.shares, 0.05)),
                         col = group_colors(1)) {

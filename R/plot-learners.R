@@ -27,7 +27,6 @@ format_head <- function(values, most = 12) {
 
 #' Draw a learner's rows in colour, with a key
 #'
-#' @param fit A fit.
 #' @param by What to colour by, with a value for each row: a factor gives a
 #'   legend, and numbers a colour bar. `NA` is grey. `NULL` gives no key.
 #' @param ... The user's graphical parameters. Their `col` replaces the colours

@@ -2,7 +2,6 @@
 
 #' Where to draw the rows of a fit: on a map if there is one
 #'
-#' @param fit A fit.
 #' @param columns,map The user's arguments.
 #' @inheritParams plot_learner
 #' @noRd
@@ -19,7 +18,6 @@ row_coordinates <- function(fit, columns, map, data = NULL, apart = NULL) {
 #' The first two axes of a map of a fit's rows
 #'
 #' @param map The user's argument.
-#' @param fit A fit.
 #' @return A matrix with a row for each row and two named columns.
 #' @noRd
 map_coordinates <- function(map, fit) {
@@ -57,7 +55,6 @@ is_literal_color <- function(col) {
     is.character(col) && all(col %in% grDevices::colors() | grepl("^#", col))
 }
 
-#' @param fit A fit.
 #' @param points A matrix: its map.
 #' @param by,paths,... The user's arguments.
 #' @noRd
@@ -72,7 +69,6 @@ plot_map <- function(fit, points, by, paths, ...) {
 }
 
 #' @param by The user's argument.
-#' @param fit A fit.
 #' @return A list: `by` as `plot_learner()` takes it, and perhaps its `title`
 #'   and the flag `log`.
 #' @noRd
@@ -109,7 +105,6 @@ learner_coloring <- function(result) {
 }
 
 #' @param paths The user's argument.
-#' @param fit A fit.
 #' @return A list of vectors of rows.
 #' @noRd
 as_paths <- function(paths, fit) {

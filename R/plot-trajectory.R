@@ -37,7 +37,6 @@ plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
 }
 
 #' @param along The user's argument.
-#' @param fit A fit.
 #' @return A matrix with one named column.
 #' @noRd
 along_values <- function(along, fit) {

@@ -70,8 +70,7 @@ align_step <- list(
   }
 )
 
-#' The rows as a matrix, and as directions for a metric of angles
-#' @noRd
+# The rows as a matrix, and as directions for a metric of angles.
 rows_to_align <- function(data, job) {
   check_size(
     24 * prod(dim(data$read())), "The aligned rows",
@@ -85,7 +84,6 @@ rows_to_align <- function(data, job) {
 
 #' @param x A matrix.
 #' @param batch A factor with a value for each row, and no unused level.
-#' @param job As a step has it.
 #' @noRd
 learn_batches <- function(x, batch, job) {
   merged <- euclidean_space(x, job$run, job$arg)
@@ -114,10 +112,8 @@ learn_batches <- function(x, batch, job) {
   list(batches = batches, result = align_new_rows(x, batch, batches, job))
 }
 
-#' A result of `batch_offsets()` for each matrix in the list `points`
-#'
-#' A batch that finds nothing in common waits, as later ones may bring it.
-#' @noRd
+# A result of `batch_offsets()` for each matrix in the list `points`.
+# A batch that finds nothing in common waits, as later ones may bring it.
 offsets_in_turn <- function(points, turns, run) {
   offsets <- rep(list("agree"), length(points))
   aligned <- points[[turns[1]]]
@@ -183,8 +179,7 @@ nearest_anchors <- function(x, anchors, k, job) {
   nearest_columns(anchors$values, points$values, k, job$run)
 }
 
-#' The `anchors` of a batch that the fit lacks, and their `offsets` to the fit
-#' @noRd
+# The `anchors` of a batch that the fit lacks, and their `offsets` to the fit.
 field_of_new_batch <- function(x, job) {
   # The fit's points as they were before any smoothing.
   sample <- job$fit$prep$learned[["anchors"]] %||% job$fit$space
@@ -200,9 +195,8 @@ field_of_new_batch <- function(x, job) {
   list(anchors = anchors, offsets = offsets)
 }
 
-#' For each row, the batch of the sample's row that it equals, or else of the
-#' nearest anchor
-#' @noRd
+# For each row, the batch of the sample's row that it equals, or else of the
+# nearest anchor.
 likeliest_batch <- function(x, batches, job) {
   of_row <- as.integer(batches$of_row)
   # Of equal rows, the one whose batch had the first turn.
@@ -234,7 +228,6 @@ note_unaligned <- function(offsets, names, arg) {
 
 #' Each row's batch, and how far each batch was moved
 #'
-#' @param fit A fit.
 #' @return `NULL` if it has no batches. Otherwise a list: `batch`, a factor that
 #'   is `NA` for rows from `fermat_add()`; and `moved`, each batch's mean offset
 #'   as a share of the data's radius.

@@ -36,17 +36,14 @@ prep_rule <- list(
   typical_rows = 1e5
 )
 
-#' From 0 at the first of two `ends` to 1 at the second, evenly in the log
-#' @noRd
+# From 0 at the first of two `ends` to 1 at the second, evenly in the log.
 ramp <- function(x, ends) {
   pmin(pmax(log(x / ends[1]) / log(ends[2] / ends[1]), 0), 1)
 }
 
 #' Settle each step that is `"auto"`
 #'
-#' @param data A reader.
 #' @param prep A result of `asked_prep()`.
-#' @param job As a step has it.
 #' @return A result of `fermat_prep()`.
 #' @noRd
 choose_prep <- function(data, prep, job) {
@@ -99,9 +96,8 @@ choose_prep <- function(data, prep, job) {
   if (needs_reading) fermat_prep(drop = character()) else prep
 }
 
-#' Give a value to those of the steps in `...` that are `"auto"`. The other
-#' values are not evaluated.
-#' @noRd
+# Give a value to those of the steps in `...` that are `"auto"`. The other
+# values are not evaluated.
 settle <- function(prep, ...) {
   for (i in seq_len(...length())) {
     name <- ...names()[i]
@@ -110,8 +106,7 @@ settle <- function(prep, ...) {
   prep
 }
 
-#' Columns by name if their names tell them apart, and else by number
-#' @noRd
+# Columns by name if their names tell them apart, and else by number.
 column_keys <- function(at, schema) {
   names <- schema$columns
   if (length(at) > 0) {

@@ -60,11 +60,7 @@ log_counts <- function(x, depth) {
   x
 }
 
-#' The total of each row, after a check that the values are counts
-#'
-#' @param data A reader.
-#' @param arg String.
-#' @noRd
+# The total of each row, after a check that the values are counts.
 row_depths <- function(data, arg) {
   depth <- if (all(data$surveyed$columns$low >= 0)) data$surveyed$totals
   depth <- unname(depth %||% unlist(map_blocks(data, function(x, covariates) {
@@ -139,10 +135,8 @@ are_strays <- function(columns, is_level) {
     columns$zeros < (1 - prep_rule$nearly_all) * columns$known
 }
 
-#' Say so if the totals that are corrected for fall into groups
-#'
-#' Three means explain 81% of the variance of a normal, and 89% of a uniform.
-#' @noRd
+# Say so if the totals that are corrected for fall into groups.
+# Three means explain 81% of the variance of a normal, and 89% of a uniform.
 note_depth_groups <- function(depth) {
   logs <- spread(sort(log(depth)), prep_rule$donors)
   starts <- unique(stats::quantile(logs, c(0.1, 0.5, 0.9), type = 1))
@@ -159,8 +153,7 @@ note_depth_groups <- function(depth) {
   }
 }
 
-#' The reader of new rows, as counts again if they came as logs
-#' @noRd
+# The reader of new rows, as counts again if they came as logs.
 without_logs <- function(data, arg) {
   x <- sparse_input(data$read())
   is_logs <- length(x@x) > 0 && max(x@x) < prep_rule$largest_log &&

@@ -69,12 +69,10 @@ useless_columns <- function(data, columns, may_count, job) {
   sort(unlist(found, use.names = FALSE))
 }
 
-#' Whether each column names the rows, and does not describe them
-#'
-#' Text does if most of it differs. Whole numbers do if they avoid each other,
-#' as measurements never would, unless another column follows them closely.
-#' Either does if it is called an ID or a postal code.
-#' @noRd
+# Whether each column names the rows, and does not describe them.
+# Text does if most of it differs. Whole numbers do if they avoid each other,
+# as measurements never would, unless another column follows them closely.
+# Either does if it is called an ID or a postal code.
 are_identifiers <- function(data, columns, schema) {
   is_level <- is_nominal(schema)
   is_called <- function(pattern) {

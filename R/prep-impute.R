@@ -23,8 +23,7 @@ without_codes <- function(x, codes) {
   x
 }
 
-#' The numbers such as -999 that lie apart from the rest of some column
-#' @noRd
+# The numbers such as -999 that lie apart from the rest of some column.
 find_na_codes <- function(data, job) {
   columns <- survey_rows(data, job$run)
   nines <- 10^(2:9) - 1
@@ -111,9 +110,8 @@ column_medians <- function(x) {
 
 blank_rows <- function(x) unname(which(Matrix::rowSums(is.na(x)) == ncol(x)))
 
-#' The `donors`, distinct rows that lend their values, in a column each, and the
-#' `donor_spreads` by which columns are compared. A hash picks and orders them.
-#' @noRd
+# The `donors`, distinct rows that lend their values, in a column each, and the
+# `donor_spreads` by which columns are compared. A hash picks and orders them.
 learn_donors <- function(x, is_level, run) {
   columns <- survey_columns(x, run)
   x <- as.matrix(x[setdiff(seq_len(nrow(x)), blank_rows(x)), , drop = FALSE])

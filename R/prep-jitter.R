@@ -59,8 +59,7 @@ row_keys <- function(x, run) {
   floor(2^40 * (0.5 + c(row_noise(x, rbind(columns$low, columns$high), 1))))
 }
 
-#' How far values lie from the first of two ends towards the second
-#' @noRd
+# How far values lie from the first of two ends towards the second.
 as_share <- function(values, ends) {
   span <- ends[2] - ends[1]
   if (span != 0 && is.finite(span)) (values - ends[1]) / span else 0

@@ -17,7 +17,6 @@ n_averaged <- 10L
 most_tested_points <- 1000L
 
 #' @param x,reference Matrices.
-#' @param run A result of `run_options()`.
 #' @return A matrix like `x`, or a string that says why there is none:
 #'   `"agree"`, `"few"` or `"apart"`.
 #' @noRd
@@ -43,8 +42,7 @@ spread_by_column <- function(x, size) {
   x[, spread(seq_len(ncol(x)), size), drop = FALSE]
 }
 
-#' The `k` nearest columns of `x` to each column of `new`, in a column each
-#' @noRd
+# The `k` nearest columns of `x` to each column of `new`, in a column each.
 nearest_columns <- function(x, new, k, run) {
   space <- c(as_points(x), list(metric = "euclidean", log2_scale = 0))
   k <- as.integer(max(1, min(k, ncol(x))))
@@ -55,8 +53,7 @@ column_means <- function(x, members, run) {
   call_core(cpp_average(x, members, run))
 }
 
-#' A list of the `points`, their `nearest`, and the `means` of those
-#' @noRd
+# A list of the `points`, their `nearest`, and the `means` of those.
 with_local_means <- function(x, run) {
   nearest <- nearest_columns(x, x, n_averaged, run)
   # In a small batch the farther ones are of other kinds.
@@ -64,9 +61,8 @@ with_local_means <- function(x, run) {
   list(points = x, nearest = nearest, means = column_means(x, closest, run))
 }
 
-#' Whether neighbours share their batch four standard errors more often than
-#' they would after a split at random
-#' @noRd
+# Whether neighbours share their batch four standard errors more often than
+# they would after a split at random.
 are_told_apart <- function(x, reference, run) {
   all <- cbind(x, reference)
   side <- rep(c(1, 0), c(ncol(x), ncol(reference)))
@@ -77,9 +73,8 @@ are_told_apart <- function(x, reference, run) {
   sum(products) > 4 * sqrt(2 * length(products))
 }
 
-#' The pairs of a column `from` of `x` and a column `to` of `reference` that are
-#' among each other's nearest. No list takes over a fifth of a side.
-#' @noRd
+# The pairs of a column `from` of `x` and a column `to` of `reference` that are
+# among each other's nearest. No list takes over a fifth of a side.
 mutual_pairs <- function(x, reference, run) {
   lists <- function(among, new) {
     nearest_columns(among, new, min(n_partners, ncol(among) %/% 5), run)
@@ -112,12 +107,10 @@ common_shift <- function(batch, reference, run) {
   found[[1 + (length(found[[2]]$to) > 1.1 * length(found[[1]]$to))]]
 }
 
-#' Whether a shift is a batch's effect, and no mere gap between two kinds
-#'
-#' It is if the pairs show one pattern of kinds on both sides, by twice the
-#' cosine that chance gives. Otherwise it must be short: within the noise, or
-#' half of the data's radius and three times that of what it joins.
-#' @noRd
+# Whether a shift is a batch's effect, and no mere gap between two kinds.
+# It is if the pairs show one pattern of kinds on both sides, by twice the
+# cosine that chance gives. Otherwise it must be short: within the noise, or
+# half of the data's radius and three times that of what it joins.
 is_credible <- function(shift, batch, reference) {
   centered <- function(x) x - rowMeans(x)
   radius <- function(x) sqrt(sum(centered(x)^2) / ncol(x))
@@ -181,12 +174,10 @@ are_usual <- function(offsets, batch, paired, run) {
     keeps_place(offsets, batch, paired, run)
 }
 
-#' Whether a point lies much the same way from the centre before and after it
-#' moves, or its own part of the move is within the noise
-#'
-#' The cosine must be 0.45: two of several equidistant kinds have at most a
-#' third, and a kind seen in two species about a half.
-#' @noRd
+# Whether a point lies much the same way from the centre before and after it
+# moves, or its own part of the move is within the noise.
+# The cosine must be 0.45: two of several equidistant kinds have at most a
+# third, and a kind seen in two species about a half.
 keeps_place <- function(offsets, batch, paired, run) {
   centered <- function(x) x - rowMeans(x[, paired, drop = FALSE])
   before <- column_means(centered(batch$means), batch$nearest, run)

@@ -149,8 +149,6 @@ prep_options <- list(
   }
 )
 
-#' @param prep The user's value.
-#' @param arg String.
 #' @return `"auto"`, or the steps without anything that they learned.
 #' @noRd
 check_prep <- function(prep, arg) {

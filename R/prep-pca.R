@@ -58,9 +58,8 @@ total_deviation <- function(prep) {
   max(norm(cbind(spread), "F"), .Machine$double.xmin)
 }
 
-#' The log of each point's distance from the span of the components, as a share
-#' of `total_deviation()`
-#' @noRd
+# The log of each point's distance from the span of the components, as a share
+# of `total_deviation()`.
 log_residuals <- function(points, prep, run) {
   lengths <- call_core(cpp_residual_lengths(
     points, prep$learned$center, column_weights(prep) / total_deviation(prep),
@@ -76,7 +75,6 @@ log_residuals <- function(points, prep, run) {
 #' @param scatter A function like `scatter_operator()`.
 #' @param rows,n What it reads, and the number of rows in that.
 #' @param prep A preparation that has learned the columns' moments.
-#' @param run A result of `run_options()`.
 #' @return A list: `rotation` and `sdev`, as in `prcomp()`.
 #' @noRd
 principal_axes <- function(scatter, rows, n, prep, run) {
@@ -94,11 +92,9 @@ principal_axes <- function(scatter, rows, n, prep, run) {
   list(rotation = fix_signs(found$vectors), sdev = sqrt(variances) * unit)
 }
 
-#' A function that applies the scatter matrix of the weighted, centred points
-#'
-#' The eigenvectors take over a hundred products, and each reads all the data.
-#' Making the matrix once is faster for dense points, unless it is large.
-#' @noRd
+# A function that applies the scatter matrix of the weighted, centred points.
+# The eigenvectors take over a hundred products, and each reads all the data.
+# Making the matrix once is faster for dense points, unless it is large.
 scatter_operator <- function(points, center, weights, run) {
   is_small <- points$n_columns <= min(points$n_points, 2000)
   if (points$kind == "dense" && is_small) {
@@ -110,8 +106,7 @@ scatter_operator <- function(points, center, weights, run) {
   }
 }
 
-#' The same for a reader, in one pass
-#' @noRd
+# The same for a reader, in one pass.
 scatter_of_blocks <- function(data, center, weights, run) {
   run <- without_progress(run)
   scatter <- fold_blocks(data, function(x, covariates) {
@@ -126,8 +121,7 @@ scatter_of_blocks <- function(data, center, weights, run) {
   function(v) drop(scatter %*% v)
 }
 
-#' The symmetric matrix with `side` rows whose lower triangle is `values`
-#' @noRd
+# The symmetric matrix with `side` rows whose lower triangle is `values`.
 from_lower <- function(values, side) {
   lower <- matrix(0, side, side)
   lower[lower.tri(lower, diag = TRUE)] <- values

@@ -2,16 +2,14 @@
 # through the same arithmetic, point by point, so that a new point equal to a
 # row gets the row's bits.
 
-#' The steps, in the order in which they run
-#'
-#' Each is a list of functions. `is_on(prep)` says whether it runs.
-#' `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
-#' `result` the sample's own rows if they come for free, or `is_idle` if it
-#' would leave them as they are. `apply(data, prep, job)` gives a matrix or
-#' `dgCMatrix`. `data` is a reader, and `job` a list of the fit's `settings` and
-#' `schema`, the `run` and the name `arg` of the data. For new rows it also has
-#' the `fit`.
-#' @noRd
+# The steps, in the order in which they run.
+# Each is a list of functions. `is_on(prep)` says whether it runs.
+# `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
+# `result` the sample's own rows if they come for free, or `is_idle` if it
+# would leave them as they are. `apply(data, prep, job)` gives a matrix or
+# `dgCMatrix`. `data` is a reader, and `job` a list of the fit's `settings` and
+# `schema`, the `run` and the name `arg` of the data. For new rows it also has
+# the `fit`.
 prep_steps <- function() {
   list(
     codes_step, drop_step, impute_step, counts_step, empty_step, jitter_step,
@@ -39,9 +37,8 @@ run_steps <- function(data, prep, job, is_sample) {
   list(prep = prep, data = data)
 }
 
-#' The reader of what a step makes of some rows. Rows on disk stay there until
-#' a step `gathers` them.
-#' @noRd
+# The reader of what a step makes of some rows. Rows on disk stay there until
+# a step `gathers` them.
 apply_step <- function(step, data, prep, job) {
   if (!is_lazy(data) || isTRUE(step$gathers)) {
     return(with_values(data, step$apply(data, prep, job)))
@@ -55,8 +52,6 @@ apply_step <- function(step, data, prep, job) {
 #'
 #' @param fit A fit or a prepared sample, from coordinates.
 #' @param data A result of `read_like_sample()`.
-#' @param run A result of `run_options()`.
-#' @param arg String.
 #' @noRd
 replay_prep <- function(fit, data, run, arg) {
   prep <- fit$prep
@@ -75,8 +70,7 @@ replay_prep <- function(fit, data, run, arg) {
   points
 }
 
-#' The reader of some rows as a fit's steps up to `scale` leave them
-#' @noRd
+# The reader of some rows as a fit's steps up to `scale` leave them.
 before_scaling <- function(fit, data, run) {
   job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
   for (step in prep_steps()) {
@@ -86,8 +80,7 @@ before_scaling <- function(fit, data, run) {
   data
 }
 
-#' The prepared rows as the points that the metric measures
-#' @noRd
+# The prepared rows as the points that the metric measures.
 prepared_points <- function(data, job) {
   metric <- job$settings$metric
   base_metrics[[metric]]$check(data$read(), job$arg)
@@ -98,7 +91,6 @@ prepared_points <- function(data, job) {
 #' The input column that each column before the projection comes from
 #'
 #' @param learned What a preparation has learned so far.
-#' @param schema The fit's.
 #' @noRd
 column_sources <- function(learned, schema) {
   sources <- learned$kept %||% seq_len(schema$n_columns)
@@ -143,8 +135,7 @@ column_values <- function(fit, columns) {
   t(values)
 }
 
-#' The names of the columns of a fit's space, or `NULL`
-#' @noRd
+# The names of the columns of a fit's space, or `NULL`.
 prepared_columns <- function(fit) {
   learned <- fit$prep$learned
   if (!is.null(fit$prep$pcs)) {

@@ -35,8 +35,7 @@ prep_lines <- function(prep, title, indent) {
   paste0(c(title, rep(indent, length(lines) - 1)), lines)
 }
 
-#' A few words for each step that is on, in the order in which they run
-#' @noRd
+# A few words for each step that is on, in the order in which they run.
 step_names <- function(prep) {
   say <- function(value, name, words = name) {
     if (identical(value, "auto")) {
@@ -75,8 +74,7 @@ scale_words <- function(evening) {
   }
 }
 
-#' As many of some strings as fill about a line
-#' @noRd
+# As many of some strings as fill about a line.
 first_few <- function(values) {
   values <- encodeString(values)
   shown <- max(1, sum(cumsum(nchar(values) + 2) <= 52))

@@ -23,11 +23,9 @@ robust_step <- list(
   }
 )
 
-#' How many times longer each column's upper tail is than its lower
-#'
-#' A far group lengthens a tail too, but leaves the quartiles even. In a
-#' log-normal, their ratio is about the cube root of the tails'.
-#' @noRd
+# How many times longer each column's upper tail is than its lower.
+# A far group lengthens a tail too, but leaves the quartiles even. In a
+# log-normal, their ratio is about the cube root of the tails'.
 tail_ratio <- function(profile) {
   ratio <- function(low, high) (high - profile$middle) / (profile$middle - low)
   found <- pmin(
@@ -36,9 +34,8 @@ tail_ratio <- function(profile) {
   replace(pmax(found, 1), is.na(found) | profile$n_values <= most_codes, 1)
 }
 
-#' How many times the shorter tail reaches as far as its quartile: 2.8 in a
-#' normal, and 11 in Cauchy's
-#' @noRd
+# How many times the shorter tail reaches as far as its quartile: 2.8 in a
+# normal, and 11 in Cauchy's.
 both_tails <- function(profile) {
   from_middle <- function(field) profile[[field]] - profile$middle
   found <- pmin(
@@ -105,8 +102,7 @@ learn_shapes <- function(x, is_level, run) {
   c(shapes, list(evening = evening, unit = unit))
 }
 
-#' From 0 for a column that may be normal and independent of the others, to 1
-#' @noRd
+# From 0 for a column that may be normal and independent of the others, to 1.
 structure_shown <- function(x) {
   n <- sum(!duplicated(cpp_row_noise(x / max(abs(x)) * 1e6, 1)))
   x <- scale(t(t(x) / apply(abs(x), 2, max)))
@@ -154,8 +150,7 @@ reshape_columns <- function(x, shapes) {
   x
 }
 
-#' Name the rows whose value lies far beyond all others of its column
-#' @noRd
+# Name the rows whose value lies far beyond all others of its column.
 note_wild_rows <- function(data, shapes, sources, job) {
   columns <- survey_rows(data, job$run)
   ends <- pmax(abs(straightened(columns$low, shapes, columns$at)),

@@ -38,9 +38,6 @@ prepared_settings <- c("metric", "prep", "reduction", "dims", "batch")
 
 #' The one way from the user's data to every later stage
 #'
-#' @param x,data The user's values.
-#' @param settings Checked settings.
-#' @param run A result of `run_options()`.
 #' @param check_rows Function of the number of rows, called before any work.
 #' @return A prepared sample: a list of the `settings`, `schema`, `prep`,
 #'   `space`, `point_of_row` and `labels`, as a fit has them; its `n` and

@@ -22,8 +22,7 @@ log_step <- list(
   }
 )
 
-#' A log that is linear below its `knee`, so that it takes any number
-#' @noRd
+# A log that is linear below its `knee`, so that it takes any number.
 tamed <- function(values, knee) sign(values) * log1p(abs(values) / knee)
 
 log_knee <- function(values) {
@@ -66,8 +65,7 @@ scale_step <- list(
   }
 )
 
-#' What each centred column is multiplied by
-#' @noRd
+# What each centred column is multiplied by.
 column_weights <- function(prep) {
   learned <- prep$learned
   weights <- rep(1, length(learned$sd))
@@ -75,8 +73,7 @@ column_weights <- function(prep) {
   replace(weights, learned$is_level, 1) * (learned[["weights"]] %||% 1)
 }
 
-#' The user's `weights`, as a number for each input column
-#' @noRd
+# The user's `weights`, as a number for each input column.
 input_weights <- function(weights, schema) {
   if (is.null(names(weights)) && length(weights) != schema$n_columns) {
     abort_fermat("argument", "{.arg weights} of {.arg prep} must have names, or

@@ -3,7 +3,6 @@
 
 #' A summary of the finite values in each column
 #'
-#' @param run A result of `run_options()`.
 #' @return A list of vectors: the column's number `at`, how many values are
 #'   `known` and how many are `zeros`, their `low`, `high`, `center` and `sd`,
 #'   which is exactly 0 for a constant column, and whether each `is_whole`.
@@ -20,10 +19,8 @@ survey_columns <- function(x, run) {
   c(list(at = seq_len(ncol(x))), columns)
 }
 
-#' `survey_columns()` of a reader, which reads a disk at most once
-#'
-#' The same pass keeps the rows' `totals`, which spares counts one of their own.
-#' @noRd
+# `survey_columns()` of a reader, which reads a disk at most once.
+# The same pass keeps the rows' `totals`, which spares counts one of their own.
 survey_rows <- function(data, run) {
   if (!is_lazy(data)) {
     return(survey_columns(data$read(), run))
@@ -42,8 +39,7 @@ survey_rows <- function(data, run) {
   data$surveyed$columns
 }
 
-#' The survey of the rows of two
-#' @noRd
+# The survey of the rows of two.
 join_surveys <- function(a, b) {
   both <- a
   for (count in c("known", "zeros", "infinite")) {
@@ -86,8 +82,7 @@ profile_columns <- function(x, run) {
   split(found, factor(rep_len(fields, length(found)), fields))
 }
 
-#' All the rows of a reader, or some that their values pick if they are many
-#' @noRd
+# All the rows of a reader, or some that their values pick if they are many.
 typical_rows <- function(data) {
   width <- ncol(data$read(1L))
   size <- min(prep_rule$typical_rows, max(4 * block_values %/% width, 1000))
@@ -106,12 +101,10 @@ take_columns <- function(data, at) {
   as_input((data$source %||% data$read())[, at, drop = FALSE], "x")
 }
 
-#' The part of a survey that is about the columns `which`
-#' @noRd
+# The part of a survey that is about the columns `which`.
 some_columns <- function(columns, which) lapply(columns, `[`, which)
 
-#' Column `j`. Of a sparse matrix, its values come in no order.
-#' @noRd
+# Column `j`. Of a sparse matrix, its values come in no order.
 column_of_matrix <- function(x, j) {
   if (!is_sparse(x)) {
     return(unname(x[, j]))

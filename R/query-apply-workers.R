@@ -2,7 +2,6 @@
 #'
 #' @param job A list, made by `fermat_apply()`.
 #' @param workers A whole number, at most that of the blocks.
-#' @param run A result of `run_options()`.
 #' @return A list with the value for each block.
 #' @noRd
 apply_on_workers <- function(job, workers, run) {

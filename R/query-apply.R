@@ -72,7 +72,6 @@ row_blocks <- function(n, block_size) {
 #' Run all blocks of a job in this process
 #'
 #' @param job A list, made by `fermat_apply()`.
-#' @param run A result of `run_options()`.
 #' @param call Environment: a frame within the user's call.
 #' @noRd
 apply_blocks <- function(job, run, call) {

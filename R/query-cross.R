@@ -58,8 +58,7 @@ predict.fermat <- function(object, newdata = NULL, ..., batch = NULL,
   cross_sides(list(fit = fit), list(new, rows), units, run)
 }
 
-#' One side of a query, from integer rows or else all
-#' @noRd
+# One side of a query, from integer rows or else all.
 row_side <- function(fit, rows = NULL) {
   if (is.null(rows)) {
     return(list(n = fit$n, labels = fit$labels, rows = fit$point_of_row))
@@ -163,8 +162,7 @@ cross_ends <- function(queried, from, to, units, run) {
   })
 }
 
-#' Base distances between two sides of a fit from coordinates
-#' @noRd
+# Base distances between two sides of a fit from coordinates.
 base_cross <- function(fit, sides, units, run) {
   space <- fit$space
   if (is_new(sides[[1]]) && is_new(sides[[2]])) {
@@ -184,8 +182,7 @@ base_cross <- function(fit, sides, units, run) {
   call_core(cpp_cross(engine, ends[[1]], ends[[2]], units, run))
 }
 
-#' Let new points step straight to each other, where that is allowed and cheaper
-#' @noRd
+# Let new points step straight to each other, where that is allowed and cheaper.
 allow_single_steps <- function(distances, fit, sides, ends, units, run) {
   lengths <- base_cross(fit, sides, distance_units(fit, root = TRUE), run)
   steps <- step_distances(lengths, fit$alpha, units)

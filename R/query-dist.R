@@ -71,7 +71,6 @@ fermat_dist <- with_settings(function(x, alpha = 3, k = NULL, ...,
 
 #' @param queried A result of `open_queried()`.
 #' @param units A result of `distance_units()`.
-#' @param run A result of `run_options()`.
 #' @noRd
 all_distances <- function(queried, units, run) {
   fit <- queried$fit

@@ -12,9 +12,7 @@ point_ends <- function(points) {
 
 #' The steps by which paths from new points enter the sample
 #'
-#' @param fit A fit.
 #' @param new A result of `as_new_points()`.
-#' @param run A result of `run_options()`.
 #' @noRd
 first_steps <- function(fit, new, run) {
   if (!is.null(fit$k) || is_direct(fit)) {

@@ -22,7 +22,6 @@ open_queried <- function(object, estimator, arg) {
 
 #' What `Engine` in C++ answers from
 #'
-#' @param fit A fit or a draft.
 #' @param graph Edges to use in place of the fit's.
 #' @param bound `NULL`, or the landmarks' paths and which bound to take.
 #' @noRd

@@ -81,8 +81,7 @@ fermat_landmarks <- with_settings(function(x, n_landmarks, ...,
   structure(index, class = "fermat_landmarks")
 })
 
-#' Random points, which start with one from each component
-#' @noRd
+# Random points, which start with one from each component.
 draw_landmarks <- function(fit, n_landmarks) {
   if (n_landmarks < fit$n_components) {
     abort_fermat("disconnected", "The graph has {fit$n_components} components,

@@ -5,7 +5,6 @@
 #' @param fit A fit. An exact draft serves too, unless `among` leaves points
 #'   out or alpha is infinite.
 #' @param n_neighbors Integer.
-#' @param run A result of `run_options()`.
 #' @param among `NULL`, or integer rows: only these can be neighbours, and each
 #'   is its own. Otherwise a row is not its own neighbour.
 #' @param newdata `NULL` for the neighbours of each row, or the user's new
@@ -36,19 +35,16 @@ nearest_rows <- function(fit, n_neighbors, run, among = NULL, newdata = NULL,
   lapply(nearest, `rownames<-`, new$labels)
 }
 
-#' A fit's graph, or else one that serves its `n_neighbors` nearest
-#'
-#' A path to one of a point's `m` nearest only ever steps to one of a point's
-#' `m` nearest in the base distance.
-#' @noRd
+# A fit's graph, or else one that serves its `n_neighbors` nearest.
+# A path to one of a point's `m` nearest only ever steps to one of a point's
+# `m` nearest in the base distance.
 graph_for_nearest <- function(fit, n_neighbors, run) {
   fit$graph %||%
     call_core(cpp_neighbor_graph(fit$space, n_neighbors, NULL, run))
 }
 
-#' Whether `rows` hold each point once, so that short searches from each end
-#' beat one from all of them. At `alpha = Inf` too many rows tie for that.
-#' @noRd
+# Whether `rows` hold each point once, so that short searches from each end
+# beat one from all of them. At `alpha = Inf` too many rows tie for that.
 is_each_point <- function(fit, rows) {
   length(rows) == fit$n_points && fit$alpha < Inf &&
     !anyDuplicated(fit$point_of_row[rows])
@@ -97,8 +93,7 @@ nearest_by_base <- function(fit, n_neighbors, rows, new, units, run) {
   ))
 }
 
-#' The nearest row to each new point, which is the same at every alpha
-#' @noRd
+# The nearest row to each new point, which is the same at every alpha.
 nearest_row_to_new <- function(fit, newdata, run) {
   new <- as_new_points(fit, newdata, run)
   nearest <- nearest_ends(fit, new, 1L, run, with_ties = FALSE)$to
@@ -107,9 +102,7 @@ nearest_row_to_new <- function(fit, newdata, run) {
 
 #' Nearest distinct points in the base distance
 #'
-#' @param fit A fit or a draft.
 #' @param n_neighbors Integer.
-#' @param run A result of `run_options()`.
 #' @param points Integer: whose neighbours to find. None is its own.
 #' @return A list of matrices `index` (points) and `distance`, with at most as
 #'   many columns as there are points to find.

@@ -55,8 +55,7 @@ as_one_row <- function(row, fit, arg = caller_arg(row)) {
   found
 }
 
-#' A path has no format of its own, only that of its fit
-#' @noRd
+# A path has no format of its own, only that of its fit.
 open_path <- function(path) {
   fit <- open_held_fit(if (is.list(path)) path[["fit"]], "x")
   if (!are_integers(path$index, max(1, length(path$index)), 1, fit$n)) {
@@ -81,7 +80,6 @@ print.fermat_path <- function(x, ...) {
 #'
 #' @param fit A connected fit with a graph.
 #' @param sources Integer: distinct points.
-#' @param run A result of `run_options()`.
 #' @return A list: the points in `order` of distance, and for each its `parent`
 #'   (0 at a source) and the length of the `step` from there.
 #' @noRd
@@ -89,8 +87,7 @@ path_forest <- function(fit, sources, run) {
   call_core(cpp_path_forest(fit$n_points, fit$graph, fit$alpha, sources, run))
 }
 
-#' The length that nine in ten of a forest's steps do not exceed
-#' @noRd
+# The length that nine in ten of a forest's steps do not exceed.
 usual_step <- function(forest) {
   steps <- forest$step[forest$step > 0]
   if (length(steps) == 0) 1 else stats::quantile(steps, 0.9, names = FALSE)

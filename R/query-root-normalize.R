@@ -1,8 +1,6 @@
 #' How a query is to return its distances
 #'
-#' @param fit A fit or a draft.
 #' @param root,normalize,intrinsic_dim The user's arguments.
-#' @param run A result of `run_options()`.
 #' @return A list, read by `as_units()` in C++.
 #' @noRd
 distance_units <- function(fit, root, normalize = FALSE, intrinsic_dim = NULL,

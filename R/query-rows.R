@@ -1,9 +1,4 @@
-#' Row numbers from the user's numbers or names
-#'
-#' @param rows The user's value.
-#' @param fit A fit.
-#' @param arg String.
-#' @noRd
+# Row numbers from the user's numbers or names.
 as_rows <- function(rows, fit, arg = caller_arg(rows)) {
   check_supplied(rows, arg)
   if (is.character(rows) || is.factor(rows)) {

@@ -6,7 +6,6 @@ few_pairs <- 256L
 #' Whether a query may use the search that is kept with its fit
 #'
 #' @param queried A result of `open_queried()`.
-#' @param run A result of `run_options()`.
 #' @noRd
 can_keep_search <- function(queried, run) {
   is.null(queried$index) && !is.null(queried$fit$graph) && run$route == 0

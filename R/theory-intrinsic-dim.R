@@ -32,9 +32,7 @@ intrinsic_dim <- with_settings(function(x, ..., n_neighbors = 10, settings,
   estimate_dimension(as_draft(x, settings, run), n_neighbors, run)
 }, except = c("alpha", "k", "disconnected", "neighbors"))
 
-#' @param fit A fit or a draft.
 #' @param n_neighbors Integer.
-#' @param run A result of `run_options()`.
 #' @noRd
 estimate_dimension <- function(fit, n_neighbors, run) {
   space <- fit$space
@@ -98,8 +96,7 @@ twin_test <- function(space, growth, run) {
   }
 }
 
-#' A space with one point of each group of twins
-#' @noRd
+# A space with one point of each group of twins.
 without_twins <- function(space, is_twin, n_neighbors, run) {
   each <- seq_len(space$n_points)
   nearest <- base_lists(space, each, n_neighbors, run)

@@ -43,8 +43,7 @@ fermat_mu <- function(alpha, d, ..., n = 50000, n_samples = 8, threads = NULL,
   structure(mean(costs), se = stats::sd(costs) / sqrt(n_samples))
 }
 
-#' The mean normalised cost per length across one uniform sample of the cube
-#' @noRd
+# The mean normalised cost per length across one uniform sample of the cube.
 unit_cost <- function(alpha, d, n, run) {
   # The advice about a slow fit names arguments that fermat_mu() lacks.
   fit <- suppressMessages(

@@ -1,7 +1,6 @@
 # Where in the user's data a bad value stands.
 
 #' @param x A matrix or `dgCMatrix`.
-#' @param arg String.
 #' @noRd
 check_finite <- function(x, arg) {
   if (!cpp_survey(stored_values(x))$is_finite) {
@@ -11,7 +10,6 @@ check_finite <- function(x, arg) {
 
 #' @param x A `dist`.
 #' @param is_bad Logical: a value for each entry.
-#' @param arg String.
 #' @noRd
 abort_at_pair <- function(x, is_bad, arg) {
   abort_fermat("input", c(
@@ -41,7 +39,6 @@ describe_first_pair <- function(x, is_bad) {
 #' @param x A matrix or `dgCMatrix`.
 #' @param is_bad Function of a numeric vector.
 #' @param expected String: what values must be.
-#' @param arg String.
 #' @param advice `NULL`, or a string: a cli template that may use `arg`.
 #' @noRd
 abort_at_cell <- function(x, is_bad, expected, arg, advice = NULL) {

@@ -81,8 +81,7 @@ check_named <- function(..., .call = caller_env()) {
   }
 }
 
-#' Refuse anything in the caller's `...`, and suggest what was meant
-#' @noRd
+# Refuse anything in the caller's `...`, and suggest what was meant.
 check_dots <- function(..., call = caller_env()) {
   if (...length() == 0) {
     return(invisible())

@@ -68,9 +68,8 @@ remaining_operator <- function(multiply, known, noise) {
   })
 }
 
-#' Whether a rough search finds an eigenvalue above `least`, which it can only
-#' underestimate
-#' @noRd
+# Whether a rough search finds an eigenvalue above `least`, which it can only
+# underestimate.
 has_larger <- function(operator, least, noise) {
   largest <- lanczos(operator, 1, max(1e-4, noise / operator$scale))$values
   largest > least + 1e-6 * operator$scale + 100 * noise

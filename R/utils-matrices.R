@@ -14,8 +14,7 @@ sparse_input <- function(x) {
   if (cpp_survey(x@x)$has_zero) Matrix::drop0(x) else x
 }
 
-#' A `dgCMatrix` from its slots
-#' @noRd
+# A `dgCMatrix` from its slots.
 new_sparse <- function(i, p, x, dim, dimnames = list(NULL, NULL)) {
   methods::new(
     methods::getClass("dgCMatrix", where = asNamespace("Matrix")),

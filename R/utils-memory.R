@@ -15,8 +15,7 @@ vector_room <- function(bytes) {
   if (bytes > limit / 64) limit - 8 * gc()["Vcells", "used"] else limit
 }
 
-#' Whether `check_size()` would allow a result of so many bytes
-#' @noRd
+# Whether `check_size()` would allow a result of so many bytes.
 fits_in_memory <- function(bytes) {
   bytes <= max_bytes() && bytes <= vector_room(bytes)
 }
@@ -71,11 +70,9 @@ collect_garbage <- function(n, full = TRUE) {
   }
 }
 
-#' Let R's heap hold `bytes` of short-lived vectors
-#'
-#' R sizes its heap by the last large request. With too little room, each block
-#' of a pass sets off a full collection, which takes as long as reading it.
-#' @noRd
+# Let R's heap hold `bytes` of short-lived vectors.
+# R sizes its heap by the last large request. With too little room, each block
+# of a pass sets off a full collection, which takes as long as reading it.
 widen_heap <- function(bytes) {
   cpp_allocate_unused(max(min(bytes, vector_room(bytes) / 4), 0))
 }

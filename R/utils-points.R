@@ -38,8 +38,7 @@ bit_points <- function(bytes, n_columns) {
   )
 }
 
-#' A matrix or `dgCMatrix` with a column for each of the dense or sparse points
-#' @noRd
+# A matrix or `dgCMatrix` with a column for each of the dense or sparse points.
 points_by_column <- function(points) {
   if (points$kind == "dense") {
     return(points$values)
@@ -76,14 +75,12 @@ select_points <- function(points, which) {
   points
 }
 
-#' At most `size` points, spread over the order of a space
-#' @noRd
+# At most `size` points, spread over the order of a space.
 some_points <- function(space, size) {
   select_points(space, spread(seq_len(space$n_points), size))
 }
 
-#' The points of `first`, then those of `second`, which are of the same kind
-#' @noRd
+# The points of `first`, then those of `second`, which are of the same kind.
 bind_points <- function(first, second) {
   if (first$kind == "bits") {
     return(bit_points(cbind(first$values, second$values), first$n_columns))
@@ -91,8 +88,7 @@ bind_points <- function(first, second) {
   as_points(cbind(points_by_column(first), points_by_column(second)))
 }
 
-#' Divide by 2 to a power that may itself be out of range
-#' @noRd
+# Divide by 2 to a power that may itself be out of range.
 unscale <- function(values, log2_scale) {
   if (log2_scale == 0) {
     return(values)

@@ -42,11 +42,9 @@ thread_count <- function(threads = NULL) {
   max(1L, min(if (is.na(wanted)) allotted_cores() else wanted, cores))
 }
 
-#' The cores that the scheduler, container or user allows
-#'
-#' Asking takes longer than a small query, so the answer is kept for as long as
-#' the environment variables and options that it depends on are the same.
-#' @noRd
+# The cores that the scheduler, container or user allows.
+# Asking takes longer than a small query, so the answer is kept for as long as
+# the environment variables and options that it depends on are the same.
 allotted_cores <- function() {
   context <- list(
     Sys.getenv(), getOption("mc.cores"),
@@ -84,8 +82,7 @@ progress_reporter <- function(frame) {
   }
 }
 
-#' Run options for the inner loops of a stage that reports its own progress
-#' @noRd
+# Run options for the inner loops of a stage that reports its own progress.
 without_progress <- function(run) {
   replace(run, c("progress", "report"), list(FALSE, function(...) NULL))
 }
@@ -93,7 +90,6 @@ without_progress <- function(run) {
 #' Whether a call has yet to give a note, which it is now taken to have given
 #'
 #' @param note String.
-#' @param run A result of `run_options()`.
 #' @noRd
 is_first <- function(note, run) {
   was_said <- isTRUE(run$said[[note]])

@@ -5,10 +5,8 @@ draw <- function(items, size) {
   if (length(items) <= size) items else items[sample.int(length(items), size)]
 }
 
-#' At most `size` of `items`, in order and without random numbers
-#'
-#' Multiples of the golden ratio fall evenly, and in step with no period.
-#' @noRd
+# At most `size` of `items`, in order and without random numbers.
+# Multiples of the golden ratio fall evenly, and in step with no period.
 spread <- function(items, size) {
   if (length(items) <= size) {
     return(items)
@@ -17,14 +15,12 @@ spread <- function(items, size) {
   items[sort(order(turns)[seq_len(size)])]
 }
 
-#' Up to `size` evenly spaced points out of `n`
-#' @noRd
+# Up to `size` evenly spaced points out of `n`.
 spread_points <- function(n, size) {
   as.integer(round(seq(1, n, length.out = min(n, size))))
 }
 
-#' Run `code` on the same random numbers each time, and leave the user's alone
-#' @noRd
+# Run `code` on the same random numbers each time, and leave the user's alone.
 with_fixed_seed <- function(code) {
   withr::with_seed(
     1, code,

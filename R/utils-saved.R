@@ -6,8 +6,6 @@
 #'
 #' The result is kept with the object, so only the first call takes time.
 #'
-#' @param object The user's value.
-#' @param arg String: its name.
 #' @param format Integer: the newest format of its kind.
 #' @param fault Function of the object as it was saved and the same with its
 #'   holdings opened. It gives `NULL`, or a string that names a damaged part.
@@ -63,11 +61,9 @@ abort_damaged <- function(arg, part) {
   ))
 }
 
-#' A checksum of the types, shapes and values in each field
-#'
-#' Names of rows and columns are left out: no index depends on them, and a
-#' change of locale may encode them anew.
-#' @noRd
+# A checksum of the types, shapes and values in each field.
+# Names of rows and columns are left out: no index depends on them, and a
+# change of locale may encode them anew.
 field_checksums <- function(fit, run, fields = names(fit)) {
   fit$schema$columns <- length(fit$schema$columns)
   fit$labels <- length(fit$labels) %in% c(0, length(fit$point_of_row))

@@ -10,7 +10,6 @@ most_chart_columns <- 32
 #' and near points stay near. Where that fails, the search takes more cells.
 #'
 #' @param space A space of at least 2 points that is not a table.
-#' @param run A result of `run_options()`.
 #' @return A list of the `pivots`, counted from 0, and a matrix of `weights`
 #'   with a row for each.
 #' @noRd

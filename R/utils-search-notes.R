@@ -23,8 +23,7 @@ note_no_index <- function(space, run) {
   }
 }
 
-#' A cli template that tells how to search a space in less time
-#' @noRd
+# A cli template that tells how to search a space in less time.
 faster_search <- function(space) {
   if (space$kind == "table") {
     "With a {.cls dist}, {.arg neighbors} found elsewhere can take the
@@ -49,7 +48,6 @@ faster_search <- function(space) {
 #' @param space A space.
 #' @param for_all_pairs Flag: the user asked for all pairs, and needs telling
 #'   only of a long wait.
-#' @param run A result of `run_options()`.
 #' @noRd
 note_if_long_scan <- function(space, for_all_pairs, run) {
   n <- space$n_points
@@ -70,7 +68,6 @@ note_if_long_scan <- function(space, for_all_pairs, run) {
 #' Run options that time a neighbour search's first seconds, and say if the rest
 #' will be long
 #'
-#' @param run A result of `run_options()`.
 #' @param space The space that is searched.
 #' @param clock Function that gives the time in seconds.
 #' @noRd

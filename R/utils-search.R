@@ -33,7 +33,6 @@ check_search <- function(settings) {
 #'
 #' @param space A space.
 #' @param settings A fit's settings.
-#' @param run A result of `run_options()`.
 #' @noRd
 index_space <- function(space, settings, run) {
   was_indexed <- !is.null(space$index)
@@ -60,9 +59,8 @@ index_space <- function(space, settings, run) {
   space
 }
 
-#' Whether a space has an approximate search. A `dist` is quadratic already, and
-#' sparse products find Euclidean neighbours faster than cells would.
-#' @noRd
+# Whether a space has an approximate search. A `dist` is quadratic already, and
+# sparse products find Euclidean neighbours faster than cells would.
 can_index <- function(space) {
   space$kind != "table" &&
     (space$kind != "sparse" || space$metric %in% c("manhattan", "bray"))
@@ -75,9 +73,8 @@ wants_index <- function(space, settings) {
   space$n_points > most_exact_points && !has_kd_tree(space, settings)
 }
 
-#' Whether an exact search is near-linear. A Manhattan graph has no kd-tree
-#' unless it is restricted.
-#' @noRd
+# Whether an exact search is near-linear. A Manhattan graph has no kd-tree
+# unless it is restricted.
 has_kd_tree <- function(space, settings) {
   has_dense_coordinates(space) && space$n_columns <= most_exact_columns &&
     (space$metric != "manhattan" || !is.null(settings$k))
@@ -93,8 +90,7 @@ restriction <- function(settings, space) {
   resolve_k(k, space$n_points)
 }
 
-#' The fields of a fit that tell how it searches
-#' @noRd
+# The fields of a fit that tell how it searches.
 search_fields <- function(space) {
   if (is.null(space$index)) {
     return(list(search = "exact"))
@@ -107,7 +103,6 @@ search_fields <- function(space) {
 #' @param space A space.
 #' @param sources Integer points, or a set of new points in the space's scale.
 #' @param k Integer.
-#' @param run A result of `run_options()`.
 #' @param with_ties Flag: also list what ties with the `k`-th.
 #' @noRd
 base_lists <- function(space, sources, k, run, with_ties = FALSE) {

@@ -1,7 +1,6 @@
 # Tests of the shape of an object's fields.
 
-#' The name of the first argument that is not `TRUE`; later ones may rely on it
-#' @noRd
+# The name of the first argument that is not `TRUE`; later ones may rely on it.
 first_failure <- function(...) {
   for (i in seq_len(...length())) {
     if (!isTRUE(...elt(i))) {
@@ -10,15 +9,13 @@ first_failure <- function(...) {
   }
 }
 
-#' Whether `x` is `size` integers from `min` to `max`
-#' @noRd
+# Whether `x` is `size` integers from `min` to `max`.
 are_integers <- function(x, size, min, max = .Machine$integer.max) {
   is.integer(x) && length(x) == size && !anyNA(x) &&
     (size == 0 || min(x) >= min && max(x) <= max)
 }
 
-#' Whether `x` is `size` finite doubles, which may have to be lengths
-#' @noRd
+# Whether `x` is `size` finite doubles, which may have to be lengths.
 are_doubles <- function(x, size = length(x), lengths = FALSE) {
   if (!is.double(x) || length(x) != size) {
     return(FALSE)

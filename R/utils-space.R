@@ -7,7 +7,6 @@
 #' @param points A set of points, one for each row, as the metric reads them.
 #' @param metric String.
 #' @param settings A fit's settings, which say how the space is searched.
-#' @param run A result of `run_options()`.
 #' @param arg String: where the points come from.
 #' @return A list of the parts `space` and `point_of_row`.
 #' @noRd
@@ -32,8 +31,7 @@ merge_points <- function(points, metric, settings, run, arg = "x") {
   )
 }
 
-#' `merge_points()` for the rows of a matrix, to be searched exactly
-#' @noRd
+# `merge_points()` for the rows of a matrix, to be searched exactly.
 euclidean_space <- function(x, run, arg = "x") {
   points <- as_points(rows_by_column(x))
   merge_points(points, "euclidean", list(search = "exact"), run, arg)
@@ -52,7 +50,6 @@ safe_log2_scale <- function(largest) {
 #'
 #' @param points A set of points, as the space's metric reads them.
 #' @param space A space that is not a table.
-#' @param arg String.
 #' @noRd
 in_scale_of <- function(points, space, arg) {
   if (!has_coordinates(space)) {
@@ -77,12 +74,10 @@ with_new_points <- function(space, points) {
   space
 }
 
-#' Whether the base distance of a space obeys the triangle inequality
-#' @noRd
+# Whether the base distance of a space obeys the triangle inequality.
 is_metric <- function(space) isTRUE(base_metrics[[space$metric]]$is_metric)
 
-#' Whether the values of a space are coordinates, to average, project or rescale
-#' @noRd
+# Whether the values of a space are coordinates, to average, project or rescale.
 has_coordinates <- function(space) {
   isTRUE(base_metrics[[space$metric]]$has_coordinates)
 }
@@ -95,7 +90,6 @@ has_dense_coordinates <- function(space) {
 #'
 #' @param space A space.
 #' @param targets Integer: the points of the columns.
-#' @param run A result of `run_options()`.
 #' @noRd
 lengths_to <- function(space, targets, run = run_options(progress = FALSE)) {
   matrix(call_core(cpp_lengths_to(space, targets, run)), space$n_points)

@@ -1,7 +1,6 @@
 # Counts, places and values as the words of a message.
 
-#' A short description of any value, for a message
-#' @noRd
+# A short description of any value, for a message.
 describe <- function(x) {
   if (is.null(x)) {
     "NULL"
@@ -26,8 +25,7 @@ count_of <- function(n, noun) {
   paste0(format_count(n), " ", noun, if (n != 1) "s")
 }
 
-#' The first few different values, as one string
-#' @noRd
+# The first few different values, as one string.
 list_values <- function(values) {
   values <- unique(as.vector(values))
   shown <- toString(vapply(utils::head(values, 5), describe, character(1)))
@@ -35,8 +33,7 @@ list_values <- function(values) {
   if (hidden > 0) paste(shown, "and", format_count(hidden), "more") else shown
 }
 
-#' Such as `row 3` or `column 2 ("width")`
-#' @noRd
+# Such as `row 3` or `column 2 ("width")`.
 position <- function(noun, i, names = NULL) {
   name <- if (!is.null(names)) paste0(" (", describe(names[[i]]), ")")
   paste0(noun, " ", format(i, scientific = FALSE), name)

@@ -17,8 +17,6 @@ is_flushed <- function(survey, log2_scale) {
 
 #' @param space A space from coordinates.
 #' @param survey A result of `cpp_survey()` on its values before their scaling.
-#' @param run A result of `run_options()`.
-#' @param arg String.
 #' @noRd
 check_resolution <- function(space, survey, run, arg) {
   if (unscale(survey$smallest, space$log2_scale) < smallest_safe_value) {
@@ -29,7 +27,6 @@ check_resolution <- function(space, survey, run, arg) {
 
 #' @param space A space that is not a table.
 #' @param points New points, in its scale.
-#' @param arg String.
 #' @noRd
 check_new_resolution <- function(space, points, arg) {
   if (!has_coordinates(space)) {

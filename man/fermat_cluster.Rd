@@ -133,7 +133,7 @@ and small far groups join early.
 are counted along Fisher's line, or along paths through 20,000 cells if
 the data is flat: three axes hold 99\% of its variance. In one group the
 log of those counts is concave, and a valley is real if they fall below
-that by 2 standard errors. The test needs 5 rows a side, reads about
+that by 2.25 standard errors. The test needs 5 rows a side, reads about
 1,000, and spreads a rounded value over its interval. Where the density
 may not fall to half, a better border is sought across the main axes, and
 the groups join if they share half the links that chance would give, or

@@ -83,7 +83,7 @@ pulled in by \code{\link[=asinh]{asinh()}}. Two long tails are pulled in from th
 }
 
 \code{impute = TRUE} fills in medians, and the shares of levels. \code{"neighbors"}
-takes the median of the 3 most alike among 1,000 rows, which the fit keeps.
+takes the median of 3 that are alike, among 1,000 rows that the fit keeps.
 Counts are scaled to the sample's median total before \code{log1p()}, and the
 columns that then vary most are kept. The step \code{log} is
 \code{sign(x) * log(1 + abs(x) / c)}, for a small \code{c} of the column's own. Jitter

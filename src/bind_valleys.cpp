@@ -104,12 +104,10 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
         const bool cling = ward.groups().size() > 2 &&
                            ward.links(a, b) >= rule.clinging * by_chance;
         const bool is_even =
-            ward.links(a, b) >= 1 &&
+            ward.links(a, b) >= 0.5 &&
             terrain.unevenness(ward[a].leaves, ward[b].leaves) <
                 rule.even_shape;
-        // At a fork, an even shape gains two arms, which doubles the fall.
-        return (cling || is_even) &&
-               valley(a, b).depth < (is_even ? 2 : 1) * M_LN2;
+        return (cling || is_even) && valley(a, b).depth < M_LN2;
       },
       executor);
   tree.n_parted = ward.groups().size();

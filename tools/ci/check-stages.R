@@ -1,4 +1,5 @@
-# Fails if a stage calls a later one, directly or through a file of no stage.
+# Fails if a stage calls a later one, directly or through a file of no stage,
+# or if two files define one name.
 # Usage: Rscript tools/ci/check-stages.R
 
 ranks <- c(
@@ -14,6 +15,7 @@ for (file in files) {
   for (code in parse(file.path("R", file), keep.source = FALSE)) {
     if (is.call(code) && identical(code[[1]], quote(`<-`))) {
       name <- as.character(code[[2]])
+      if (name %in% names(home)) stop(name, " is defined twice.")
       home[name] <- file
       uses[[name]] <- codetools::findGlobals(as.function(list(code[[3]])))
     }

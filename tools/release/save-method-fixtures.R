@@ -43,7 +43,7 @@ cases <- list(
 for (method in c("kmedoids", "spectral", "mds")) {
   cases[[method]] <- case(x, \(x) fermat_cluster(x, 3, method = method))
 }
-for (method in c("vote", "propagate", "nearest", "auto")) {
+for (method in c("vote", "propagate", "nearest", "kernel", "auto")) {
   learners <- list(classifier = list(fermat_classifier, classes))
   if (method != "nearest") {
     learners$regression <- list(fermat_regression, values)

@@ -116,3 +116,14 @@ response_loss <- function(response, predicted, labels) {
   # LAPACK's norm does not overflow on the squares.
   norm(errors, "F") / sqrt(nrow(errors))
 }
+
+#' `y` in the order of the rows, and for the cells of a sketch alone if only
+#' they are used
+#'
+#' @param settings The list that `with_settings()` makes.
+#' @noRd
+labels_of_rows <- function(y, x, settings) {
+  y <- by_rows_of(y, data_of(x, settings), "y")
+  cells <- sketched_cells(x, settings)
+  if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y
+}

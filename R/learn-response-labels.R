@@ -1,9 +1,8 @@
 # Labels as they come from files and other tools: blank, misspelt, or marked as
 # unknown.
 
-#' A factor of text labels, in which blanks are `NA`. Of labels that differ only
-#' in the spaces at their ends, the shortest stands for all.
-#' @noRd
+# A factor of text labels, in which blanks are `NA`. Of labels that differ only
+# in the spaces at their ends, the shortest stands for all.
 clean_labels <- function(y) {
   y <- as.factor(y)
   levels <- levels(y)
@@ -46,9 +45,8 @@ has_marker <- function(values) {
   length(negative) == 1 && length(values) > 2 && grepl("^-(1|9+)$", negative)
 }
 
-#' Whether measurements have a marker: one that most of them are, or that lies
-#' further from the rest than any two of those do
-#' @noRd
+# Whether measurements have a marker: one that most of them are, or that lies
+# further from the rest than any two of those do.
 has_marked_values <- function(values) {
   grid <- sort(unique(values))
   gaps <- diff(grid)
