@@ -24,11 +24,11 @@ align_signs <- function(points, reference) {
 }
 
 # K-medoids on the numbers as they are.
-kmedoids <- function(x, ...) {
+kmedoids <- function(x, ..., prep = "none", search = "exact") {
   if (inherits(x, "fermat")) {
     return(fermat_cluster(x, ..., method = "kmedoids"))
   }
-  fermat_cluster(x, ..., method = "kmedoids", prep = "none", search = "exact")
+  fermat_cluster(x, ..., method = "kmedoids", prep = prep, search = search)
 }
 
 # One call of each learner, as a function of `x` and further arguments.

@@ -55,7 +55,9 @@ test_that("small far groups survive the cells, with or without a label", {
   y <- keep_labels(data$y, c(20, 20, 1, 0))
   seed <- .Random.seed
   for (method in c("propagate", "nearest", "vote")) {
-    model <- quietly(fermat_classifier(data$x, y, method = method))
+    model <- quietly(
+      fermat_classifier(data$x, y, method = method, prep = "none")
+    )
     expect_true(model$on_cells)
     expect_identical(fitted(model)[1:3008], data$y[1:3008])
     novelty <- predict(model, type = "novelty")

@@ -129,7 +129,8 @@ test_that("every learner prepares its sample and its new points", {
   for (learner in learner_calls(40)) {
     learn <- function(...) withr::with_seed(1, learner(..., alpha = 2))
     found <- learn(x, prep = fermat_prep(scale = TRUE, smooth = 3))
-    expect_equal(predict(found, new), predict(learn(prepared$x), prepared$new))
+    expected <- learn(prepared$x, prep = "none")
+    expect_equal(predict(found, new), predict(expected, prepared$new))
   }
 })
 
