@@ -108,6 +108,7 @@ tidy.summary.fermat_cluster <- function(x, ...) {
 #' @rdname summary.fermat_cluster
 #' @export
 print.summary.fermat_cluster <- function(x, ..., n_columns = 4) {
+  x <- open_summary(x)
   rows <- leading_effects(x, check_whole(n_columns))
   clusters <- x$clusters
   header <- effect_lines(rows, nrow(clusters) > 1)
@@ -133,6 +134,26 @@ print.summary.fermat_cluster <- function(x, ..., n_columns = 4) {
     if (nrow(rows) > 0) header[1], unlist(Map(c, titles, lines))
   ))
   invisible(x)
+}
+
+# A summary in today's layout. One of 0.3.0 has its `types` apart.
+open_summary <- function(x) {
+  if (is.null(x$types)) {
+    return(x)
+  }
+  rows <- x$columns
+  x$clusters$share <- proportions(x$clusters$size)
+  share <- x$clusters$share[rows$cluster]
+  rest <- replace(rows$mean_rest, share == 1, 0)
+  if (!is.null(rows$detected)) rows$fold <- rows$mean / rows$mean_rest
+  rows$cluster <- as.integer(rows$cluster)
+  x$effects <- data.frame(
+    rows,
+    at = x$at, type = x$types[x$at], sibling = NA * x$at, n_levels = 0 * x$at,
+    code = ifelse(is.na(rows$level), 0, match(rows$level, rows$level)),
+    overall = share * rows$mean + (1 - share) * rest
+  )
+  x
 }
 
 # Named shares on one line, the largest first.

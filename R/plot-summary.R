@@ -2,6 +2,7 @@
 #' @export
 plot.summary.fermat_cluster <- function(x, ..., n_columns = NULL) {
   check_named(...)
+  x <- open_summary(x)
   clusters <- x$clusters
   n_clusters <- nrow(clusters)
   if (nrow(x$columns) == 0) {

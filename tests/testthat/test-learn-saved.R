@@ -63,3 +63,11 @@ test_that("a result from a newer format, or a damaged one, is refused", {
   expect_error(print(edit(saved$tuning, scores = NULL)),
                class = "fermat_error_object")
 })
+
+# The fixture is `summary(fermat_cluster(iris[1:4], 3), iris)`.
+test_that("a summary saved by 0.3.0 still prints and plots", {
+  withr::local_pdf(NULL)
+  saved <- readRDS(test_path("fixtures", "summary-3.rds"))
+  expect_output(print(saved), "Cluster 1: 50 rows \\(33.3%\\).*Species = setosa")
+  expect_no_error(plot(saved))
+})
