@@ -51,6 +51,9 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
       "Ask for fewer clusters, or leave {.arg approximate} out."
     )
     terrain <- terrain_of(graph, n_leaves, run)
+    if (length(terrain$weight) > 2 * cluster_rule$n_leaves) {
+      terrain$n_subsamples <- cluster_rule$n_subsamples / 4
+    }
     runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
     # With few leaves to a group, a leaf may hold several groups.
     if (4 * typical("n_finest") <= n_leaves || n_leaves >= fit$n_points) break

@@ -27,6 +27,17 @@ choose_for_table <- function(data, prep, columns, job) {
   if (all(coarse == 0, profile$n_values > nrow(x) / 2)) {
     return(prep)
   }
+  choose_for_coarse(x, at, profile, coarse, prep, job)
+}
+
+#' Settle `weights` and `jitter`
+#'
+#' @param x,at,profile Some rows in the input columns `at`, and their profile.
+#' @param coarse How coarse each of those is, from 0 to 1.
+#' @noRd
+choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
+  schema <- job$schema
+  is_level <- is_nominal(schema)[at]
   # The rows in comparable units, and the one of `at` that each column is from.
   x <- fill_gaps(as.matrix(x), learn_donors(x, is_level, job$run), job$run)
   z <- lapply(seq_along(at), function(j) {
@@ -35,11 +46,15 @@ choose_for_table <- function(data, prep, columns, job) {
   source <- rep(seq_along(at), vapply(z, NCOL, 1))
   z <- do.call(cbind, z)
   if (!isFALSE(prep$scale)) {
-    z <- reshape_columns(z, learn_shapes(z, is_level[source], job$run))
+    shapes <- learn_shapes(z, is_level[source], job$run)
+    z <- reshape_columns(z, shapes)
   }
   weights <- rep(1, length(at))
   if (!isFALSE(prep$scale) && identical(prep$weights, "auto")) {
-    weights <- coarse_weights(z, source, coarse, profile$tie_chance, job$run)
+    # Measurements that keep their own units keep their weight too.
+    is_flag <- is_level | profile$n_values == 2 & profile$step == 1
+    degree <- coarse * pmax(is_flag, shapes$evening, isTRUE(prep$scale))
+    weights <- coarse_weights(z, source, degree, profile$tie_chance, job$run)
     all <- replace(rep(1, schema$n_columns), at, weights)
     if (are_keys(schema$columns)) {
       all <- stats::setNames(all, schema$columns)[all != 1]

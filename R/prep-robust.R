@@ -50,25 +50,15 @@ both_tails <- function(profile) {
 #' @noRd
 learn_shapes <- function(x, is_level, run) {
   profile <- profile_columns(x, run)
-  is_number <- profile$n_values > 2 & !is_level
   spread <- profile$high / 4 - profile$low / 4
+  is_flag <- profile$n_values == 2 & spread == 1 / 4
+  is_number <- spread > 0 & !is_flag & !is_level
   # In wide data many columns hardly vary, so only the widest are compared.
-  at <- utils::head(intersect(order(-spread), which(is_number)),
-                    prep_rule$components)
+  at <- utils::head(
+    intersect(order(-spread), which(is_number)), prep_rule$components
+  )
   widest <- if (length(at) > 0) spread[at] else 1
-  evening <- ramp(widest[1] / widest, prep_rule$uneven)
-  if (any(evening > 0)) {
-    # A thin column of noise beside a shape says nothing about units.
-    shown <- structure_shown(as.matrix(x[, at, drop = FALSE]))
-    # One column is a shape by itself if a wide gap parts it.
-    values <- sort(unique(column_of_matrix(x, at[1])))
-    inner <- utils::head(diff(values)[-(1:4)], -4) / diff(range(values))
-    is_shape <- max(
-      min(shown[1:2], 1 - evening[2]), ramp(max(inner, 0), c(0.2, 0.4))
-    )
-    evening <- evening * pmax(shown, 1 - is_shape)
-  }
-  evening <- max(evening)
+  evening <- evening_of(x[, at, drop = FALSE], widest, tail_ratio(profile)[at])
 
   # Columns that share a unit share their cure, or it would distort their shape.
   shared <- function(ratios) {
@@ -102,15 +92,42 @@ learn_shapes <- function(x, is_level, run) {
   c(shapes, list(evening = evening, unit = unit))
 }
 
-# From 0 for a column that may be normal and independent of the others, to 1.
-structure_shown <- function(x) {
-  n <- sum(!duplicated(cpp_row_noise(x / max(abs(x)) * 1e6, 1)))
-  x <- scale(t(t(x) / apply(abs(x), 2, max)))
-  links <- abs(stats::cor(x)) - diag(ncol(x))
+#' How far spreads are to be evened, from 0 to 1
+#'
+#' Unequal spreads suggest unequal units, but not in principal components, nor
+#' in thin columns of normal noise beside a shape.
+#'
+#' @param x A matrix or `dgCMatrix`, whose columns have falling `spreads`.
+#' @param skew Their `tail_ratio()`.
+#' @noRd
+evening_of <- function(x, spreads, skew) {
+  uneven <- ramp(spreads[1] / spreads, prep_rule$uneven)
+  if (all(uneven == 0)) {
+    return(0)
+  }
+  x <- as.matrix(x)
+  x <- t(t(x) / apply(abs(x), 2, max))
+  n <- sum(!duplicated(cpp_row_noise(1e3 * x, 1)))
+  links <- apply(abs(stats::cor(x)) - diag(ncol(x)), 2, max)
+  if (max(links, abs(colMeans(x))) < 1e-4) {
+    return(0)
+  }
+  # Whether each column is surely not normal, or not independent of the others.
   normal <- stats::cor(apply(x, 2, sort), stats::qnorm(stats::ppoints(nrow(x))))
-  # Both are about standard errors.
-  misfit <- sqrt(n * pmax(apply(links, 2, max)^2, 1 - c(normal)^2))
-  ramp(misfit, prep_rule$far + c(0.5, 1.5))
+  shown <- pmax(
+    ramp(sqrt(n * abs(1 - c(normal)^2)), prep_rule$far - 1:0),
+    ramp(sqrt(n) * links, prep_rule$far + 1:2)
+  )
+  # A shape has two columns of one spread, or one with a wide gap, or one even
+  # column that is not vastly wider than its noise.
+  values <- sort(unique(x[, 1]))
+  gaps <- utils::head(diff(values)[-(1:4)], -4) / diff(range(values))
+  is_shape <- max(
+    min(shown[1:2], 1 - uneven[2]), ramp(max(gaps, 0), c(0.2, 0.4)),
+    min(shown[1], 1 - ramp(skew[1], prep_rule$skewed),
+        1 - ramp(spreads[1] / min(spreads), c(100, 200)))
+  )
+  max(uneven * pmax(shown, 1 - is_shape))
 }
 
 #' Values on the scale on which the widest central range is -2 to 2

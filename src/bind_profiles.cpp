@@ -46,8 +46,8 @@ double median_of(std::vector<double>& values) {
   return *middle;
 }
 
-// The median gap between values. Where much of the column is heaped on several
-// values, as on multiples of 5, it is that between the heaps.
+// The median gap between values. Where much of the column is heaped on evenly
+// spaced values, as on multiples of 5, it is that between the heaps.
 double step_of(const std::vector<Tie>& ties, double most, double total) {
   for (const double least : {most / 3, 0.0}) {
     std::vector<double> gaps;
@@ -59,9 +59,13 @@ double step_of(const std::vector<Tie>& ties, double most, double total) {
       last = &tie;
       held += tie.count;
     }
-    if (least == 0 || (gaps.size() >= 3 && 4 * held >= total)) {
-      return median_of(gaps);
-    }
+    if (least > 0 && (gaps.size() < 3 || 4 * held < total)) continue;
+    const double step = median_of(gaps);
+    const auto is_step = [&](double gap) {
+      return std::abs(gap / step - 1) < 1e-6;
+    };
+    const std::size_t even = std::count_if(gaps.begin(), gaps.end(), is_step);
+    if (least == 0 || 2 * even > gaps.size()) return step;
   }
   return 0;
 }
