@@ -47,17 +47,21 @@ peer_score <- function(peer, name, data) {
 # A row for each of the named `sets`, which `read` turns into list(x, y).
 score_sets <- function(sets, read, columns) {
   columns <- grep(Sys.getenv("FERMAT_COLUMNS"), columns, value = TRUE)
-  do.call(rbind, Map(function(name, set) {
-    data <- read(set)
-    row <- vapply(columns, function(column) {
+  do.call(rbind, common$map_sets(names(sets), function(name) {
+    data <- read(sets[[name]])
+    # One tree serves the number given and open.
+    delayedAssign("own", fermat_cluster(data$x))
+    delayedAssign("twin", fermat_cluster(data$x, alpha = 1))
+    vapply(columns, function(column) {
       if (!column %in% names(ours)) {
         return(peer_score(column, name, data))
       }
-      tools$adjusted_rand(ours[[column]](data$x, max(data$y)), data$y)
+      x <- switch(column, `K-medoids` = data$x, auto = , open = own, twin)
+      run <- if (endsWith(column, "open")) ours$open else ours$auto
+      if (column == "K-medoids") run <- ours[[column]]
+      tools$adjusted_rand(run(x, max(data$y)), data$y)
     }, numeric(1))
-    message(name, ": ", toString(round(row, 3)))
-    row
-  }, names(sets), sets))
+  }))
 }
 
 public_sets <- function(folder = ".") {
@@ -66,29 +70,23 @@ public_sets <- function(folder = ".") {
   stats::setNames(file.path(folder, names), names)
 }
 
-# The development half is the sets at odd positions in alphabetical order.
-show_halves <- function(title, folder, columns) {
+show_scores <- function(title, folder, columns) {
   sets <- public_sets(folder)
   if (length(sets) == 0) {
     return(cat("\nSkipped ", title, ": it is not in FERMAT_DATA.\n", sep = ""))
   }
   ari <- score_sets(sets, common$read_public, columns)
-  odd <- seq_len(nrow(ari)) %% 2 == 1
-  common$show_table(title, rbind(
-    ari,
-    `development half` = colMeans(ari[odd, , drop = FALSE]),
-    `held-out half` = colMeans(ari[!odd, , drop = FALSE]), mean = colMeans(ari)
-  ))
+  common$show_table(title, common$with_means(ari))
 }
 
 case_real <- function() {
-  show_halves("Real sets", ".", c(
+  show_scores("Real sets", ".", c(
     setdiff(names(ours), "K-medoids"), setdiff(names(tools$peers), "HDBSCAN")
   ))
 }
 
 case_battery <- function() {
-  show_halves("Battery", "battery", c(names(ours), "Genie", "HDBSCAN"))
+  show_scores("Battery", "battery", c(names(ours), "Genie", "HDBSCAN"))
 }
 
 # Seeds 1 to 108 served in development.
@@ -98,19 +96,20 @@ case_generated <- function() {
   ari <- score_sets(sets, tools$make_problem, columns)
   family <- vapply(sets, function(seed) tools$make_problem(seed)$family, "")
   common$show_table("Generated problems", rbind(
-    rowsum(ari, family) / c(table(family)), mean = colMeans(ari)
+    rowsum(ari, family) / c(table(family)),
+    utils::tail(common$with_means(ari), 2)
   ))
 }
 
-# Seeds 1 to 60 served in development.
+# Seeds 1 to 96 served in development.
 case_clouds <- function() {
-  clouds <- lapply(101:200, tools$make_cloud)
-  is_one <- t(vapply(clouds, function(cloud) {
-    c(fermat = max(cluster_of(cloud$x)),
-      Euclidean = max(cluster_of(cloud$x, alpha = 1))) == 1
-  }, logical(2))) + 0
-  common$show_table("Clouds of 100 that give one cluster", rbind(
-    rowsum(is_one, vapply(clouds, `[[`, "", "kind")), all = colSums(is_one)
+  is_one <- do.call(rbind, common$map_sets(101:220, function(seed) {
+    x <- tools$make_cloud(seed)$x
+    c(fermat = max(cluster_of(x)), Euclidean = max(cluster_of(x, alpha = 1)))
+  })) == 1
+  kinds <- vapply(101:220, function(seed) tools$make_cloud(seed)$kind, "")
+  common$show_table("Clouds of 120 that give one cluster", rbind(
+    rowsum(is_one + 0, kinds), all = colSums(is_one)
   ))
 }
 
@@ -122,11 +121,13 @@ case_cytometry <- function() {
       result <- suppressMessages(fermat_cluster(data$x, alpha = alpha))
       list(result$levels[, ncol(result$levels)], cluster_of(result, n))
     })
-    peers <- list(
-      tools$run_seurat(tools$components(data$x)),
-      tools$peers$Genie(tools$components(data$x), n)
-    )
-    rows <- vapply(c(twins, `Seurat; Genie` = list(peers)), function(found) {
+    if (grepl(Sys.getenv("FERMAT_COLUMNS"), "Seurat; Genie")) {
+      twins$`Seurat; Genie` <- list(
+        tools$run_seurat(tools$components(data$x)),
+        tools$peers$Genie(tools$components(data$x), n)
+      )
+    }
+    rows <- vapply(twins, function(found) {
       c(
         clusters = max(found[[1]]), F1 = tools$mean_best_f1(found[[1]], data$y),
         `ARI, number given` = tools$adjusted_rand(found[[2]], data$y)

@@ -121,6 +121,23 @@ dist_rows <- function(d, rows) {
   ifelse(low < high, d[pmax(at, 1)], 0)
 }
 
+# `f` of each of some names, in a process each with one thread. For scores, and
+# never for times.
+map_sets <- function(names, f) {
+  found <- parallel::mclapply(stats::setNames(nm = names), function(name) {
+    withr::local_options(fermat.threads = 1)
+    set.seed(1)
+    suppressMessages(f(name))
+  }, mc.cores = getOption("fermat.threads"), mc.preschedule = FALSE)
+  for (error in Filter(function(x) inherits(x, "try-error"), found)) stop(error)
+  found
+}
+
+with_means <- function(rows) {
+  errors <- apply(rows, 2, stats::sd) / sqrt(nrow(rows))
+  rbind(rows, mean = colMeans(rows), `standard error` = errors)
+}
+
 show_table <- function(title, rows) {
   cat("\n", title, "\n", sep = "")
   print(knitr::kable(rows, digits = 3))

@@ -187,7 +187,7 @@ make_cloud <- function(seed) {
     `Student's t` = z / sqrt(stats::rchisq(n, 3) / 3),
     Cauchy = stats::qcauchy(stats::pnorm(z)),
     ratings = pmin(pmax(round(3 + 0.8 * (z + stats::rnorm(n))), 1), 5),
-    heaped = ifelse(stats::runif(n * d) < 0.5, 5 * round(2.4 * z), round(12 * z))
+    heaped = ifelse(stats::runif(z) < 0.5, 5 * round(2.4 * z), round(12 * z))
   )
   kind <- seed %% length(kinds) + 1
   axes <- log_uniform(d, 1, pick(c(1, 1, 4)))

@@ -1,12 +1,13 @@
 # Tables and counts as they come, against the usual preparations and peers.
 #
 # Usage: FERMAT_DATA=folder Rscript bench/tables.R [case ...]
-# Cases: tables counts steady cells mixed (default: all). FERMAT_SIZE, 1 by
+# Cases: tables counts fields cells mixed (default: all). FERMAT_SIZE, 1 by
 # default, multiplies the rows of the last two.
 
 common <- new.env()
 sys.source("bench/common.R", common)
 sys.source("bench/scores.R", common)
+sys.source("bench/clusters-peers.R", common)
 size <- as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
 
 # The scores that `score(set)` gives for each set of a folder, and their means.
@@ -16,23 +17,20 @@ show_scores <- function(title, folder, score) {
   if (length(names) == 0) {
     return(cat("Skipped ", folder, ": it is not in FERMAT_DATA.\n", sep = ""))
   }
-  rows <- do.call(rbind, sapply(names, simplify = FALSE, function(name) {
-    set.seed(1)
-    suppressMessages(score(common$read_public(file.path(folder, name))))
+  rows <- do.call(rbind, common$map_sets(names, function(name) {
+    score(common$read_public(file.path(folder, name)))
   }))
-  is_odd <- seq_along(names) %% 2 == 1
-  common$show_table(title, rbind(
-    rows,
-    `development half` = colMeans(rows[is_odd, , drop = FALSE]),
-    `held-out half` = colMeans(rows[!is_odd, , drop = FALSE]),
-    mean = colMeans(rows)
-  ))
+  common$show_table(title, common$with_means(rows))
 }
 
-# The prepared rows, for other clusterers.
-prepared_rows <- function(x) {
-  fit <- fermat(x, 1, prep = "auto")
-  t(fit$space$values)[fit$point_of_row, , drop = FALSE]
+# Our clusters with the number given and open, and their Euclidean twins.
+our_clusters <- function(set) {
+  open <- list(fermat_cluster(set$x), fermat_cluster(set$x, alpha = 1))
+  given <- lapply(open, fermat_cluster, max(set$y))
+  stats::setNames(
+    lapply(c(given, open), `[[`, "cluster"),
+    c("given", "given, Euclidean", "open", "open, Euclidean")
+  )
 }
 
 # What a peer is given: no text that names the rows, medians for missing values,
@@ -75,21 +73,11 @@ mixture <- function(x, k) {
 case_tables <- function() {
   show_scores("ARI on tables", "tables", function(set) {
     k <- max(set$y)
-    ours <- prepared_rows(set$x)
     scaled <- scaled_table(set$x)
-    gower <- cluster::daisy(usable_columns(set$x), "gower", warnType = FALSE)
-    gower[is.na(gower)] <- 1
-    found <- list(
-      fermat = fermat_cluster(set$x, k)$cluster,
-      Euclidean = fermat_cluster(set$x, k, alpha = 1)$cluster,
-      open = fermat_cluster(set$x)$cluster,
-      `open, Euclidean` = fermat_cluster(set$x, alpha = 1)$cluster,
-      `open, k-means` = by_silhouette(scaled),
-      `prepared, k-means` = k_means(ours, k),
-      `prepared, Ward` = cutree(hclust(dist(ours), "ward.D2"), k),
-      `scaled k-means` = k_means(scaled, k), mclust = mixture(scaled, k),
-      `pam(daisy())` = cluster::pam(gower, k, pamonce = 5, cluster.only = TRUE)
-    )
+    found <- c(our_clusters(set), list(
+      `k-means` = k_means(scaled, k), mclust = mixture(scaled, k),
+      `open, k-means` = by_silhouette(scaled)
+    ))
     vapply(found, common$adjusted_rand, numeric(1), set$y)
   })
 }
@@ -110,34 +98,17 @@ seurat_clusters <- function(counts) {
 }
 
 case_counts <- function() {
-  show_scores("ARI on raw counts, the number open", "counts", function(set) {
-    found <- list(
-      fermat = fermat_cluster(set$x)$cluster,
-      Euclidean = fermat_cluster(set$x, alpha = 1)$cluster,
-      Seurat = seurat_clusters(set$x),
-      `prepared, k-means told the number` =
-        k_means(prepared_rows(set$x), max(set$y))
-    )
+  show_scores("ARI on raw counts", "counts", function(set) {
+    found <- c(our_clusters(set), list(Seurat = seurat_clusters(set$x)))
     vapply(found, common$adjusted_rand, numeric(1), set$y)
   })
 }
 
-case_steady <- function() {
-  show_scores("ARI with the first result", "tables", function(set) {
-    x <- set$x
-    clusters <- function(x) fermat_cluster(x)$cluster
-    first <- clusters(x)
-    agreement <- function(x) {
-      found <- clusters(x)
-      if (max(found, first) == 1) 1 else common$adjusted_rand(found, first)
-    }
-    numbers <- which(vapply(x, is.numeric, logical(1)))
-    j <- numbers[ceiling(length(numbers) / 2)]
-    c(
-      `a column times 1,000` = agreement(replace(x, j, x[j] * 1000)),
-      `row numbers added` = agreement(cbind(x, extra = sample(nrow(x)))),
-      `text added` = agreement(cbind(x, extra = paste0("r", sample(nrow(x)))))
-    )
+case_fields <- function() {
+  show_scores("ARI on data of other fields", "fields", function(set) {
+    peer <- common$run_seurat(common$components(as.matrix(set$x)))
+    found <- c(our_clusters(set), list(Seurat = peer))
+    vapply(found, common$adjusted_rand, numeric(1), set$y)
   })
 }
 
@@ -230,6 +201,6 @@ case_mixed <- function() {
 }
 
 common$run_cases(list(
-  tables = case_tables, counts = case_counts, steady = case_steady,
+  tables = case_tables, counts = case_counts, fields = case_fields,
   cells = case_cells, mixed = case_mixed
 ))
