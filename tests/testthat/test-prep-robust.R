@@ -115,12 +115,17 @@ test_that("copies of every row, heaps and long tails make no clusters", {
   expect_identical(clusters_of(rbind(x, x)), rep(clusters_of(x), 2))
   values <- rnorm(2000, 50, 12)
   heaped <- ifelse(runif(2000) < 0.5, 5 * round(values / 5), round(values))
-  for (x in list(
-    gaussian_points(200, 2)[rep(1:200, 5), ], matrix(heaped, 1000),
-    matrix(rcauchy(2000), 1000)
-  )) {
+  noise <- gaussian_points(200, 2)
+  for (x in list(matrix(heaped, 1000), matrix(rcauchy(2000), 1000))) {
     expect_identical(max(clusters_of(x)), 1L)
   }
+  # About one cloud in 30 passes for groups by chance, with or without copies.
+  clouds <- c(list(noise), replicate(7, gaussian_points(200, 2), FALSE))
+  counts <- vapply(clouds, function(x) {
+    expect_identical(clusters_of(x[rep(1:200, 5), ]), rep(clusters_of(x), 5))
+    max(clusters_of(x))
+  }, 1L)
+  expect_lte(sum(counts > 1), 1)
 })
 
 test_that("spikes, postal codes and repeated flags hide no groups", {
