@@ -9,11 +9,12 @@ is_blurred <- function(skeleton) {
 
 #' The `skeleton_tree()` after a second, wider round of averaging
 #'
-#' @param fit A result of `denoised_fit()` on `noisy`.
+#' @param fit A result of `denoised_fit()` on `noisy`, and `sharp` its
+#'   skeleton.
 #' @inheritParams skeleton_tree
 #' @return `NULL` if that round puts two of the ends at one point.
 #' @noRd
-blurred_tree <- function(fit, noisy, start, tips, run) {
+blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
   smooth <- denoised_fit(fit, fit$space$n_columns, run, smooth = 24)
   point <- smooth$point_of_row
   sources <- unique(point[start])
@@ -23,6 +24,15 @@ blurred_tree <- function(fit, noisy, start, tips, run) {
   }
   skeleton <- build_skeleton(smooth, sources, point[tips], run)
   tree <- skeleton_tree(skeleton, smooth, start, tips, run)
+  if (is.null(tips)) {
+    # The wide means gather a branch's last rows, which the first round orders.
+    ends <- sharp$cell[fit$point_of_row[tree$tips]]
+    ends <- vapply(ends, settled_tip, 1L, skeleton = sharp)
+    rows <- first_rows(fit)[sharp$center[ends]]
+    is_own <- tree$branch[rows] == seq_along(rows) &
+      !sharp$center[ends] %in% fit$point_of_row[start]
+    tree$tips[is_own] <- rows[is_own]
+  }
   x <- if (is.null(fit$prep$pcs)) {
     t(as.matrix(points_by_column(noisy$space)))
   } else {

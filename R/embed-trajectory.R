@@ -81,7 +81,7 @@ trace_trajectory <- function(fit, start, tips, noisy, run) {
   forest <- path_forest(fit, unique(point[start]), run)
   skeleton <- build_skeleton(fit, point[start], point[tips], run)
   tree <- if (!is.null(noisy) && is_blurred(skeleton)) {
-    blurred_tree(fit, noisy, start, tips, run)
+    blurred_tree(skeleton, fit, noisy, start, tips, run)
   }
   tree <- tree %||% skeleton_tree(skeleton, fit, start, tips, run)
   tips <- tree$tips
