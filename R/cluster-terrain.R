@@ -44,7 +44,9 @@ terrain_of <- function(graph, n_leaves, run) {
   links <- links_between(graph$weights, leaves$cell, soft = TRUE, run = run)
   is_repeated <- graph$mass[center] > 1 & mass == graph$mass[center]
   grain <- grain_of(places, near, is_repeated)
-  grain$reach <- pmax(grain$reach, is_repeated * max(axes$rounding))
+  grain$reach <- pmax(
+    grain$reach, is_repeated * max(axes$rounding, jitter_widths(fit, places))
+  )
   c(axes, grain, list(
     mass = graph$mass, node = node, key = point_keys(fit, run),
     leaf = leaves$cell[center], leaf_center = leaves$center, is_flat = is_flat,
@@ -61,6 +63,15 @@ terrain_of <- function(graph, n_leaves, run) {
     links = as.matrix(links),
     weight = c(rowsum(weight, leaves$cell[center]))
   ))
+}
+
+# Equal rows are jittered alike, so their pile still stands for a whole step.
+jitter_widths <- function(fit, places) {
+  learned <- fit$prep$learned
+  if (is.null(fit$prep$pcs) && length(learned$intervals) == nrow(places)) {
+    shares <- learned$intervals / abs(c(diff(learned$limits)))
+    (shares * c(diff(apply(places, 1, range))))[learned$intervals > 0]
+  }
 }
 
 # What draws each point into subsamples, whichever other rows there are.

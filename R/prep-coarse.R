@@ -68,7 +68,8 @@ choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
   spacing <- point_radius(z, job$run)
   is_rounded <- !is_level & profile$n_values > 2 &
     profile$n_values <= spacing$n_points / 2
-  is_striped <- steps > spacing$radius * (1 + 1e-6) | all(coarse > 0)
+  is_striped <- steps > spacing$radius * (1 + 1e-6) |
+    all(profile$n_values <= most_codes)
   settle(prep, jitter = column_keys(at[is_rounded & is_striped], schema))
 }
 

@@ -85,12 +85,12 @@ are_identifiers <- function(data, columns, schema) {
   at <- which(columns$is_whole & columns$known >= most_codes &
                 (is_level | is_named | may_count & columns$zeros <= 2))
   x <- as.matrix(take_columns(data, at))
-  # A row that is given twice names itself twice.
+  # A table that is given twice names each row twice.
   is_table <- !is_lazy(data) && length(is_level) <= prep_rule$table_columns
   all <- if (is_table && length(at) > 0) as.matrix(typical_rows(data))
   if (NROW(all) == data$n) {
-    x <- x[!duplicated(cpp_row_noise(replace(all, is.na(all), Inf), 1)), ,
-           drop = FALSE]
+    is_copy <- duplicated(cpp_row_noise(replace(all, is.na(all), Inf), 1))
+    if (mean(is_copy) >= 0.5) x <- x[!is_copy, , drop = FALSE]
   }
   is_id <- vapply(seq_along(at), function(j) {
     runs <- rle(sort(x[is.finite(x[, j]), j]))

@@ -66,7 +66,7 @@ prepare_input <- function(input, settings, run) {
     prep <- choose_prep(data, asked_prep(settings), job)
     done <- run_steps(data, prep, job, is_sample = TRUE)
     if (reads_tables(settings) || has_steps(done$prep)) prep <- done$prep
-    if (has_steps(prep) && !isTRUE(prep$counts) && is_small_table(input$x)) {
+    if (robust_step$is_on(prep) && is_small_table(input$x)) {
       x <- without_codes(as_input(input$x, "x"), prep$learned$na_codes %||% NA)
       x <- as.matrix(x[, prep$learned$kept %||% TRUE, drop = FALSE])
       prep$learned$keys <- row_keys(x, run)

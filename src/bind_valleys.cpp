@@ -104,7 +104,7 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
         const bool cling = ward.groups().size() > 2 &&
                            ward.links(a, b) >= rule.clinging * by_chance;
         const bool is_even =
-            ward.links(a, b) >= 0.5 &&
+            ward.links(a, b) >= 0.1 &&
             terrain.unevenness(ward[a].leaves, ward[b].leaves) <
                 rule.even_shape;
         return (cling || is_even) && valley(a, b).depth < M_LN2;
