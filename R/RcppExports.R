@@ -157,6 +157,14 @@ cpp_base_neighbors <- function(space, sources, k, with_ties, run) {
     .Call(`_fermat_cpp_base_neighbors`, space, sources, k, with_ties, run)
 }
 
+cpp_pack_bands <- function(row, start, values, ends) {
+    .Call(`_fermat_cpp_pack_bands`, row, start, values, ends)
+}
+
+cpp_unpack_band <- function(bytes, n_rows, n_columns, count) {
+    .Call(`_fermat_cpp_unpack_band`, bytes, n_rows, n_columns, count)
+}
+
 cpp_path <- function(store, space, graph, alpha, from, to, units, run) {
     .Call(`_fermat_cpp_path`, store, space, graph, alpha, from, to, units, run)
 }

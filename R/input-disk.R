@@ -5,9 +5,12 @@
 #' SingleCellExperiment. The result is that of the same data in memory, but for
 #' rounding. The file is never written to, nor needed again.
 #'
-#' The rows are read in blocks, in four passes for counts, and only their
-#' components stay in memory. DelayedArray's `setAutoBlockSize()` sizes the
-#' blocks, and `setAutoBPPARAM()` spreads them over workers.
+#' The file is read once, in the order in which it is stored, whether by row or
+#' by column. Later passes read a working copy in [tempdir()], which goes when
+#' the call ends. It takes about 2 bytes for each count that is not 0, and 10
+#' for any other value. Only the rows' components stay in memory. DelayedArray's
+#' `setAutoBlockSize()` sizes the blocks, and `setAutoBPPARAM()` has workers
+#' read them.
 #'
 #' The data is read whole when it gets no components, when it is imputed, logged
 #' or jittered, or when over 5,000 columns are left to project. Wide raw counts
@@ -31,6 +34,8 @@ is_on_disk <- function(x) isS4(x) && inherits(x, "DelayedArray")
 #' @noRd
 disk_input <- function(x, arg, ..., may_stay = FALSE) {
   check_readable(x, arg)
+  # Unsigned 8-bit numbers are read as raw.
+  if (DelayedArray::type(x) == "raw") x <- DelayedArray::`type<-`(x, "integer")
   type <- DelayedArray::type(x)
   if (length(dim(x)) != 2 || !type %in% c("double", "integer", "logical")) {
     abort_fermat("input", "{.arg {arg}} must be a matrix of numbers, not an
@@ -47,38 +52,40 @@ disk_input <- function(x, arg, ..., may_stay = FALSE) {
 
 #' A reader that holds no rows
 #'
-#' In place of `blocks` it has its `source`, the function `fold` that
+#' In place of `blocks` it has its working `copy`, the function `fold` that
 #' `fold_blocks()` calls, and `then`, which gives the reader of what a function
 #' of a block and its rows makes of each block.
 #'
 #' @param x A `DelayedMatrix` that is not empty.
 #' @noRd
-disk_reader <- function(x, arg, run, transform = function(block, rows) block) {
+disk_reader <- function(x, arg, run, transform = function(block, rows) block,
+                        copy = new_copy(x, arg)) {
   labels <- dimnames(x)
-  fold <- function(f, combine) {
-    fold_disk(x, function(block, rows) {
+  fold <- function(f, combine, wanted = NULL) {
+    fold_copy(copy, function(block, rows) {
       dimnames(block) <- list(labels[[1]][rows], labels[[2]])
       f(transform(block, rows), rows)
-    }, combine, arg, run)
+    }, combine, wanted, run)
   }
   list(
     n = nrow(x), names = labels[[2]], covariates = list(label = labels[[1]]),
-    source = x, fold = fold,
-    surveyed = new.env(parent = emptyenv()),
+    copy = copy, fold = fold, surveyed = new.env(parent = emptyenv()),
     read = function(rows = NULL) {
-      if (!is.null(rows)) {
-        block <- as_input(x[rows, , drop = FALSE], arg)
-        return(suppressMessages(transform(block, rows), "fermat_message"))
+      read <- function() {
+        bind_blocks(fold(function(block, ...) list(block), c, rows))
       }
-      if (!DelayedArray::is_sparse(x)) {
+      if (!is.null(rows)) {
+        return(quietly(read()))
+      }
+      if (!copy$is_sparse) {
         check_size(16 * prod(dim(x)), "The data in full", "Use fewer columns.")
       }
-      bind_blocks(fold(function(block, rows) list(block), c))
+      read()
     },
     then = function(f) {
       disk_reader(x, arg, run, function(block, rows) {
         f(transform(block, rows), rows)
-      })
+      }, copy)
     }
   )
 }
@@ -93,100 +100,53 @@ bind_blocks <- function(blocks) {
   rbind(bind_blocks(blocks[half]), bind_blocks(blocks[-half]))
 }
 
-#' One pass over the rows, in waves of a few blocks for each worker
+#' One pass over the rows
 #'
 #' @param f Function of a block and the numbers of its rows.
 #' @param combine Function of two results, which gives one.
+#' @param wanted `NULL` for all rows, or increasing numbers.
 #' @noRd
-fold_disk <- function(x, f, combine, arg, run) {
-  grid <- DelayedArray::rowAutoGrid(x)
-  size <- nrow(grid[[1L]])
-  workers <- DelayedArray::getAutoBPPARAM()
-  n_workers <- if (is.null(workers)) 1 else BiocParallel::bpnworkers(workers)
-  # To start a worker takes longer than a block does.
-  wave <- if (n_workers > 1) 20 * n_workers else 1
+fold_copy <- function(copy, f, combine, wanted, run) {
+  fill_copy(copy, run)
   total <- NULL
-  for (before in seq(0, length(grid) - 1, by = wave)) {
-    run$report("Reading", before * size, nrow(x))
-    # R slowly narrows its heap again.
-    if (before %% (50 * wave) == 0) widen_heap(24 * size * ncol(x))
-    count <- min(wave, length(grid) - before)
-    shares <- while_reading(DelayedArray::gridApply(
-      DelayedArray::RegularArrayGrid(count, ceiling(count / n_workers)),
-      fold_share, before, x, grid, f, combine
-    ), arg)
-    for (share in shares) {
-      for (outcome in share$outcomes) signal_from_block(outcome, arg, run)
-      total <- combine_with(total, share$value, combine)
+  for (i in seq_along(copy$bands)) {
+    rows <- copy$bands[[i]]
+    at <- if (!is.null(wanted)) which(rows %in% wanted)
+    if (identical(at, integer())) next
+    block <- read_band(copy, i)
+    value <- if (is.null(at)) {
+      run$report("Preparing", i - 1, length(copy$bands))
+      room_for_block(length(rows) * as.double(ncol(block)))
+      within_rows(f(block, rows), rows, copy$arg, run)
+    } else {
+      f(block[at, , drop = FALSE], rows[at])
     }
+    total <- if (is.null(total)) value else combine(total, value)
   }
-  run$report("Reading", nrow(x), nrow(x))
+  run$report("Preparing", 1, 1)
   total
 }
 
-combine_with <- function(total, value, combine) {
-  if (is.null(total)) value else combine(total, value)
-}
-
-#' A worker's part of a wave: the `value` of its blocks, and their `outcomes`
-#'
-#' @param share A viewport on the wave's blocks.
-#' @param before Integer: the number of blocks in earlier waves.
-#' @param blocks The grid of all the blocks of `x`.
-#' @noRd
-fold_share <- function(share, before, x, blocks, f, combine) {
-  found <- list()
-  for (i in before + rows_in_view(share)) {
-    view <- blocks[[as.integer(i)]]
-    block <- DelayedArray::read_block(x, view, as.sparse = NA)
-    outcome <- block_outcome(block, rows_in_view(view), f)
-    value <- outcome$value
-    outcome$value <- NULL
-    found$outcomes <- c(found$outcomes, list(outcome))
-    if (!is.null(outcome$error)) break
-    found$value <- combine_with(found$value, value, combine)
-  }
-  found
-}
-
-rows_in_view <- function(view) {
-  DelayedArray::start(view)[1] - 1 + seq_len(dim(view)[1])
-}
-
-# The `value` of `f` on a block, or its `error`, with its `messages` and `rows`.
-# Conditions are returned, as a worker cannot signal them.
-block_outcome <- function(block, rows, f) {
-  if (isS4(block)) block <- methods::as(block, "CsparseMatrix")
-  outcome <- list(rows = range(rows))
-  tryCatch(
-    withCallingHandlers(
-      outcome$value <- f(as_input(block, "x"), rows),
-      fermat_message = function(message) {
-        outcome$messages <<- c(outcome$messages, list(message))
-        invokeRestart("muffleMessage")
-      }
-    ),
-    fermat_error = function(error) outcome$error <<- error
-  )
-  outcome
-}
-
-# Signal a block's error, and the first message of each kind in a call.
-signal_from_block <- function(outcome, arg, run) {
+# Place an error in its block, and so the first message of each kind in a call.
+within_rows <- function(expr, rows, arg, run) {
   kind <- function(condition) sub("^fermat_[a-z]+_", "", class(condition)[1])
-  place <- "In rows {format_count(outcome$rows[1])} to
-    {format_count(outcome$rows[2])} of {.arg {arg}}, counted from 1"
-  if (!is.null(outcome$error)) {
-    error <- outcome$error
-    abort_fermat(kind(error), paste0(place, ":"), parent = error)
-  }
-  for (message in outcome$messages) {
-    if (is_first(paste(arg, kind(message)), run)) {
-      inform_fermat(kind(message), c(
-        paste0(place, ", and perhaps in others:"), "{conditionMessage(message)}"
-      ))
+  place <- "In rows {format_count(rows[1])} to {format_count(max(rows))} of
+    {.arg {arg}}, counted from 1"
+  withCallingHandlers(
+    expr,
+    fermat_error = function(error) {
+      abort_fermat(kind(error), paste0(place, ":"), parent = error)
+    },
+    fermat_message = function(message) {
+      if (is_first(paste(arg, kind(message)), run)) {
+        inform_fermat(kind(message), c(
+          paste0(place, ", and perhaps in others:"),
+          "{conditionMessage(message)}"
+        ))
+      }
+      invokeRestart("muffleMessage")
     }
-  }
+  )
 }
 
 # Even the names of data on disk may be read from its file.
@@ -198,6 +158,9 @@ check_readable <- function(x, arg) {
 
 while_reading <- function(expr, arg) {
   withCallingHandlers(expr, error = function(error) {
+    if (inherits(error, "fermat_error")) {
+      return()
+    }
     abort_fermat("input", c(
       "Cannot read {.arg {arg}}.",
       i = "If it is in a file, check that the file is there and whole."

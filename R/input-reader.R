@@ -51,7 +51,7 @@ with_values <- function(data, x) {
   c(fields, list(absent = data$absent))
 }
 
-is_lazy <- function(data) !is.null(data$source)
+is_lazy <- function(data) !is.null(data$copy)
 
 # The lazy reader of what `f` makes of each block, which it gets as a reader.
 with_pending <- function(data, f) {

@@ -22,6 +22,8 @@ prep_steps <- function() {
 #' @return A list of the `prep` and the reader `data` of the prepared rows.
 #' @noRd
 run_steps <- function(data, prep, job, is_sample) {
+  # Each pass would make counts sparse again.
+  if (is_lazy(data) && isTRUE(prep$counts)) data$copy$is_sparse <- TRUE
   for (step in prep_steps()) {
     if (!step$is_on(prep)) next
     found <- if (is_sample) step$learn(data, prep, job)

@@ -96,9 +96,13 @@ typical_rows <- function(data) {
   some_rows(data, sort(spread(order(unlist(keys, use.names = FALSE)), size)))
 }
 
-# The columns `at` of a reader to which no step was applied.
+# The columns `at` of a reader.
 take_columns <- function(data, at) {
-  as_input((data$source %||% data$read())[, at, drop = FALSE], "x")
+  if (length(at) == 0) {
+    return(matrix(0, data$n, 0))
+  }
+  take <- function(x, ...) x[, at, drop = FALSE]
+  if (is_lazy(data)) bind_blocks(map_blocks(data, take)) else take(data$read())
 }
 
 # The part of a survey that is about the columns `which`.

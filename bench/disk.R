@@ -1,9 +1,10 @@
 # Counts that stay on disk, and a wide matrix whose columns are mostly empty.
 #
 # Usage: Rscript bench/disk.R [case ...]
-# Cases: cells wide (default: all). FERMAT_SIZE, 1 by default, multiplies the
-# million rows of the first, whose file takes 8 GB. FERMAT_WORKERS is a number
-# of forked workers for its passes, whose memory is then not counted.
+# Cases: passes cells wide (default: all). FERMAT_SIZE, 1 by default, multiplies
+# the 80,000 rows of the first and the million of the second, whose file takes
+# 8 GB. FERMAT_WORKERS is a number of forked workers that read the second, whose
+# memory is then not counted.
 
 common <- new.env()
 sys.source("bench/common.R", common)
@@ -54,8 +55,71 @@ write_cells <- function(file, n, n_genes = 20000, reads = 1500) {
   list(file = file, type = type, batch = batch)
 }
 
+# The same counts, compressed by gene and not by cell.
+write_turned <- function(from, file) {
+  x <- Matrix::t(methods::as(
+    HDF5Array::H5SparseMatrixSeed(from, "matrix"), "dgCMatrix"
+  ))
+  rhdf5::h5createFile(file)
+  rhdf5::h5createGroup(file, "matrix")
+  parts <- list(data = x@x, indices = x@i, indptr = x@p, shape = dim(x))
+  for (name in names(parts)) {
+    size <- length(parts[[name]])
+    path <- paste0("matrix/", name)
+    rhdf5::h5createDataset(
+      file, path, size,
+      storage.mode = "integer", chunk = min(size, 8e4), level = 0
+    )
+    rhdf5::h5write(as.integer(parts[[name]]), file, path)
+  }
+  file
+}
+
+bare_read <- function(set) {
+  grid <- DelayedArray::rowAutoGrid(set$x)
+  DelayedArray::blockApply(set$x, dim, grid = grid, as.sparse = NA)
+}
+
+size <- as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
+
+case_passes <- function() {
+  set <- write_cells(withr::local_tempfile(fileext = ".h5"), 8e4 * size)
+  turned <- write_turned(set$file, withr::local_tempfile(fileext = ".h5"))
+  open <- function() {
+    c(set, list(x = t(HDF5Array::TENxMatrix(set$file, "matrix"))))
+  }
+  prepare <- function(set) fermat_prepare(set$x, batch = set$batch)
+  read <- common$timed_apart(open, bare_read)[["seconds"]]
+  usual <- common$timed_apart(open, function(set) {
+    seconds <- system.time(ready <- prepare(set))[["elapsed"]]
+    fermat_cluster(ready)
+    c(prepared = seconds)
+  }, function(found, set) found)
+  other_way <- common$timed_apart(function() {
+    c(set, list(x = HDF5Array::TENxMatrix(turned, "matrix")))
+  }, prepare)
+  on_workers <- common$timed_apart(function() {
+    DelayedArray::setAutoBPPARAM(BiocParallel::SnowParam(2))
+    open()
+  }, prepare)
+  rows <- rbind(
+    `to clusters, against a bare read` = c(usual[["seconds"]], read, 3.5),
+    `prepared from a file by gene, against one by cell` =
+      c(other_way[["seconds"]], usual[["prepared"]], 2),
+    `prepared with two Snow workers, against none` =
+      c(on_workers[["seconds"]], usual[["prepared"]], 1)
+  )
+  common$show_table(
+    paste(length(set$type), "cells x 20,000 genes"),
+    cbind(
+      seconds = rows[, 1], against = rows[, 2], ratio = rows[, 1] / rows[, 2],
+      target = rows[, 3]
+    )
+  )
+}
+
 case_cells <- function() {
-  n <- 1e6 * as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
+  n <- 1e6 * size
   set <- write_cells(withr::local_tempfile(fileext = ".h5"), n)
   open <- function() {
     n_workers <- as.integer(Sys.getenv("FERMAT_WORKERS", "1"))
@@ -64,10 +128,7 @@ case_cells <- function() {
     }
     c(set, list(x = t(HDF5Array::TENxMatrix(set$file, "matrix"))))
   }
-  read <- common$timed_apart(open, function(set) {
-    grid <- DelayedArray::rowAutoGrid(set$x)
-    DelayedArray::blockApply(set$x, dim, grid = grid, as.sparse = NA)
-  })
+  read <- common$timed_apart(open, bare_read)
   found <- common$timed_apart(open, function(set) {
     seconds <- system.time(groups <- fermat_cluster(set$x, batch = set$batch))
     fermat_embed(groups$fit)
@@ -82,7 +143,11 @@ case_cells <- function() {
   })
   common$show_table(
     paste(n, "cells x 20,000 genes, from a file to clusters and a map"),
-    t(c(found, bare_read = read[["seconds"]]))
+    t(c(
+      found,
+      bare_read = read[["seconds"]],
+      ratio = found[["to_clusters"]] / read[["seconds"]]
+    ))
   )
 }
 
@@ -102,4 +167,6 @@ case_wide <- function() {
   )
 }
 
-common$run_cases(list(cells = case_cells, wide = case_wide))
+common$run_cases(list(
+  passes = case_passes, cells = case_cells, wide = case_wide
+))

@@ -522,6 +522,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_pack_bands
+Rcpp::List cpp_pack_bands(const Rcpp::IntegerVector& row, const Rcpp::IntegerVector& start, const Rcpp::NumericVector& values, const Rcpp::IntegerVector& ends);
+RcppExport SEXP _fermat_cpp_pack_bands(SEXP rowSEXP, SEXP startSEXP, SEXP valuesSEXP, SEXP endsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type row(rowSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type ends(endsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pack_bands(row, start, values, ends));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_unpack_band
+Rcpp::List cpp_unpack_band(const Rcpp::RawVector& bytes, int n_rows, int n_columns, int count);
+RcppExport SEXP _fermat_cpp_unpack_band(SEXP bytesSEXP, SEXP n_rowsSEXP, SEXP n_columnsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_columns(n_columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unpack_band(bytes, n_rows, n_columns, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_path
 Rcpp::List cpp_path(const Rcpp::Environment& store, const Rcpp::List& space, const Rcpp::Nullable<Rcpp::List>& graph, double alpha, int from, int to, const Rcpp::List& units, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_path(SEXP storeSEXP, SEXP spaceSEXP, SEXP graphSEXP, SEXP alphaSEXP, SEXP fromSEXP, SEXP toSEXP, SEXP unitsSEXP, SEXP runSEXP) {
@@ -966,6 +992,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_components", (DL_FUNC) &_fermat_cpp_components, 2},
     {"_fermat_cpp_connecting_links", (DL_FUNC) &_fermat_cpp_connecting_links, 4},
     {"_fermat_cpp_base_neighbors", (DL_FUNC) &_fermat_cpp_base_neighbors, 5},
+    {"_fermat_cpp_pack_bands", (DL_FUNC) &_fermat_cpp_pack_bands, 4},
+    {"_fermat_cpp_unpack_band", (DL_FUNC) &_fermat_cpp_unpack_band, 4},
     {"_fermat_cpp_path", (DL_FUNC) &_fermat_cpp_path, 8},
     {"_fermat_cpp_landmark_trees", (DL_FUNC) &_fermat_cpp_landmark_trees, 7},
     {"_fermat_cpp_scatter_product", (DL_FUNC) &_fermat_cpp_scatter_product, 4},

@@ -1,11 +1,11 @@
 skip_on_cran()
 skip_if_not_installed("HDF5Array")
 
-on_disk <- function(x, sparse = FALSE, frame = parent.frame()) {
+on_disk <- function(x, sparse = FALSE, ..., frame = parent.frame()) {
   file <- withr::local_tempfile(fileext = ".h5", .local_envir = frame)
   HDF5Array::writeHDF5Array(
     x, file, "x",
-    with.dimnames = TRUE, as.sparse = sparse
+    with.dimnames = TRUE, as.sparse = sparse, ...
   )
 }
 
@@ -40,16 +40,82 @@ test_that("counts on disk give what they give in memory, in any blocks", {
   }
 })
 
-test_that("counts on disk are read four times", {
-  set.seed(1)
-  passes <- 0
-  run <- run_options(1, FALSE)
-  run$report <- function(stage, done, total) {
-    passes <<- passes + (stage == "Reading" && done == total)
+# An array that counts the values that are read from it, and reads whole chunks.
+counted_array <- function(x, chunk) {
+  where <- environment()
+  methods::setClass(
+    "CountedSeed",
+    slots = c(x = "matrix", chunk = "numeric", log = "environment"),
+    where = where
+  )
+  method <- function(f, definition) {
+    methods::setMethod(f, "CountedSeed", definition, where = where)
   }
-  draft <- as_draft(on_disk(simulated_counts()$x), list(prep = "auto"), run)
-  expect_true(draft$prep$counts)
-  expect_identical(passes, 4)
+  method("dim", function(x) dim(x@x))
+  method(DelayedArray::chunkdim, function(x) as.integer(x@chunk))
+  method(array_function("extract_array"), function(x, index) {
+    at <- Map(function(i, n) i %||% seq_len(n), index, dim(x))
+    chunks <- Map(function(i, size) unique((i - 1) %/% size), at, x@chunk)
+    x@log$read <- x@log$read + prod(lengths(chunks), x@chunk)
+    x@x[at[[1]], at[[2]], drop = FALSE]
+  })
+  log <- list2env(list(read = 0))
+  seed <- methods::new("CountedSeed", x = x, chunk = chunk, log = log)
+  list(x = DelayedArray::DelayedArray(seed), log = log)
+}
+
+test_that("a file is read once, however it is stored, subset or bound", {
+  set.seed(1)
+  x <- simulated_counts()$x + 0
+  local_block_rows(20, x)
+  for (chunk in list(c(1, 120), c(90, 1), c(45, 20))) {
+    file <- counted_array(unname(x), chunk)
+    fit <- prepared(file$x)
+    expect_same_fit(fit, prepared(unname(x)))
+    expect_equal(file$log$read, length(x))
+    expect_equal(predict(fit, file$x), predict(fit))
+    expect_equal(file$log$read, 2 * length(x))
+  }
+  for (chunk in list(c(1, 90), c(120, 1))) {
+    file <- counted_array(unname(t(x)), chunk)
+    halves <- t(DelayedArray::cbind(file$x[-1, -1], file$x[-1, -2]))
+    expect_identical(prepared(halves)$n, 178L)
+    expect_lte(file$log$read, 2 * length(x))
+  }
+  expect_length(list.files(tempdir(), "^fermat"), 0)
+})
+
+test_that("the working copy keeps every value", {
+  set.seed(1)
+  values <- c(1, 254, 255, 256, 0.5, -1, 1e300, 1e-310, NA, NaN, Inf)
+  x <- matrix(0, 700, 6)
+  x[sample(1400, 110)] <- values
+  x[c(1, 255, 510, 700), 4] <- x[c(254, 510), 5] <- 3
+  for (rows in c(700, 300, 1)) {
+    local_block_rows(rows, x)
+    expect_identical(as_input(DelayedArray::DelayedArray(x), "x"), x)
+  }
+  bytes <- cpp_pack_bands(0:1, c(0L, 2L), c(1, 0.5), 2L)$bytes[[1]]
+  expect_identical(cpp_unpack_band(bytes, 2, 1, 2)$x, c(1, 0.5))
+  expect_error(cpp_unpack_band(bytes[1:6], 2, 1, 2), "damaged")
+  nowhere <- file.path(tempfile(), "1")
+  expect_fermat_error(
+    while_copying(append_bytes(bytes, nowhere), "x"), "size", "TMPDIR"
+  )
+})
+
+test_that("unsigned 8-bit counts are read", {
+  set.seed(1)
+  x <- unname(pmin(simulated_counts()$x, 255))
+  file <- withr::local_tempfile(fileext = ".h5")
+  HDF5Array::writeHDF5Array(x, file, "x", H5type = "H5T_STD_U8LE")
+  for (sparse in c(FALSE, TRUE)) {
+    bytes <- HDF5Array::HDF5Array(file, "x", as.sparse = sparse)
+    expect_identical(DelayedArray::type(bytes), "raw")
+    fit <- prepared(bytes)
+    expect_same_fit(fit, prepared(x))
+    expect_equal(predict(fit, bytes), predict(fit))
+  }
 })
 
 test_that("other data does too, whatever its preparation", {
@@ -123,7 +189,7 @@ test_that("workers, and the counts of an object, change nothing", {
   set.seed(4)
   x <- simulated_counts()$x
   cells <- SingleCellExperiment::SingleCellExperiment(
-    list(counts = on_disk(t(x)))
+    list(counts = on_disk(t(x), chunkdim = c(30, 30)))
   )
   local_block_rows(45, x)
   DelayedArray::setAutoBPPARAM(BiocParallel::MulticoreParam(2))
@@ -131,6 +197,32 @@ test_that("workers, and the counts of an object, change nothing", {
   fit <- prepared(cells)
   expect_same_fit(fit, prepared(x))
   expect_equal(predict(fit, cells[, 1:9]), predict(fit)[1:9, ])
+  full_disk <- function(...) while_copying(warning("full"), "x")
+  file <- SummarizedExperiment::assay(cells)
+  expect_fermat_error(
+    while_reading(reduce_blocks(file, file_grid(file), 120, full_disk), "x"),
+    "size"
+  )
+})
+
+test_that("Snow workers start once", {
+  skip_if_not_installed("BiocParallel")
+  set.seed(4)
+  x <- simulated_counts()$x
+  file <- on_disk(x, chunkdim = c(1, 120))
+  local_block_rows(2, x)
+  starts <- 0
+  suppressMessages(trace(
+    "makeCluster", function() starts <<- starts + 1,
+    print = FALSE, where = asNamespace("parallel")
+  ))
+  withr::defer(suppressMessages(
+    untrace("makeCluster", where = asNamespace("parallel"))
+  ))
+  DelayedArray::setAutoBPPARAM(BiocParallel::SnowParam(2))
+  withr::defer(DelayedArray::setAutoBPPARAM())
+  expect_same_fit(prepared(file), prepared(x))
+  expect_identical(starts, 1)
 })
 
 test_that("a bad value on disk is placed, and a wrong array refused", {
