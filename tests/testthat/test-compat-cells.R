@@ -19,7 +19,9 @@ column_of <- function(object, name) {
 test_that("cells are the points of every function, with their names", {
   calls <- c(
     learner_calls(80)[c("kmedoids", "mds", "density", "classifier")],
-    fit = fermat, automatic = function(x, ...) fermat(x, prep = "auto", ...)
+    fit = fermat, automatic = function(x, ...) {
+      fermat(x, prep = if (is.matrix(x)) "none" else "auto", ...)
+    }
   )
   for_each_case(function(object, call) {
     found <- withr::with_seed(1, call(object, alpha = 2))
