@@ -75,6 +75,15 @@ fit_settings <- list(
         identical(reduction, fit$schema$cells$reduction)
     }
   ),
+  assay = setting(
+    NULL, function(x, arg) if (!is.null(x)) check_string(x, arg),
+    "`NULL`, or an object's assay or layer to start from, in place of a
+     reduction; see [fermat_cells].",
+    function(assay, fit) {
+      identical(assay, fit$settings[["assay"]]) ||
+        identical(assay, fit$prep$learned[["assay"]])
+    }
+  ),
   dims = setting(
     NULL, function(x, arg) check_dims(x, arg),
     "`NULL` for all, or the numbers of the reduction's components to use, such
@@ -232,7 +241,7 @@ abort_conflict <- function(name, given, used) {
   abort_fermat("argument", c(
     if (name %in% c("neighbors", "batch")) {
       "{.arg {name}} cannot be given with a fit or prepared data."
-    } else if (name %in% c("prep", "reduction", "dims")) {
+    } else if (name %in% c("prep", "reduction", "assay", "dims")) {
       "{.arg {name}} is not the one that the fit was made with."
     } else {
       "{.arg {name}} is {describe(given)}, but the fit was made with

@@ -5,27 +5,29 @@ experiment_access <- list(
     set {.code reducedDim(x, \"PCA\")}.",
   reductions = function(x) SingleCellExperiment::reducedDimNames(x),
   columns = function(x) SummarizedExperiment::colData(x),
-  counts = function(x) {
-    if ("counts" %in% SummarizedExperiment::assayNames(x)) {
-      SummarizedExperiment::assay(x, "counts")
-    }
+  assays = function(x) {
+    rlang::set_names(as.character(SummarizedExperiment::assayNames(x)))
   },
+  default_assay = function(x) {
+    have <- SummarizedExperiment::assayNames(x)
+    if ("X" %in% have && !"counts" %in% have) "X" else "counts"
+  },
+  values = function(x, assay) SummarizedExperiment::assay(x, assay),
   logs = function(x, cells) {
     have <- SummarizedExperiment::assayNames(x)
-    name <- intersect(c("logcounts", "counts"), have)
+    name <- intersect(c("logcounts", "counts", "X"), have)
     if (length(name) > 0) {
       values <- SummarizedExperiment::assay(x, name[1])[, cells, drop = FALSE]
       values <- as_input(values, "x")
-      if (name[1] == "counts") log1p(abs(values)) else values
+      is_counts <- name[1] == "counts" || all(stored_values(values) %% 1 == 0)
+      if (is_counts) log1p(abs(values)) else values
     }
   },
   allows_gaps = function() FALSE,
   coordinates = function(x, name) {
     as.matrix(SingleCellExperiment::reducedDim(x, name))
   },
-  loadings = function(x, name) {
-    attr(SingleCellExperiment::reducedDim(x, name), "rotation")
-  },
+  loadings = function(x, name) experiment_loadings(x, name),
   put_column = function(x, values, name) {
     x[[name]] <- values
     x
@@ -43,3 +45,15 @@ experiment_access <- list(
     SingleCellExperiment::`colPair<-`(x, paste0(name, "_nn"), value = pairs)
   }
 )
+
+# A reduction's loadings, where scater, anndataR or zellkonverter puts them.
+experiment_loadings <- function(x, name) {
+  reduction <- SingleCellExperiment::reducedDim(x, name)
+  if (inherits(reduction, "LinearEmbeddingMatrix")) {
+    return(SingleCellExperiment::featureLoadings(reduction))
+  }
+  scanpy <- if (name == "X_pca") SummarizedExperiment::rowData(x)[["varm"]]
+  attr(reduction, "rotation") %||% if ("PCs" %in% names(scanpy)) {
+    `rownames<-`(as.matrix(scanpy[["PCs"]]), rownames(x))
+  }
+}

@@ -6,7 +6,9 @@ seurat_access <- list(
     {.fn ScaleData} and {.fn RunPCA} first.",
   reductions = function(x) SeuratObject::Reductions(x),
   columns = function(x) x[[]],
-  counts = function(x) seurat_counts(x),
+  assays = function(x) seurat_assays(x),
+  default_assay = function(x) paste0(SeuratObject::DefaultAssay(x), "/counts"),
+  values = function(x, assay) seurat_values(x, assay),
   # Its loadings survive subsetting, so its genes need not be read.
   logs = function(x, cells) NULL,
   coordinates = function(x, name) SeuratObject::Embeddings(x, reduction = name),
@@ -42,26 +44,53 @@ seurat_access <- list(
   }
 )
 
-# The counts of the default assay, genes by cells, from all of its layers.
-seurat_counts <- function(x) {
-  assay <- x[[SeuratObject::DefaultAssay(x)]]
+# Version 4 lacks some functions, so they cannot be named with `::`.
+seurat_5 <- function(name, ...) getExportedValue("SeuratObject", name)(...)
+
+# The names of an assay's layers, counts first. Split layers count as one.
+seurat_layers <- function(assay) {
+  usual <- c("counts", "data", "scale.data")
   if (!inherits(assay, "StdAssay")) {
-    return(methods::slot(assay, "counts"))
+    return(Filter(function(name) nrow(methods::slot(assay, name)) > 0, usual))
   }
-  # Version 4 lacks these functions, so they cannot be named with `::`.
-  call <- function(name, ...) getExportedValue("SeuratObject", name)(...)
-  layers <- grep("^counts($|[.])", call("Layers", assay), value = TRUE)
-  if (length(layers) == 0) {
-    return(NULL)
+  have <- seurat_5("Layers", assay)
+  have <- sub("^(counts|data|scale[.]data)[.].*", "\\1", have)
+  union(intersect(usual, have), have)
+}
+
+# The full names of all layers, named by each string that stands for one.
+seurat_assays <- function(x) {
+  assays <- union(SeuratObject::DefaultAssay(x), SeuratObject::Assays(x))
+  unlist(lapply(assays, function(assay) {
+    layers <- seurat_layers(x[[assay]])
+    full <- sprintf("%s/%s", assay, layers)
+    c(
+      if (length(full) > 0) rlang::set_names(full[1], assay),
+      rlang::set_names(full),
+      if (assay == assays[1]) rlang::set_names(full, layers)
+    )
+  }))
+}
+
+# The layer that has the full `name`, as genes by cells.
+seurat_values <- function(x, name) {
+  assay <- x[[sub("/[^/]*$", "", name)]]
+  layer <- sub(".*/", "", name)
+  if (!inherits(assay, "StdAssay")) {
+    return(methods::slot(assay, layer))
   }
-  if ("counts" %in% layers) layers <- "counts"
-  if (length(layers) > 1) {
-    assay <- call("JoinLayers", assay, layers = "counts", new = "counts")
-    layers <- "counts"
+  layers <- seurat_5("Layers", assay)
+  if (!layer %in% layers) {
+    parts <- layers[startsWith(layers, paste0(layer, "."))]
+    if (length(parts) > 1) {
+      assay <- seurat_5("JoinLayers", assay, layers = layer, new = layer)
+    } else {
+      layer <- parts
+    }
   }
-  counts <- call("LayerData", assay, layer = layers)
-  cells <- intersect(colnames(x), colnames(counts))
-  if (identical(cells, colnames(counts))) counts else counts[, cells]
+  values <- seurat_5("LayerData", assay, layer = layer)
+  cells <- intersect(colnames(x), colnames(values))
+  if (identical(cells, colnames(values))) values else values[, cells]
 }
 
 # The lists of a `Neighbor`, numbered as the rows named `labels` are.

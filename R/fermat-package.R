@@ -30,6 +30,7 @@
 #' * `units`: only one side has a unit.
 #' * `empty`: rows are all 0.
 #' * `reduction`: a reduction lacks cells, or a corrected one was passed over.
+#' * `assay`: an object's default assay may not hold its raw counts.
 #' * `unaligned`: a batch was not moved.
 #' * `search`, `quadratic`: the search was switched, or will be slow.
 #' * `connected`: a restricted graph was joined.

@@ -23,6 +23,7 @@ migrate_fit <- function(old) {
   }
   settings <- old$settings
   if (old$format == 2) settings[c("dims", "batch")] <- list(NULL)
+  settings["assay"] <- list(NULL)
   seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
 }
 

@@ -3,21 +3,38 @@
 #' These go in as `x` and as new points, with the cells as the points.
 #' [fermat_annotate()] puts a result back.
 #'
-#' The coordinates are the `dims` of `reduction`, or else of `"pca"`; a message
-#' points out a batch-corrected reduction that was passed over. `prep = "auto"`
-#' keeps 30 components. A sketch gives way to its projection, such as
-#' `"pca.full"`. Without one only the sketch's cells are used, and row numbers
-#' in arguments still count the object's. Those in results, such as `medoids`,
-#' count the sketch's, so pass cells back by name.
+#' `batch`, `group` and `y` may each name a column of the cells' metadata. In
+#' `predict()`, any other string as `batch` makes all new cells one batch.
 #'
-#' An object with no reduction goes in from its raw counts: all layers of
-#' Seurat's default assay, or the assay `"counts"`. To start from the counts in
-#' any case, pass `prep = fermat_prep(counts = TRUE, auto = TRUE)`.
+#' @section From a reduction:
+#' The coordinates are the `dims` of `reduction`, or else of `"pca"` or
+#' anndata's `"X_pca"`; a message points out a batch-corrected reduction that
+#' was passed over. `prep = "auto"` keeps 30 components. A sketch gives way to
+#' its projection, such as `"pca.full"`. Without one only the sketch's cells are
+#' used, and row numbers in arguments still count the object's. Those in
+#' results, such as `medoids`, count the sketch's, so pass cells back by name.
 #'
 #' For a fit from a reduction, new cells must lie in its space. The reduction
 #' with the fit's loadings is taken, or else the `"ref.pca"` of
 #' `Seurat::MapQuery()`. Components that were computed apart are refused, where
-#' loadings or genes show it. A fit from counts needs none of this.
+#' loadings or genes show it. anndata's loadings are those in
+#' `rowData(x)$varm`. The assays need not be readable.
+#'
+#' @section From an assay:
+#' With `prep = "auto"`, an object with no principal components goes in from its
+#' counts: those of Seurat's default assay, in all its layers, or the assay
+#' `"counts"` or else `"X"`. The result prints which. A message points out a
+#' default such as `"SCT"`, whose counts are not raw.
+#'
+#' `assay` picks another, whatever reductions the object has. In Seurat it is an
+#' assay (`"RNA"`), a layer of the default assay (`"data"`), or both
+#' (`"RNA/data"`). An assay without counts, such as `"integrated"`, gives its
+#' `"data"`. Values that are not counts are neither corrected for depth nor
+#' logged. New cells are read from the same assay, or, if they lack it and the
+#' fit is of counts, from their own counts.
+#'
+#' An assay may be dense, sparse (Matrix or SparseArray) or on disk, as in
+#' [fermat_disk]. One of BPCells must be converted first.
 #'
 #' @seealso `vignette("single-cell")`, [fermat_batches]
 #' @examplesIf nzchar(system.file(package = "SeuratObject"))
@@ -56,40 +73,32 @@ cell_coordinates <- function(x, reduction, dims, arg) {
   if (is.null(dims)) coordinates else coordinates[, dims, drop = FALSE]
 }
 
-# Whether the settings take an object's counts, and not a reduction.
-starts_from_counts <- function(x, settings) {
-  counts <- asked_prep(settings)$counts
-  is.null(settings$reduction) && is.null(settings$dims) && (
-    isTRUE(counts) || !is.null(counts) &&
-      length(cell_access(x)$reductions(x)) == 0
-  )
-}
-
-# An object's counts, with a row for each cell.
-cell_counts <- function(x, arg, ...) {
-  counts <- cell_access(x)$counts(x)
-  if (NROW(counts) == 0 || NCOL(counts) != ncol(x)) {
-    abort_fermat("input", c(
-      "{.arg {arg}} does not have raw counts for each of its cells.",
-      i = cell_access(x)$advice
+# The column of an object's metadata that the argument `arg` names.
+cell_column <- function(x, name, arg) {
+  columns <- cell_access(x)$columns(x)
+  if (sum(colnames(columns) == name) != 1) {
+    abort_fermat("argument", c(
+      "{.arg {arg}} must have a value for each cell, or name one column of the
+       metadata of {.arg x}, not {describe(name)}.",
+      i = if (ncol(columns) > 0) "It has {list_values(colnames(columns))}."
     ))
   }
-  as_input(if (is_on_disk(counts)) t(counts) else Matrix::t(counts), arg, ...)
+  columns[[name]]
 }
 
 #' The schema's `cells`: the `assay`; or the `reduction`'s name, some of its
 #' `loadings` and its `profile`, and the `rows` that it has if it lacks any
 #'
-#' @return `NULL` for other data, which must come without a `reduction`.
+#' @return `NULL` for other data, which must come without these settings.
 #' @noRd
 describe_cells <- function(x, settings, arg) {
-  if (is_cells(x) && starts_from_counts(x, settings)) {
-    return(list(assay = "counts"))
+  if (is_cells(x) && starts_from_assay(x, settings)) {
+    return(describe_assay(x, settings, arg))
   }
   if (is_cells(x)) {
     return(describe_reduction(x, settings, arg))
   }
-  for (name in names(Filter(length, settings[c("reduction", "dims")]))) {
+  for (name in names(Filter(length, settings[c("reduction", "assay", "dims")]))) {
     abort_fermat("argument", "{.arg {name}} needs a Seurat or
       SingleCellExperiment object as {.arg {arg}}, not {describe(x)}.")
   }
@@ -110,14 +119,16 @@ describe_reduction <- function(x, settings, arg) {
   cells
 }
 
-#' New cells as the counts, or in the reduction, that a fit was made from
+#' New cells from the assay, or in the reduction, that a fit was made from
 #'
 #' @param x A Seurat or SingleCellExperiment object.
 #' @noRd
 new_cells <- function(x, fit, arg) {
   cells <- fit$schema$cells
-  if (isTRUE(fit$prep$counts) && is.null(cells$reduction)) {
-    return(cell_counts(x, arg, may_stay = TRUE))
+  is_counts <- isTRUE(fit$prep$counts) && is.null(cells$reduction)
+  if (is_counts || !is.null(cells$assay)) {
+    assay <- matching_assay(x, cells$assay, is_counts, arg)
+    return(cell_counts(x, arg, may_stay = TRUE, assay = assay))
   }
   dims <- fit$settings[["dims"]] %||%
     if (!is.null(cells)) seq_len(fit$schema$n_columns)

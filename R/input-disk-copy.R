@@ -105,14 +105,15 @@ packed_block <- function(i, x, grid, ends) {
 }
 
 # R slowly narrows its heap again, so each process widens it now and then.
+# `garbage` is what a block leaves, over what one read from the file does.
 room_for_block <- local({
-  n_blocks <- 0
-  function(n_values) {
-    if (n_values < 1e6) {
-      return()
+  left <- 0
+  function(n_values, garbage = 1) {
+    if (left <= 0 && n_values > 1e6) {
+      widen_heap(24 * n_values)
+      left <<- 50
     }
-    if (n_blocks %% 50 == 0) widen_heap(24 * n_values)
-    n_blocks <<- n_blocks + 1
+    left <<- left - garbage
   }
 })
 

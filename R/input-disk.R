@@ -116,7 +116,7 @@ fold_copy <- function(copy, f, combine, wanted, run) {
     block <- read_band(copy, i)
     value <- if (is.null(at)) {
       run$report("Preparing", i - 1, length(copy$bands))
-      room_for_block(length(rows) * as.double(ncol(block)))
+      room_for_block(length(rows) * as.double(ncol(block)), 1 / 4)
       within_rows(f(block, rows), rows, copy$arg, run)
     } else {
       f(block[at, , drop = FALSE], rows[at])

@@ -84,9 +84,28 @@ as_input.Matrix <- function(x, arg, ...) {
 }
 
 #' @export
+as_input.SVT_SparseMatrix <- function(x, arg, ...) {
+  sparse_input(methods::as(x, "dgCMatrix"))
+}
+
+#' @export
+as_input.COO_SparseMatrix <- as_input.SVT_SparseMatrix
+
+#' @export
+as_input.IterableMatrix <- function(x, arg, ...) {
+  abort_fermat("input", c(
+    "{.arg {arg}} holds a matrix of BPCells, which cannot be read directly.",
+    i = "Bring it into memory with {.code as(counts, \"dgCMatrix\")}.",
+    i = "Or write it with {.fn BPCells::write_matrix_10x_hdf5}, and pass
+         {.code t(HDF5Array::TENxMatrix(path, \"matrix\"))}.",
+    i = "An object can also go in from its principal components."
+  ))
+}
+
+#' @export
 as_input.Seurat <- function(x, arg, ..., settings = NULL) {
-  if (starts_from_counts(x, settings)) {
-    return(cell_counts(x, arg, ...))
+  if (starts_from_assay(x, settings)) {
+    return(cell_counts(x, arg, ..., assay = settings[["assay"]]))
   }
   name <- find_reductions(x, settings$reduction, arg)[1]
   cell_coordinates(x, name, settings$dims, arg)

@@ -12,6 +12,8 @@ find_reductions <- function(x, reduction, arg, prefixes = "") {
   have <- access$reductions(x)
   wanted <- paste0(prefixes, reduction %||% "pca")
   at <- c(match(wanted, have), match(tolower(wanted), tolower(have)))
+  at <- c(at, match(paste0(prefixes, plain_name(reduction %||% "pca")),
+                    plain_name(have)))
   if (all(is.na(at))) abort_no_reduction(x, reduction, arg)
   vapply(unique(have[at[!is.na(at)]]), function(name) {
     full <- paste0(name, ".full")
@@ -19,6 +21,11 @@ find_reductions <- function(x, reduction, arg, prefixes = "") {
     if (is_sketch) full else name
   }, character(1), USE.NAMES = FALSE)
 }
+
+# A reduction's name without its case, or the prefix that anndata gives it.
+plain_name <- function(reduction) sub("^x_", "", tolower(reduction))
+
+is_pca_name <- function(reduction) plain_name(reduction) == "pca"
 
 # The positions of the cells that a reduction has, or `NULL` if it has all.
 covered_cells <- function(x, reduction) {
@@ -34,9 +41,9 @@ sketched_cells <- function(x, settings) {
   if (!is_cells(x)) {
     return(NULL)
   }
-  deciding <- c("metric", "prep", "reduction", "dims")
+  deciding <- c("metric", "prep", "reduction", "assay", "dims")
   settings <- complete_settings(settings[intersect(deciding, names(settings))])
-  if (!starts_from_counts(x, settings)) {
+  if (!starts_from_assay(x, settings)) {
     covered_cells(x, find_reductions(x, settings$reduction, "x")[1])
   }
 }
@@ -44,13 +51,14 @@ sketched_cells <- function(x, settings) {
 abort_no_reduction <- function(x, reduction, arg) {
   access <- cell_access(x)
   have <- access$reductions(x)
+  from_counts <- if (arg == "x" && is.null(reduction)) {
+    "Or start from its counts, with {.code prep = \"auto\"} or {.arg assay}."
+  }
   if (length(have) == 0) {
     abort_fermat("input", c(
       "{.arg {arg}} has no reduction to take the cells' coordinates from.",
       i = access$advice,
-      i = if (arg == "x" && is.null(reduction)) {
-        "Or start from its counts, with {.code prep = \"auto\"}."
-      }
+      i = from_counts
     ))
   }
   is_choice <- !is.null(reduction) && arg == "x"
@@ -58,7 +66,7 @@ abort_no_reduction <- function(x, reduction, arg) {
     "{.arg {arg}} has no reduction {describe(reduction %||% 'pca')}, only
      {list_values(have)}.",
     i = if (arg == "x") "Choose one with {.arg reduction}.",
-    i = if (is.null(reduction)) access$advice
+    i = if (is.null(reduction)) access$advice, i = from_counts
   ))
 }
 
@@ -84,10 +92,10 @@ first_loadings <- function(x, reduction, size = 100) {
   loadings <- cell_access(x)$loadings(x, reduction)
   if (is.matrix(loadings) && length(loadings) > 0) {
     features <- rownames(loadings) %||% seq_len(nrow(loadings))
-    list(
-      features = utils::head(features, size),
-      values = unname(utils::head(loadings, c(size, 2)))
-    )
+    # scanpy gives 0 to each gene that it left out.
+    at <- utils::head(which(loadings[, 1] != 0), size)
+    values <- utils::head(loadings[at, , drop = FALSE], c(NA, 2))
+    if (length(at) > 0) list(features = features[at], values = unname(values))
   }
 }
 
@@ -103,12 +111,18 @@ has_loadings <- function(reduction, x, loadings) {
     isTRUE(all.equal(values(loadings), values(own), tolerance = 1e-3))
 }
 
+# The logs of some cells, or `NULL`. They only serve a check, so an assay that
+# cannot be read is no fault.
+cell_logs <- function(x, cells) {
+  tryCatch(cell_access(x)$logs(x, cells), error = function(error) NULL)
+}
+
 # How the leading components go with the most variable genes, or `NULL`.
 # Subsetting a SingleCellExperiment drops its loadings, and these covariances
 # are nearly proportional to them.
 gene_profile <- function(x, reduction) {
   cells <- spread(seq_len(ncol(x)), 1000)
-  values <- if (tolower(reduction) == "pca") cell_access(x)$logs(x, cells)
+  values <- if (is_pca_name(reduction)) cell_logs(x, cells)
   if (!are_keys(rownames(values)) || length(cells) < 30) {
     return(NULL)
   }
@@ -129,7 +143,7 @@ gene_profile <- function(x, reduction) {
 #' @noRd
 has_profile <- function(reduction, x, profile) {
   cells <- spread(seq_len(ncol(x)), 1000)
-  values <- if (!is.null(profile)) cell_access(x)$logs(x, cells)
+  values <- if (!is.null(profile)) cell_logs(x, cells)
   at <- match(profile$genes, rownames(values))
   if (length(cells) < 30 || !isTRUE(mean(!is.na(at)) > 0.5)) {
     return(NA)

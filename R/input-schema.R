@@ -57,8 +57,9 @@ with_batch <- function(newdata, batch = NULL) {
     }
     check_readable(newdata, "newdata")
     # Where a string is not likely to be meant as a column, it names one batch.
-    has_columns <- is_cells(newdata) || is.data.frame(newdata)
-    if (has_columns || !is_column_name(batch) || batch %in% colnames(newdata)) {
+    meta <- if (is_cells(newdata)) cell_access(newdata)$columns(newdata)
+    is_label <- is_column_name(batch) && !batch %in% colnames(meta %||% newdata)
+    if (is.data.frame(newdata) || !is_label) {
       batch <- batch_values(batch, newdata, newdata, "newdata")
     }
   }

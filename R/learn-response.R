@@ -118,11 +118,12 @@ response_loss <- function(response, predicted, labels) {
 }
 
 #' `y` in the order of the rows, and for the cells of a sketch alone if only
-#' they are used
+#' they are used. For an object, it may name a column of the metadata.
 #'
 #' @param settings The list that `with_settings()` makes.
 #' @noRd
 labels_of_rows <- function(y, x, settings) {
+  if (is_cells(x) && is_column_name(y)) y <- cell_column(x, y, "y")
   y <- by_rows_of(y, data_of(x, settings), "y")
   cells <- sketched_cells(x, settings)
   if (!is.null(cells) && is.atomic(y) && length(y) == ncol(x)) y[cells] else y

@@ -72,7 +72,7 @@ choose_prep <- function(data, prep, job) {
   prep <- settle(
     prep,
     impute = if (any(columns$known < data$n)) "neighbors" else FALSE,
-    counts = !is.null(schema$cells$assay) ||
+    counts = is_assay_of_counts(schema$cells$assay, columns) ||
       all(is_raw, may_count, !has_levels) && are_counts(columns)
   )
   # 3. The units and tails of measurements, and their coarse columns.

@@ -128,6 +128,14 @@ are_counts <- function(columns) {
   )
 }
 
+# Whether an object's assay holds counts, by its name or else by its values.
+is_assay_of_counts <- function(assay, columns) {
+  !is.null(assay) && (
+    is_named_counts(assay) || all(columns$low >= 0 & columns$is_whole) ||
+      !grepl("log|/", assay) && are_counts(columns)
+  )
+}
+
 # Whether each column could not be a count, were the others counts.
 are_strays <- function(columns, is_level) {
   is_level | columns$low < 0 | !columns$is_whole &

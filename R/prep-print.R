@@ -48,6 +48,7 @@ step_names <- function(prep) {
   moved <- prep$learned$batches$moved
   c(
     sprintf("reduction \"%s\"", prep$learned$reduction),
+    sprintf("assay \"%s\"", prep$learned$assay),
     say(prep$na_codes, "codes", paste(toString(prep$na_codes), "is missing")),
     say(prep$drop, "drop"), say(prep$impute, "impute"),
     say(prep$counts, "counts", paste0(

@@ -34,7 +34,7 @@ fermat_prepare <- with_settings(function(x, prep = "auto", ..., settings,
 prepared_format <- 1L
 
 # The settings that a prepared sample has used up.
-prepared_settings <- c("metric", "prep", "reduction", "dims", "batch")
+prepared_settings <- c("metric", "prep", "reduction", "assay", "dims", "batch")
 
 #' The one way from the user's data to every later stage
 #'
@@ -72,6 +72,7 @@ prepare_input <- function(input, settings, run) {
       prep$learned$keys <- row_keys(x, run)
     }
     prep$learned$reduction <- input$schema$cells$reduction
+    prep$learned$assay <- assay_label(input$schema$cells$assay)
     points <- prepared_points(done$data, job)
     rm(done)
     base_metrics[[metric]]$check_pairs(named_points(points, input$labels, "x"))

@@ -2,7 +2,7 @@
 #
 # Usage: Rscript bench/disk.R [case ...]
 # Cases: passes cells wide (default: all). FERMAT_SIZE, 1 by default, multiplies
-# the 80,000 rows of the first and the million of the second, whose file takes
+# the 60,000 rows of the first and the million of the second, whose file takes
 # 8 GB. FERMAT_WORKERS is a number of forked workers that read the second, whose
 # memory is then not counted.
 
@@ -83,36 +83,42 @@ bare_read <- function(set) {
 size <- as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
 
 case_passes <- function() {
-  set <- write_cells(withr::local_tempfile(fileext = ".h5"), 8e4 * size)
+  set <- write_cells(withr::local_tempfile(fileext = ".h5"), 6e4 * size)
   turned <- write_turned(set$file, withr::local_tempfile(fileext = ".h5"))
   open <- function() {
     c(set, list(x = t(HDF5Array::TENxMatrix(set$file, "matrix"))))
   }
-  prepare <- function(set) fermat_prepare(set$x, batch = set$batch)
+  to_prepare <- function(open) {
+    common$timed_apart(open, function(set) fermat_prepare(set$x))[["seconds"]]
+  }
   read <- common$timed_apart(open, bare_read)[["seconds"]]
   usual <- common$timed_apart(open, function(set) {
-    seconds <- system.time(ready <- prepare(set))[["elapsed"]]
+    seconds <- system.time(ready <- fermat_prepare(set$x))[["elapsed"]]
     fermat_cluster(ready)
     c(prepared = seconds)
   }, function(found, set) found)
-  other_way <- common$timed_apart(function() {
-    c(set, list(x = HDF5Array::TENxMatrix(turned, "matrix")))
-  }, prepare)
-  on_workers <- common$timed_apart(function() {
-    DelayedArray::setAutoBPPARAM(BiocParallel::SnowParam(2))
-    open()
-  }, prepare)
+  by_gene <- to_prepare(function() {
+    list(x = HDF5Array::TENxMatrix(turned, "matrix"))
+  })
+  on_workers <- function(n) {
+    to_prepare(function() {
+      if (n > 0) DelayedArray::setAutoBPPARAM(BiocParallel::SnowParam(n))
+      x <- open()$x
+      list(x = DelayedArray::rbind(x, x, x))
+    })
+  }
   rows <- rbind(
-    `to clusters, against a bare read` = c(usual[["seconds"]], read, 3.5),
-    `prepared from a file by gene, against one by cell` =
-      c(other_way[["seconds"]], usual[["prepared"]], 2),
-    `prepared with two Snow workers, against none` =
-      c(on_workers[["seconds"]], usual[["prepared"]], 1)
+    `to clusters; a bare read` = c(usual[["seconds"]], read, 3.5),
+    `to components; a bare read` = c(usual[["prepared"]], read, NA),
+    `to components, stored by gene; by cell` =
+      c(by_gene, usual[["prepared"]], 2),
+    `thrice the cells to components, two Snow workers; none` =
+      c(on_workers(2), on_workers(0), 1)
   )
   common$show_table(
-    paste(length(set$type), "cells x 20,000 genes"),
+    paste("Seconds on", length(set$type), "cells x 20,000 genes"),
     cbind(
-      seconds = rows[, 1], against = rows[, 2], ratio = rows[, 1] / rows[, 2],
+      first = rows[, 1], second = rows[, 2], ratio = rows[, 1] / rows[, 2],
       target = rows[, 3]
     )
   )

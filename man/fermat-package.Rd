@@ -43,6 +43,7 @@ new counts lack columns.
 \item \code{units}: only one side has a unit.
 \item \code{empty}: rows are all 0.
 \item \code{reduction}: a reduction lacks cells, or a corrected one was passed over.
+\item \code{assay}: an object's default assay may not hold its raw counts.
 \item \code{unaligned}: a batch was not moved.
 \item \code{search}, \code{quadratic}: the search was switched, or will be slow.
 \item \code{connected}: a restricted graph was joined.

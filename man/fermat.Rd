@@ -15,6 +15,7 @@ fermat(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -44,6 +45,8 @@ formula; or a fit, whose settings then hold.}
 \item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
 

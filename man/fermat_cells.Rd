@@ -8,22 +8,43 @@ These go in as \code{x} and as new points, with the cells as the points.
 \code{\link[=fermat_annotate]{fermat_annotate()}} puts a result back.
 }
 \details{
-The coordinates are the \code{dims} of \code{reduction}, or else of \code{"pca"}; a message
-points out a batch-corrected reduction that was passed over. \code{prep = "auto"}
-keeps 30 components. A sketch gives way to its projection, such as
-\code{"pca.full"}. Without one only the sketch's cells are used, and row numbers
-in arguments still count the object's. Those in results, such as \code{medoids},
-count the sketch's, so pass cells back by name.
+\code{batch}, \code{group} and \code{y} may each name a column of the cells' metadata. In
+\code{predict()}, any other string as \code{batch} makes all new cells one batch.
+}
+\section{From a reduction}{
 
-An object with no reduction goes in from its raw counts: all layers of
-Seurat's default assay, or the assay \code{"counts"}. To start from the counts in
-any case, pass \code{prep = fermat_prep(counts = TRUE, auto = TRUE)}.
+The coordinates are the \code{dims} of \code{reduction}, or else of \code{"pca"} or
+anndata's \code{"X_pca"}; a message points out a batch-corrected reduction that
+was passed over. \code{prep = "auto"} keeps 30 components. A sketch gives way to
+its projection, such as \code{"pca.full"}. Without one only the sketch's cells are
+used, and row numbers in arguments still count the object's. Those in
+results, such as \code{medoids}, count the sketch's, so pass cells back by name.
 
 For a fit from a reduction, new cells must lie in its space. The reduction
 with the fit's loadings is taken, or else the \code{"ref.pca"} of
 \code{Seurat::MapQuery()}. Components that were computed apart are refused, where
-loadings or genes show it. A fit from counts needs none of this.
+loadings or genes show it. anndata's loadings are those in
+\code{rowData(x)$varm}. The assays need not be readable.
 }
+
+\section{From an assay}{
+
+With \code{prep = "auto"}, an object with no principal components goes in from its
+counts: those of Seurat's default assay, in all its layers, or the assay
+\code{"counts"} or else \code{"X"}. The result prints which. A message points out a
+default such as \code{"SCT"}, whose counts are not raw.
+
+\code{assay} picks another, whatever reductions the object has. In Seurat it is an
+assay (\code{"RNA"}), a layer of the default assay (\code{"data"}), or both
+(\code{"RNA/data"}). An assay without counts, such as \code{"integrated"}, gives its
+\code{"data"}. Values that are not counts are neither corrected for depth nor
+logged. New cells are read from the same assay, or, if they lack it and the
+fit is of counts, from their own counts.
+
+An assay may be dense, sparse (Matrix or SparseArray) or on disk, as in
+\link{fermat_disk}. One of BPCells must be converted first.
+}
+
 \examples{
 \dontshow{if (nzchar(system.file(package = "SeuratObject"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{

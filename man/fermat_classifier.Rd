@@ -24,6 +24,7 @@ fermat_classifier(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   threads = NULL,
@@ -55,6 +56,8 @@ if it has names. After a formula, the data.}
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 

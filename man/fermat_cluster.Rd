@@ -24,6 +24,7 @@ fermat_cluster(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -75,6 +76,8 @@ makes a named method take its short cut at any size.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
@@ -125,10 +128,10 @@ for coordinates not on the order of the rows.
 \enumerate{
 \item \strong{Grow.} On each of 16 subsamples of 85\%, Ward's method joins groups that
 touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
-graph of 15 neighbours, or more where groups are many. They have random
-weights, and sparse ones weigh less. In the tree, a cost is divided by the
-root of 0.001 plus the share of links between the two groups, and strays
-and small far groups join early.
+graph of 15 neighbours, or more where groups are many; twice as many get
+only 4 subsamples. They have random weights, and sparse ones weigh less.
+In the tree, a cost is divided by the root of 0.001 plus the share of
+links between the two groups, and strays and small far groups join early.
 \item \strong{Test.} No join may cross a valley of density. The rows of two groups
 are counted along Fisher's line, or along paths through 20,000 cells if
 the data is flat: three axes hold 99\% of its variance. In one group the

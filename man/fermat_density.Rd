@@ -19,6 +19,7 @@ fermat_density(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -52,6 +53,8 @@ chooses, from shorter lists above 7,000 points.}
 \code{\link[=intrinsic_dim]{intrinsic_dim()}}, of the scaled columns if they fill their space.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 

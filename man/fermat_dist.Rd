@@ -18,6 +18,7 @@ fermat_dist(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -44,6 +45,8 @@ distinct points, before any root, so that the distance converges; see
 
 \item{intrinsic_dim}{That \eqn{d}, or \code{NULL} to round \code{\link[=intrinsic_dim]{intrinsic_dim()}}. The
 result has it as an attribute.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{estimator}{For an index, a string; see \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
 

@@ -21,6 +21,7 @@ fermat_embed(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -59,6 +60,8 @@ for t-SNE, whose perplexity is a third of it.}
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 

@@ -18,6 +18,7 @@ fermat_landmarks(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -40,6 +41,8 @@ landmark in each component of the graph.}
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }

@@ -20,6 +20,7 @@ fermat_mds(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -54,6 +55,8 @@ take a whole axis.}
 \code{NULL} chooses.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 

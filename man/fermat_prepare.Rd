@@ -12,6 +12,7 @@ fermat_prepare(
   ...,
   metric = "euclidean",
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -40,6 +41,8 @@ fermat_prepare(
 \item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
 
 \item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
 

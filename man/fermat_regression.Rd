@@ -25,6 +25,7 @@ fermat_regression(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   threads = NULL,
@@ -76,6 +77,8 @@ cells on which labels spread above 50,000 points.}
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 

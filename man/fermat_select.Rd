@@ -17,6 +17,7 @@ fermat_select(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -38,6 +39,8 @@ fermat_select(
 \item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 

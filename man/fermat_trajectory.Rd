@@ -19,6 +19,7 @@ fermat_trajectory(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -51,6 +52,8 @@ averaged over neighbours. \code{NULL} is 10 in over 3 Euclidean columns, unless
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 

@@ -21,6 +21,7 @@ fermat_tune(
   disconnected = "connect",
   neighbors = NULL,
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -46,6 +47,8 @@ the data scores \code{NA}.}
 \item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }

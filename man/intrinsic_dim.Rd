@@ -12,6 +12,7 @@ intrinsic_dim(
   prep = "none",
   search = "exact",
   reduction = NULL,
+  assay = NULL,
   dims = NULL,
   batch = NULL,
   data = NULL,
@@ -27,6 +28,8 @@ intrinsic_dim(
 \item{n_neighbors}{At least 2. More give less variance and more bias.}
 
 \item{metric, prep, search, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
+
+\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }

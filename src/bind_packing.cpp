@@ -78,7 +78,7 @@ Rcpp::List cpp_pack_bands(const Rcpp::IntegerVector& row,
       counts[band] += at - next[j];
       next[j] = at;
     }
-    Rcpp::RawVector packed = allocate<RAWSXP>(used);
+    Rcpp::RawVector packed = allocate_block<RAWSXP>(used);
     std::copy_n(buffer.begin(), used, packed.begin());
     bytes[band] = packed;
   }
@@ -90,9 +90,9 @@ Rcpp::List cpp_pack_bands(const Rcpp::IntegerVector& row,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_unpack_band(const Rcpp::RawVector& bytes, int n_rows,
                            int n_columns, int count) {
-  Rcpp::IntegerVector i = allocate<INTSXP>(count);
-  Rcpp::IntegerVector p = allocate<INTSXP>(n_columns + std::size_t{1});
-  Rcpp::NumericVector x = allocate<REALSXP>(count);
+  Rcpp::IntegerVector i = allocate_block<INTSXP>(count);
+  Rcpp::IntegerVector p = allocate_block<INTSXP>(n_columns + std::size_t{1});
+  Rcpp::NumericVector x = allocate_block<REALSXP>(count);
   int* const rows = i.begin();
   double* const values = x.begin();
   const Rbyte* in = bytes.begin();

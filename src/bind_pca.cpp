@@ -151,7 +151,7 @@ Rcpp::NumericVector cpp_sparse_scatter(const Rcpp::List& by_column,
       total[j] += column.value[i] * weight[j];
     }
   }
-  Rcpp::NumericVector result = allocate<REALSXP>(p * (p + 1) / 2);
+  Rcpp::NumericVector result = allocate_block<REALSXP>(p * (p + 1) / 2);
   double* const sums = result.begin();
   const auto multiply = [&](Eigen::Index begin, Eigen::Index end, int) {
     std::vector<fermat::LaneRow> panel(n);

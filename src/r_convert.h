@@ -56,12 +56,18 @@ void make_room_for(std::size_t size);
 void use_huge_pages(void* first, std::size_t bytes);
 
 // An R vector that is not filled. If R has no room, its error unwinds the C++
-// stack.
+// stack. It suits the blocks of a pass, which reuse one another's memory.
+template <int kType>
+Rcpp::Vector<kType> allocate_block(std::size_t size) {
+  return Rcpp::unwindProtect(
+      [&] { return Rf_allocVector(kType, static_cast<R_xlen_t>(size)); });
+}
+
+// The same for a result that may be large.
 template <int kType>
 Rcpp::Vector<kType> allocate(std::size_t size) {
   make_room_for(size);
-  Rcpp::Vector<kType> vector = Rcpp::unwindProtect(
-      [&] { return Rf_allocVector(kType, static_cast<R_xlen_t>(size)); });
+  Rcpp::Vector<kType> vector = allocate_block<kType>(size);
   use_huge_pages(vector.begin(), size * sizeof(*vector.begin()));
   return vector;
 }

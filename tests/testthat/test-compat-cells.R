@@ -131,7 +131,10 @@ test_that("batches come from the metadata, and aligned rows go back", {
     expect_close(found, predict(fit)[3:9, ])
     found <- fermat_annotate(object[, 80:1], fit)[, colnames(object)]
     expect_close(fermat_dist(found, reduction = "fermat_aligned"), expected)
-    expect_fermat_error(predict(fit, object, batch = "no"), "argument")
+    expect_identical(
+      quietly(predict(fit, object, batch = "new")),
+      quietly(predict(fit, object, batch = rep("new", 80)))
+    )
   }
 })
 
@@ -173,7 +176,7 @@ test_that("a reduction that is absent or out of place is explained", {
 })
 
 test_that("an object with no reduction goes in from its counts", {
-  counts <- seurat_counts(seurat)
+  counts <- seurat_values(seurat, "RNA/counts")
   expected <- prepared(Matrix::t(counts), fermat_prep(pcs = 30, counts = TRUE))
   bare <- list(SeuratObject::CreateSeuratObject(counts))
   if (has_experiment) {

@@ -32,6 +32,7 @@ refused <- list(
   col = not_colors, edge_col = not_colors, path_col = not_colors,
   lwd = c(not_numbers, -1), prep = or_null(not_choices),
   search = or_null(not_choices), reduction = c(never_valid, list(1, NA, "")),
+  assay = c(never_valid, list(1, NA, "")),
   scale = or_null(not_flags), impute = or_null(not_flags), pcs = not_sizes,
   smooth = or_null(c(not_numbers, -1, 2.5, Inf)), data = not_data,
   counts = or_null(not_flags), auto = or_null(not_flags), log = not_columns,
