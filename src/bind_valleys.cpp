@@ -19,6 +19,7 @@ struct Rule {
   const double* distances;
   const double* links;
   double share, real_valley, even_shape, clinging, link_floor, usual_square;
+  double n_neighbors;
 };
 
 struct Tree {
@@ -94,7 +95,8 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
   ward.run(true, linked_cost, lacks_valley, executor);
   tree.n_finest = ward.groups().size();
   // A valley that may not fall to half parts no groups that cling, which is by
-  // modularity, and no shape of even density, where it is a neck.
+  // modularity, and no shape of even density, where it is a neck. A tiny group
+  // has links only because its lists must reach out.
   double volume = 0;
   for (const int a : ward.groups()) volume += ward[a].volume;
   ward.run(
@@ -105,6 +107,7 @@ Tree grow(Terrain terrain, const Rule& rule, int number,
                            ward.links(a, b) >= rule.clinging * by_chance;
         const bool is_even =
             ward.links(a, b) >= 0.1 &&
+            std::min(ward[a].mass, ward[b].mass) > 2 * rule.n_neighbors &&
             terrain.unevenness(ward[a].leaves, ward[b].leaves) <
                 rule.even_shape;
         return (cling || is_even) && valley(a, b).depth < M_LN2;
@@ -150,7 +153,8 @@ Rcpp::List cpp_valley_trees(const Rcpp::List& terrain, const Rcpp::List& run) {
   const Rule rule{REAL(terrain["distances"]), REAL(terrain["links"]),
                   terrain["share"],           terrain["real_valley"],
                   terrain["even_shape"],      terrain["clinging"],
-                  terrain["link_floor"],      terrain["usual_square"]};
+                  terrain["link_floor"],      terrain["usual_square"],
+                  terrain["n_neighbors"]};
   std::vector<Tree> trees(Rcpp::as<int>(terrain["n_subsamples"]));
   if (Rf_xlength(terrain["weight"]) > 1500) {
     // So large a tree is too long a task, and must itself look for interrupts.
