@@ -1,5 +1,44 @@
 # The evidence for each number of clusters.
 
+#' The number of clusters whose cut is prominent and agrees with the valleys
+#'
+#' @param mass The number of rows in each leaf.
+#' @return A list: that `n_best`, the choices `of_runs`, and the `score` of each
+#'   number that was `scored`.
+#' @noRd
+count_clusters <- function(tree, runs, terrain, mass) {
+  n_parted <- typical_count(runs, "n_parted")
+  # In up to three dimensions valleys show plainly, and they alone decide.
+  is_plain <- terrain$is_flat && typical_count(runs, "n_finest") > 1
+  scored <- seq_len(min(cluster_rule$most_counts, length(mass)))
+  scored <- union(scored, n_parted)
+  agreement <- agreement_with_valleys(tree, runs, scored)
+  if (n_parted == 1) agreement[] <- 1
+  score_cuts <- function(tree, mass, at) {
+    pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
+  }
+  # The runs score the leading numbers again, which steadies a close choice.
+  score <- score_cuts(tree, mass, seq_along(scored))
+  leading <- sort(union(1, utils::head(order(-score[-1]) + 1, 5)))
+  own_scores <- vapply(runs, function(own) {
+    score_cuts(own, own$mass, leading)
+  }, numeric(length(leading)))
+  choose <- function(scores, n_own) {
+    best <- leading[which.max(scores[-1]) + 1]
+    # No index sees a rare group, which only the valleys keep.
+    is_close <- n_parted > 1 && n_own > scored[best] && agreement[best] >
+      cluster_rule$close_agreement * agreement[match(n_parted, scored)]
+    if (is_close || is_plain) n_own else scored[best]
+  }
+  list(
+    n_best = choose(score[leading] + rowMeans(own_scores), n_parted),
+    of_runs = vapply(seq_along(runs), function(i) {
+      choose(own_scores[, i], runs[[i]]$n_parted)
+    }, integer(1)),
+    scored = scored, score = score
+  )
+}
+
 # The mean adjusted Rand index of a tree's cuts with the runs' cuts at valleys.
 agreement_with_valleys <- function(tree, runs, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
@@ -74,15 +113,16 @@ weakest_valleys <- function(tree, terrain, counts, run) {
 # factors. That of a table is prepared as the table was, rounding and all.
 beats_one_cloud <- function(fit, data, terrain, run) {
   rows <- spread(rep(first_rows(fit), terrain$mass), cluster_rule$most_rows)
-  is_table <- is.matrix(data) && has_dense_coordinates(fit$space) &&
-    ncol(data) <= 2 * prep_rule$components &&
-    is.null(fit$prep$learned$batches)
+  is_table <- all(
+    is.matrix(data), has_dense_coordinates(fit$space),
+    ncol(data) <= 2 * prep_rule$components, is.null(fit$prep$learned$batches)
+  )
   x <- t(terrain$points[, fit$point_of_row[rows], drop = FALSE])
   kept <- fit$prep$learned$kept %||% seq_len(fit$schema$n_columns)
   if (is_table) x <- data[rows, kept, drop = FALSE]
   # A grid differs from any smooth reference, if that is not rounded likewise.
-  is_grid <- !is_table && mean(terrain$blur > 0) > 0.5
-  if (is_grid || ncol(x) < 2 || nrow(x) < 2 * cluster_rule$least_rows) {
+  is_grid <- !is_table & mean(terrain$blur > 0) > 0.5
+  if (any(is_grid, ncol(x) < 2, nrow(x) < 2 * cluster_rule$least_rows)) {
     return(FALSE)
   }
   sorted <- apply(x, 2, sort, na.last = TRUE)

@@ -19,7 +19,8 @@ cut_fields <- function(tree, fit, allowed, min_size, run) {
   # Coarser levels are where the silhouette peaks.
   widths <- tree$counts$silhouette
   peaks <- which(diff(sign(diff(widths))) < 0) + 1L
-  peaks <- utils::head(intersect(order(-widths), peaks[peaks < tree$n_usual]), 2)
+  peaks <- peaks[peaks < tree$n_usual]
+  peaks <- utils::head(intersect(order(-widths), peaks), 2)
   counts <- kept(c(peaks, tree$n_usual, tree$n_best, tree$n_finest))
   counts <- sort(unique(c(counts, count)))
 
@@ -67,8 +68,8 @@ recurrence <- function(tree, cluster, count, is_default) {
     sizes <- Matrix::colSums(drawn)
     cuts <- cbind(cut_leaves(own, unique(c(count, own$n_usual[is_default]))))
     matches <- apply(cuts, 2, function(cut) {
-      shared <- Matrix::crossprod(drawn, Matrix::sparseMatrix(seq_along(cut), cut))
-      shared <- as.matrix(shared)
+      in_cut <- Matrix::sparseMatrix(seq_along(cut), cut)
+      shared <- as.matrix(Matrix::crossprod(drawn, in_cut))
       jaccard <- shared / (outer(sizes, colSums(shared), `+`) - shared)
       c(
         apply(jaccard, 1, max, 0, na.rm = TRUE) * sizes / sizes,

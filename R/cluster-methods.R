@@ -20,7 +20,9 @@ migrate_clustering <- function(old) {
     old$stability <- old$stability %||% rep(NA_real_, old$n_clusters)
   } else if (!is.null(old$tree)) {
     old$tree$n_best <- old$tree$n_usual
-    old$counts <- with(old$evidence, data.frame(n_clusters, score = evidence))
+    old$counts <- data.frame(
+      n_clusters = old$evidence$n_clusters, score = old$evidence$evidence
+    )
   }
   for (i in seq_along(old$splits$parts)) {
     old$splits$parts[[i]]$clustering <-
@@ -63,7 +65,9 @@ print.fermat_cluster <- function(x, ...) {
       toString(others)
     },
     sizes = format_head(tabulate(result$cluster, length(result$medoids))),
-    `unknown, for lack of any value` = if (n_blank > 0) count_of(n_blank, "row"),
+    `unknown, for lack of any value` = if (n_blank > 0) {
+      count_of(n_blank, "row")
+    },
     stability = if (!anyNA(result$stability)) {
       format_head(round(result$stability, 2))
     },

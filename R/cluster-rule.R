@@ -39,28 +39,13 @@ cluster_graph <- function(fit, run) {
 #' @noRd
 consensus_tree <- function(graph, data, least_leaves, approximate, run) {
   fit <- graph$fit
+  # 1 and 2. Grow a tree on each subsample, testing every join for a valley.
   n_leaves <- max(affordable_side(cluster_rule$n_leaves, 80), least_leaves, 2)
   if (isFALSE(approximate)) n_leaves <- fit$n_points
-  of_runs <- function(field) vapply(runs, `[[`, integer(1), field)
-  typical <- function(field) sort(of_runs(field))[length(runs) / 2]
-  # 1 and 2. Grow a tree on each subsample, testing every join for a valley.
-  repeat {
-    check_size(
-      40 * min(n_leaves, fit$n_points)^2,
-      "The distances and links between the tree's leaves",
-      "Ask for fewer clusters, or leave {.arg approximate} out."
-    )
-    terrain <- terrain_of(graph, n_leaves, run)
-    if (length(terrain$weight) > 2 * cluster_rule$n_leaves) {
-      terrain$n_subsamples <- cluster_rule$n_subsamples / 4
-    }
-    runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
-    # With few leaves to a group, a leaf may hold several groups.
-    if (4 * typical("n_finest") <= n_leaves || n_leaves >= fit$n_points) break
-    n_leaves <- min(4 * n_leaves, 5 * typical("n_finest"))
-  }
-  n_parted <- typical("n_parted")
-  n_finest <- typical("n_finest")
+  grown <- subsample_trees(graph, n_leaves, run)
+  terrain <- grown$terrain
+  runs <- grown$runs
+  n_finest <- typical_count(runs, "n_finest")
   leaf <- terrain$leaf[terrain$node]
   mass <- c(rowsum(graph$mass + 0, leaf))
 
@@ -71,30 +56,9 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
   tree <- link()
 
   # 4. Count the clusters.
-  counts <- seq_len(min(max(cluster_rule$most_counts, n_finest), length(mass)))
-  scored <- counts[counts <= cluster_rule$most_counts | counts == n_parted]
-  agreement <- agreement_with_valleys(tree, runs, scored)
-  if (n_parted == 1) agreement[] <- 1
-  score_cuts <- function(tree, mass, at) {
-    pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
-  }
-  # The runs score the leading numbers again, which steadies a close choice.
-  score <- score_cuts(tree, mass, seq_along(scored))
-  leading <- sort(union(1, utils::head(order(-score[-1]) + 1, 5)))
-  own_scores <- vapply(runs, function(own) {
-    score_cuts(own, own$mass, leading)
-  }, numeric(length(leading)))
-  choose <- function(scores, n_own) {
-    best <- leading[which.max(scores[-1]) + 1]
-    # No index sees a rare group, which only the valleys keep.
-    is_close <- n_parted > 1 && n_own > scored[best] && agreement[best] >
-      cluster_rule$close_agreement * agreement[match(n_parted, scored)]
-    if (is_close || terrain$is_flat && n_finest > 1) n_own else scored[best]
-  }
-  n_best <- choose(score[leading] + rowMeans(own_scores), n_parted)
-  for (i in seq_along(runs)) {
-    runs[[i]]$n_usual <- choose(own_scores[, i], runs[[i]]$n_parted)
-  }
+  counted <- count_clusters(tree, runs, terrain, mass)
+  n_best <- counted$n_best
+  for (i in seq_along(runs)) runs[[i]]$n_usual <- counted$of_runs[i]
 
   # 5. Without valleys, ask whether the rows are more than one cloud.
   is_cloud <- n_finest == 1 && (
@@ -121,7 +85,9 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     ) + 2 * is_apart
     tree <- link()
   }
-  widths <- prominence(tree, terrain, mass, scored)$silhouette
+  counts <- seq_len(min(max(cluster_rule$most_counts, n_finest), length(mass)))
+  at <- match(counts, counted$scored)
+  widths <- prominence(tree, terrain, mass, counted$scored)$silhouette
   centers <- first_rows(fit)[terrain$leaf_center]
   is_blank <- centers %in% fit$prep$learned$blank
   center <- central_leaves(
@@ -132,11 +98,36 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     center = centers[center],
     counts = cbind(
       weakest_valleys(tree, terrain, counts, run),
-      score = score[match(counts, scored)],
-      silhouette = widths[match(counts, scored)]
+      score = counted$score[at], silhouette = widths[at]
     ),
     n_finest = n_finest, n_best = n_best, n_usual = n_usual
   ))
+}
+
+# The `terrain`, with at least `n_leaves` if it can, and its subsamples' `runs`.
+subsample_trees <- function(graph, n_leaves, run) {
+  n_points <- graph$fit$n_points
+  check_size(
+    40 * min(n_leaves, n_points)^2,
+    "The distances and links between the tree's leaves",
+    "Ask for fewer clusters, or leave {.arg approximate} out."
+  )
+  terrain <- terrain_of(graph, n_leaves, run)
+  if (length(terrain$weight) > 2 * cluster_rule$n_leaves) {
+    terrain$n_subsamples <- cluster_rule$n_subsamples / 4
+  }
+  runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
+  # With few leaves to a group, a leaf may hold several groups.
+  n_groups <- typical_count(runs, "n_finest")
+  if (4 * n_groups <= n_leaves || n_leaves >= n_points) {
+    return(list(terrain = terrain, runs = runs))
+  }
+  rm(terrain)
+  subsample_trees(graph, min(4 * n_leaves, 5 * n_groups), run)
+}
+
+typical_count <- function(runs, field) {
+  sort(vapply(runs, `[[`, integer(1), field))[length(runs) / 2]
 }
 
 # A square matrix of the leaves. In each tree, two that part at the k-th split
@@ -145,7 +136,7 @@ agreed_heights <- function(runs, run) {
   n <- length(runs[[1]]$mass)
   orders <- vapply(runs, function(tree) leaf_order(tree$merge), integer(n))
   gaps <- vapply(seq_along(runs), function(i) {
-    tree <- list(merge = runs[[i]]$merge, order = orders[, i], leaf = seq_len(n))
+    tree <- list(merge = runs[[i]]$merge, order = orders[, i], leaf = 1:n)
     k <- order(tree_splits(tree, 1)$middle)
     1 / sqrt(k) + (k < runs[[i]]$n_parted) / 2
   }, numeric(n - 1))

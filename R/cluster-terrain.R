@@ -80,7 +80,8 @@ point_keys <- function(fit, run) {
   if (length(keys) == fit$n) {
     least <- order(keys, decreasing = TRUE)
     keys <- replace(numeric(fit$n_points), fit$point_of_row[least], keys[least])
-  } else if (has_dense_coordinates(fit$space) && fit$n <= cluster_rule$n_nodes) {
+  } else if (has_dense_coordinates(fit$space) &&
+               fit$n <= cluster_rule$n_nodes) {
     keys <- row_keys(t(fit$space$values), run)
   } else {
     return(seq_len(fit$n_points) + 0)

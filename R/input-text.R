@@ -44,12 +44,10 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   if (is_levels) {
     return(list(type = "levels"))
   }
-  for (other in best[-1]) {
-    differs <- which(other$values != best[[1]]$values)
-    if (length(differs) > 0) {
-      row <- match(seen[differs[1]], text)
-      abort_text(frame, j, row, arg, "which can be read in two ways")
-    }
+  differs <- unlist(lapply(best[-1], \(b) which(b$values != best[[1]]$values)))
+  if (length(differs) > 0) {
+    row <- match(seen[differs[1]], text)
+    abort_text(frame, j, row, arg, "which can be read in two ways")
   }
   best[[1]][names(best[[1]]) != "values"]
 }

@@ -84,7 +84,7 @@ choose_prep <- function(data, prep, job) {
     prep <- choose_for_table(data, settle(prep, scale = "robust"), columns, job)
   }
   # 4. The components of wide data.
-  is_wide <- job$settings$metric == "euclidean" &&
+  is_wide <- job$settings$metric == "euclidean" &
     min(data$n, encoded_width(columns$at, schema)) > prep_rule$components
   prep <- check_prep(settle(
     prep,
@@ -92,7 +92,7 @@ choose_prep <- function(data, prep, job) {
     pcs = if (is_wide) prep_rule$components
   ), "prep")
   # Passed back, no steps at all would refuse columns such as dates.
-  needs_reading <- !is.null(schema$table) && identical(prep, no_steps)
+  needs_reading <- !is.null(schema$table) & identical(prep, no_steps)
   if (needs_reading) fermat_prep(drop = character()) else prep
 }
 

@@ -86,7 +86,7 @@ are_identifiers <- function(data, columns, schema) {
                 (is_level | is_named | may_count & columns$zeros <= 2))
   x <- as.matrix(take_columns(data, at))
   # A table that is given twice names each row twice.
-  is_table <- !is_lazy(data) && length(is_level) <= prep_rule$table_columns
+  is_table <- !is_lazy(data) & length(is_level) <= prep_rule$table_columns
   all <- if (is_table && length(at) > 0) as.matrix(typical_rows(data))
   if (NROW(all) == data$n) {
     is_copy <- duplicated(cpp_row_noise(replace(all, is.na(all), Inf), 1))
@@ -97,7 +97,7 @@ are_identifiers <- function(data, columns, schema) {
     n_values <- length(runs$values)
     if (is_named[at[j]] || is_level[at[j]]) {
       least <- if (is_named[at[j]]) 0 else sum(runs$lengths) / 2
-      if (is_level[at[j]] || n_values > most_codes) {
+      if (any(is_level[at[j]], n_values > most_codes)) {
         return(n_values > max(most_codes, least))
       }
     }

@@ -18,7 +18,8 @@ codes_step <- list(
 #' @param x A matrix or `dgCMatrix`, and `codes` a number or `NA` for a column.
 #' @noRd
 without_codes <- function(x, codes) {
-  at <- which(stored_values(x) == rep(rep_len(codes, ncol(x)), stored_counts(x)))
+  codes <- rep(rep_len(codes, ncol(x)), stored_counts(x))
+  at <- which(stored_values(x) == codes)
   if (is_sparse(x)) x@x[at] <- NA else x[at] <- NA
   x
 }
@@ -150,10 +151,11 @@ fill_gaps <- function(x, learned, run) {
 
 note_gaps <- function(x, kind, arg) {
   gaps <- Matrix::colSums(is.na(x))
+  gaps <- gaps[gaps > 0]
   blank <- blank_rows(x)
   if (kind == "donors") kind <- "rows that are most alike"
   inform_fermat("imputed", c(
-    "Filled {sum(gaps)} missing value{?s} in {sum(gaps > 0)} column{?s} of
+    "Filled {sum(gaps)} missing value{?s} in {length(gaps)} column{?s} of
      {.arg {arg}} from the sample's {kind}.",
     i = if (length(blank) > 0) {
       "{length(blank)} row{?s} ha{?s/ve} no value at all, from

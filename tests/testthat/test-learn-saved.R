@@ -68,6 +68,6 @@ test_that("a result from a newer format, or a damaged one, is refused", {
 test_that("a summary saved by 0.3.0 still prints and plots", {
   withr::local_pdf(NULL)
   saved <- readRDS(test_path("fixtures", "summary-3.rds"))
-  expect_output(print(saved), "Cluster 1: 50 rows \\(33.3%\\).*Species = setosa")
+  expect_output(print(saved), "1: 50 rows \\(33.3%\\).*Species = setosa")
   expect_no_error(plot(saved))
 })

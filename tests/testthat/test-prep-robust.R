@@ -180,7 +180,9 @@ test_that("totals that hold the groups are pointed out, and can be kept", {
 
 test_that("a named term, a date or a measurement is no label of the rows", {
   set.seed(12)
-  days <- data.frame(date = as.Date("2020-01-01") + 1:99, n = 1:99, hum = runif(99))
+  days <- data.frame(
+    date = as.Date("2020-01-01") + 1:99, n = 1:99, hum = runif(99)
+  )
   expect_identical(chosen(days[-2])$drop, NULL)
   expect_identical(chosen(~ n + hum, data = days)$drop, NULL)
   expect_identical(chosen(~ . - date, data = days)$drop, "n")
