@@ -54,7 +54,7 @@ given_table <- function(data, fit) {
     coding <- learn_coding(frame, "data")
     x <- code_table(frame, coding, "data")
   } else {
-    x <- (if (is_cells(data)) cell_counts else as_input)(data, "data")
+    x <- described_values(data, fit$schema$cells$assay, "data")
   }
   rows <- label_rows(seq_len(nrow(x)), rownames(x))
   rows <- in_order_of_rows(rows, fit, "data")

@@ -23,7 +23,8 @@ migrate_fit <- function(old) {
   }
   settings <- old$settings
   if (old$format == 2) settings[c("dims", "batch")] <- list(NULL)
-  settings["assay"] <- list(NULL)
+  at <- match("reduction", names(settings))
+  settings <- append(settings, list(assay = NULL), at)
   seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
 }
 

@@ -99,7 +99,7 @@ note_default_assay <- function(x, name, arg) {
 #' The assay of new cells that means what a fit's does
 #'
 #' @param assay `NULL`, or the schema's.
-#' @param is_counts Flag: the fit is of counts, so that any will do.
+#' @param is_counts Flag: failing that, their own counts will do.
 #' @noRd
 matching_assay <- function(x, assay, is_counts, arg) {
   if (!is_counts || any(assay %in% cell_access(x)$assays(x))) {
@@ -126,4 +126,12 @@ cell_counts <- function(x, arg, ..., assay = NULL) {
   }
   values <- as_input(values, arg)
   Matrix::t(values)
+}
+
+# Any data, or the values of an object: in a fit's `assay`, or else its counts.
+described_values <- function(x, assay, arg) {
+  if (!is_cells(x)) {
+    return(as_input(x, arg))
+  }
+  cell_counts(x, arg, assay = matching_assay(x, assay, TRUE, arg))
 }

@@ -98,7 +98,8 @@ describe_cells <- function(x, settings, arg) {
   if (is_cells(x)) {
     return(describe_reduction(x, settings, arg))
   }
-  for (name in names(Filter(length, settings[c("reduction", "assay", "dims")]))) {
+  given <- Filter(length, settings[c("reduction", "assay", "dims")])
+  for (name in names(given)) {
     abort_fermat("argument", "{.arg {name}} needs a Seurat or
       SingleCellExperiment object as {.arg {arg}}, not {describe(x)}.")
   }

@@ -5,12 +5,12 @@
 #' SingleCellExperiment. The result is that of the same data in memory, but for
 #' rounding. The file is never written to, nor needed again.
 #'
-#' The file is read once, in the order in which it is stored, whether by row or
-#' by column. Later passes read a working copy in [tempdir()], which goes when
-#' the call ends. It takes about 2 bytes for each count that is not 0, and 10
-#' for any other value. Only the rows' components stay in memory. DelayedArray's
-#' `setAutoBlockSize()` sizes the blocks, and `setAutoBPPARAM()` has workers
-#' read them.
+#' The preparation reads the file once, in the order in which it is stored,
+#' whether by row or by column. Its later passes read a working copy in
+#' [tempdir()], which goes when the call ends. That takes about 2 bytes for each
+#' count above 0, and 10 for any other value but 0. Only the rows' components
+#' stay in memory. DelayedArray's `setAutoBlockSize()` sizes the blocks, and
+#' `setAutoBPPARAM()` has workers read them.
 #'
 #' The data is read whole when it gets no components, when it is imputed, logged
 #' or jittered, or when over 5,000 columns are left to project. Wide raw counts

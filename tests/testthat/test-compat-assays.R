@@ -77,8 +77,8 @@ test_that("a stored map leaves an object to go in from its counts", {
   mapped <- fermat_annotate(mapped, logs[, 3:4], "mine")
   expect_silent(fit <- aloud(mapped))
   expect_identical(fermat_dist(fit), from_counts)
-  expect_identical(predict(fermat_mds(mapped, prep = "auto")),
-                   predict(fermat_mds(seurat, prep = "auto")))
+  clusters <- lapply(list(mapped, seurat), \(x) predict(fermat_cluster(x, 3)))
+  expect_identical(clusters[[1]], clusters[[2]])
   mapped <- fermat_annotate(mapped, logs[, 1:9], "lsi")
   expect_message(aloud(mapped), "lsi", class = "fermat_message_reduction")
 })
@@ -104,7 +104,10 @@ test_that("components need no assay that can be read", {
   file <- withr::local_tempfile(fileext = ".h5")
   moved <- HDF5Array::writeHDF5Array(t(logs), file, with.dimnames = TRUE)
   for (values in list(moved, matrix("a", 120, 240))) {
-    SummarizedExperiment::assay(cells, "X", withDimnames = FALSE) <- values
+    cells <- SummarizedExperiment::`assay<-`(
+      cells, "X",
+      withDimnames = FALSE, value = values
+    )
     unlink(file)
     expect_identical(fermat_dist(fermat(cells)), fermat_dist(fit))
     expect_close(predict(fit, cells), predict(fit))
@@ -135,8 +138,11 @@ test_that("SparseArray's matrices are read, and BPCells' explained", {
 
 test_that("Seurat's default assay is named, and `assay` picks another", {
   seurat[["SCT"]] <- SeuratObject::CreateAssayObject(by_gene(counts %/% 2))
-  seurat[["integrated"]] <- SeuratObject::CreateAssayObject(
-    data = t(scale(logs))
+  # Version 5 warns of an assay without counts.
+  suppressWarnings(
+    seurat[["integrated"]] <- SeuratObject::CreateAssayObject(
+      data = t(scale(logs))
+    )
   )
   with_default <- function(assay) {
     SeuratObject::`DefaultAssay<-`(seurat, value = assay)
@@ -160,6 +166,10 @@ test_that("Seurat's default assay is named, and `assay` picks another", {
     ready <- fermat_prepare(object, assay = "RNA")
     expect_identical(prepared_dist(ready), from_counts)
   }
+  groups <- fermat_cluster(object, 3, assay = "RNA")
+  expect_identical(
+    summary(groups, data = object), summary(groups, data = seurat)
+  )
   expected <- fermat_dist(scale(logs))
   for (assay in c("integrated", "data", "integrated/data")) {
     fit <- fermat(with_default("integrated"), assay = assay)

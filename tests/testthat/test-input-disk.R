@@ -76,6 +76,10 @@ test_that("a file is read once, however it is stored, subset or bound", {
     expect_equal(predict(fit, file$x), predict(fit))
     expect_equal(file$log$read, 2 * length(x))
   }
+  file$log$read <- 0
+  groups <- fermat_cluster(file$x, 3)
+  predict(groups, file$x, type = "novelty")
+  expect_equal(file$log$read, 2 * length(x))
   for (chunk in list(c(1, 90), c(120, 1))) {
     file <- counted_array(unname(t(x)), chunk)
     halves <- t(DelayedArray::cbind(file$x[-1, -1], file$x[-1, -2]))
