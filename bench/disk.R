@@ -2,7 +2,7 @@
 #
 # Usage: Rscript bench/disk.R [case ...]
 # Cases: passes cells wide (default: all). FERMAT_SIZE, 1 by default, multiplies
-# the 60,000 rows of the first and the million of the second, whose file takes
+# the 50,000 rows of the first and the million of the second, whose file takes
 # 8 GB. FERMAT_WORKERS is a number of forked workers that read the second, whose
 # memory is then not counted.
 
@@ -83,7 +83,7 @@ bare_read <- function(set) {
 size <- as.numeric(Sys.getenv("FERMAT_SIZE", "1"))
 
 case_passes <- function() {
-  set <- write_cells(withr::local_tempfile(fileext = ".h5"), 6e4 * size)
+  set <- write_cells(withr::local_tempfile(fileext = ".h5"), 5e4 * size)
   turned <- write_turned(set$file, withr::local_tempfile(fileext = ".h5"))
   open <- function() {
     c(set, list(x = t(HDF5Array::TENxMatrix(set$file, "matrix"))))
