@@ -133,8 +133,10 @@ beats_one_cloud <- function(fit, data, terrain, run) {
     found[is.na(found) | t(found) %in% c(0, NA)] <- 0
     `diag<-`(found, 1)
   }
-  reference <- function(normal) {
-    z <- matrix(stats::rnorm(length(x)), nrow(x))
+  # A row less leaves the other rows of each reference as they were.
+  reference <- function(number, normal) {
+    set.seed(number)
+    z <- matrix(stats::rnorm(length(x)), nrow(x), byrow = TRUE)
     if (nrow(z) > ncol(z) + 1) z <- qr.Q(qr(scale(z)))
     axes <- eigen(normal, symmetric = TRUE)
     z <- z %*% (axes$vectors %*% (t(axes$vectors) * sqrt(pmax(axes$values, 0))))
@@ -148,13 +150,28 @@ beats_one_cloud <- function(fit, data, terrain, run) {
     }
     kmeans_gain(x)
   }
-  gains <- with_fixed_seed({
+  with_fixed_seed({
     # Ties weaken a correlation, so that of the normal is raised to match.
     normal <- wanted <- correlation(x)
-    for (i in 1:3) normal <- normal + wanted - correlation(reference(normal))
-    replicate(cluster_rule$n_references, gain(reference(normal)))
+    for (i in 1:3) {
+      normal <- normal + wanted - correlation(reference(-i, normal))
+    }
+    is_outstanding(gain(x), function(i) gain(reference(i, normal)))
   })
-  isTRUE(gain(x) > mean(gains) + cluster_rule$real_division * stats::sd(gains))
+}
+
+# Whether `value` lies well above the values of `draw(1)`, `draw(2)` and so on.
+# A close call takes up to four times as many, so that they do not decide it.
+is_outstanding <- function(value, draw) {
+  drawn <- numeric()
+  for (round in 1:4) {
+    more <- length(drawn) + seq_len(cluster_rule$n_references)
+    drawn <- c(drawn, vapply(more, draw, numeric(1)))
+    excess <- (value - mean(drawn)) / stats::sd(drawn) -
+      cluster_rule$real_division
+    if (!isTRUE(abs(excess) < 1 / sqrt(round))) break
+  }
+  isTRUE(excess > 0)
 }
 
 # The mean log of how much nearer rows are to 2 to 6 centres than to one. Each

@@ -76,7 +76,12 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     collect_garbage(fit$n_points)
     pieces <- cut_leaves(tree, count)
     family <- group[match(seq_len(count), pieces)]
-    moved <- polished(graph, pieces[leaf], family, run)
+    start <- pieces
+    if (count == n_best) {
+      parted <- cut_leaves(tree, min(count, typical_count(runs, "n_parted")))
+      start <- nearest_centers(terrain$distances, pieces, parted, mass)
+    }
+    moved <- polished(graph, start[leaf], family, run)
     group <- moved[terrain$leaf_center]
     leaf <- leaves_within(moved, leaf, group, graph$index)
     is_apart <- outer(group, group, `!=`)
@@ -156,45 +161,4 @@ are_settled <- function(tree, runs, mass) {
   tree$leaf <- seq_along(mass)
   splits <- tree_splits(tree, 1, pmax(worth, 1.001 / cluster_rule$least_rows))
   cut_tree(tree, splits, length(splits$rank) + 1) > 0
-}
-
-#' `heights` in which each other leaf stands beside its nearest leader
-#'
-#' @param heights,gaps Square matrices. `gaps` says which is the nearest.
-#' @noRd
-beside_leaders <- function(heights, is_leader, gaps) {
-  leader <- which(is_leader)[max.col(-gaps[, is_leader, drop = FALSE], "first")]
-  leader[is_leader] <- which(is_leader)
-  0.999 * heights[leader, leader] + 0.001 * heights
-}
-
-#' Each point's group, after those at a border have followed their neighbours
-#'
-#' A group of fewer points than a list lists strangers, and would draw them in.
-#'
-#' @param family Integer: points move only between groups of the same.
-#' @noRd
-polished <- function(graph, group, family, run) {
-  is_tiny <- tabulate(group) <= ncol(graph$index)
-  family[is_tiny] <- max(family) + seq_len(sum(is_tiny))
-  call_core(cpp_polish(graph$weights, group, family, run))
-}
-
-#' Give each point a leaf of its own group: its own, a neighbour's, or the first
-#'
-#' @param own The group of each point.
-#' @param leaf Its leaf so far.
-#' @param group The group of each leaf.
-#' @param index A matrix of each point's neighbours, the nearest first.
-#' @noRd
-leaves_within <- function(own, leaf, group, index) {
-  lost <- which(group[leaf] != own)
-  for (rank in rep(seq_len(ncol(index)), 2)) {
-    beside <- leaf[index[lost, rank]]
-    is_found <- group[beside] == own[lost]
-    leaf[lost[is_found]] <- beside[is_found]
-    lost <- lost[!is_found]
-  }
-  first <- match(own[lost], group)
-  replace(leaf, lost, ifelse(is.na(first), leaf[lost], first))
 }
