@@ -7,7 +7,7 @@ marking_gap <- 0.25
 
 #' Compare each of some clusters with the others of them
 #'
-#' @param table A result of `described_table()`.
+#' @param table A result of `described_table()`, with the rows' `batch` if any.
 #' @param cluster Integer: each row's.
 #' @param chosen Integer: the clusters.
 #' @return A list of matrices of clusters by features. A feature is the column
@@ -22,6 +22,9 @@ column_effects <- function(table, cluster, chosen) {
     seq_along(rows), group,
     x = 1, dims = c(length(rows), k)
   )
+  compare <- function(x, measure) {
+    within_batches(x, members, table$batch[rows], measure)
+  }
   features <- function(effects, at, code) {
     ids <- list(at = at, code = code)
     c(effects, lapply(ids, \(id) t(array(id, rev(dim(effects$mean))))))
@@ -35,20 +38,76 @@ column_effects <- function(table, cluster, chosen) {
     lapply(split(numbers, cumsum(sizes) %/% block_values), function(j) {
       x <- sparse_input(table$x[rows, table$at[j], drop = FALSE])
       if (!is.null(table$depth)) x@x <- x@x / table$depth[rows[x@i + 1L]]
-      features(number_effects(x, members), j, 0)
+      features(compare(x, number_effects), j, 0)
     }),
     lapply(which(n_levels > 0), function(j) {
       codes <- round(table$x[rows, table$at[j]])
-      hits <- matrix(tabulate(group + k * (codes - 1), k * n_levels[j]), k)
-      features(share_effects(hits, rowSums(hits)), j, seq_len(n_levels[j]))
+      at <- which(codes >= 1)
+      x <- Matrix::sparseMatrix(
+        at, codes[at],
+        x = 1, dims = c(length(rows), n_levels[j])
+      )
+      features(compare(x, level_effects), j, seq_len(n_levels[j]))
     })
   ))
   once <- which(found$code[1, ] <= 1)
   n <- tabulate(group, k)
   absent <- share_effects(n - found$known[, once, drop = FALSE], n)
   marks <- colSums(abs(absent$effect) >= marking_gap, na.rm = TRUE) > 0
-  absent <- features(absent, found$at[1, once], -1)
-  bind(list(found, lapply(absent, function(x) x[, marks, drop = FALSE])))
+  at <- found$at[1, once][marks]
+  is_missing <- !is.finite(as.matrix(table$x[rows, table$at[at], drop = FALSE]))
+  absent <- features(compare(is_missing + 0, function(x, members) {
+    share_effects(count_hits(x, members), Matrix::colSums(members))
+  }), at, -1)
+  bind(list(found, absent))
+}
+
+#' Effects that compare a cluster only with the other rows of the same batch
+#'
+#' The batches' deltas are weighed as in van Elteren's test, and the others'
+#' means by where the cluster's rows are. A cluster that shares no batch with
+#' another is compared with all rows.
+#'
+#' @param batch `NULL`, or a factor with a value for each row of `x`.
+#' @param measure Function of some rows of `x` and `members`: their effects.
+#' @inheritParams number_effects
+#' @noRd
+within_batches <- function(x, members, batch, measure) {
+  pooled <- measure(x, members)
+  if (is.null(batch) || ncol(x) == 0) {
+    return(pooled)
+  }
+  # Columns of a sparse matrix are quicker to take than rows.
+  x <- Matrix::t(x)
+  sums <- list(effect = 0, mean_rest = 0, detected_rest = 0)
+  totals <- sums
+  for (at in split(seq_along(batch), addNA(batch), drop = TRUE)) {
+    found <- measure(
+      Matrix::t(x[, at, drop = FALSE]), members[at, , drop = FALSE]
+    )
+    own <- found$known
+    rest <- others_sum(own)
+    shared <- own * (rest > 0)
+    weights <- list(own * rest / (own + rest + 1), shared, shared)
+    sums <- Map(function(sum, value, weight) {
+      sum + ifelse(weight > 0, value * weight, 0)
+    }, sums, found[names(sums)], weights)
+    totals <- Map(`+`, totals, weights)
+  }
+  pooled[names(sums)] <- Map(function(sum, total, all) {
+    ifelse(total > 0, sum / total, all)
+  }, sums, totals, pooled[names(sums)])
+  pooled
+}
+
+count_hits <- function(x, members) {
+  unname(as.matrix(Matrix::crossprod(members, x)))
+}
+
+# `x` has a column of ones and zeros for each level.
+level_effects <- function(x, members) {
+  hits <- count_hits(x, members)
+  share_effects(hits, rowSums(hits))
 }
 
 #' @param x A `dgCMatrix`, which may have missing values.
@@ -57,7 +116,7 @@ column_effects <- function(table, cluster, chosen) {
 number_effects <- function(x, members) {
   sums <- function(values) {
     x@x <- as.double(values)
-    unname(as.matrix(Matrix::crossprod(members, x)))
+    count_hits(x, members)
   }
   is_known <- is.finite(x@x)
   known <- Matrix::colSums(members) - sums(!is_known)

@@ -12,6 +12,12 @@
 #' `"(missing)"`. There are no p-values: even clusters of noise differ in the
 #' columns that they came from.
 #'
+#' With `batch`, a cluster is compared with the other rows of each batch, so
+#' what a batch does to all its rows marks no cluster. `effect` is then a
+#' weighted mean over the batches, and `mean_rest` is for other rows in the
+#' cluster's own mix of batches. A cluster that shares no batch is compared with
+#' all rows.
+#'
 #' Counts are scaled to the median total. `fold` is the ratio of the means, each
 #' raised by 1 / rows. Raised genes come first, in the order of
 #' `effect * (fold - 1) / (fold + 1)`, so that specific markers lead.
@@ -46,7 +52,8 @@ summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
   cluster <- placed_clusters(result)
   each <- seq_len(max(cluster))
   chosen <- if (is.null(between)) each else check_between(between, each)
-  table <- described_table(result, data)
+  aligned <- batch_summary(result$fit)
+  table <- c(described_table(result, data), list(batch = aligned$batch))
   effects <- column_effects(table, cluster, chosen)
   rows <- rank_effects(effects, table, chosen)
   siblings <- sibling_effects(effects, table, cluster, chosen)
@@ -54,7 +61,6 @@ summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
   clusters <- data.frame(cluster = factor(chosen), size = size)
   clusters$stability <- unname(result$stability)[chosen]
   clusters$share <- size / length(cluster)
-  aligned <- batch_summary(result$fit)
   batches <- if (!is.null(aligned)) {
     table(cluster = factor(cluster, chosen), batch = aligned$batch)
   }

@@ -56,6 +56,12 @@ from the others' by 0.25, the column gets a second row, of level
 \code{"(missing)"}. There are no p-values: even clusters of noise differ in the
 columns that they came from.
 
+With \code{batch}, a cluster is compared with the other rows of each batch, so
+what a batch does to all its rows marks no cluster. \code{effect} is then a
+weighted mean over the batches, and \code{mean_rest} is for other rows in the
+cluster's own mix of batches. A cluster that shares no batch is compared with
+all rows.
+
 Counts are scaled to the median total. \code{fold} is the ratio of the means, each
 raised by 1 / rows. Raised genes come first, in the order of
 \code{effect * (fold - 1) / (fold + 1)}, so that specific markers lead.

@@ -125,6 +125,47 @@ test_that("a summary shows each cluster's batches, and how far they moved", {
   expect_output(print(described), "radius: two.*from one 75.0%, two 25.0%")
 })
 
+test_that("markers are found within batches", {
+  set.seed(21)
+  set <- unequal_counts()
+  rows <- summary(clustered_as(set$x, set$kind, batch = set$batch))$columns
+  leading <- rows$column[rows$cluster == 2 & rows$rank <= 10]
+  expect_true(all(leading %in% paste0("g", 21:40)))
+  of_batch <- rows[rows$column %in% paste0("g", 371:400), ]
+  expect_lt(abs(mean(of_batch$effect[of_batch$cluster == 2])), 0.1)
+  expect_lt(abs(mean(log(of_batch$fold[of_batch$cluster == 2]))), 0.15)
+})
+
+test_that("numbers, levels and missing values are compared within batches", {
+  set.seed(22)
+  groups <- rep(c(1, 2, 1, 2, 3), c(40, 10, 10, 30, 20))
+  batch <- rep(c("a", "b", "c"), c(50, 40, 20))
+  x <- cbind(rnorm(110, 10 * groups), rnorm(110))
+  data <- data.frame(
+    size = rnorm(110, groups + 5 * (batch == "b")), lab = batch,
+    note = ifelse(batch == "b", NA, rnorm(110))
+  )
+  rows <- summary(clustered_as(x, groups, batch = batch), data)$columns
+  first <- rows[rows$cluster == 1, ]
+  each <- function(f) {
+    vapply(c("a", "b"), \(b) f(data$size[batch == b], groups[batch == b]), 0)
+  }
+  deltas <- each(\(size, groups) cliff_delta(size, groups == 1))
+  rest <- each(\(size, groups) mean(size[groups != 1]))
+  expect_equal(
+    unlist(first[first$column == "size", c("mean", "mean_rest", "effect")]),
+    c(
+      mean = mean(data$size[groups == 1]),
+      mean_rest = weighted.mean(rest, c(40, 10)),
+      effect = weighted.mean(deltas, c(400 / 51, 300 / 41))
+    )
+  )
+  expect_equal(first$effect[!is.na(first$level)], c(0, 0))
+  # The third is a whole batch.
+  third <- rows[rows$cluster == 3 & rows$column == "size", ]
+  expect_equal(third$effect, cliff_delta(data$size, groups == 3))
+})
+
 # Two families of two clusters. `twin` parts the first, and `size` the second.
 families <- function(groups) {
   n <- length(groups)
