@@ -1,10 +1,11 @@
 # How far each point of one batch must move to lie among its kind in a
 # reference. Both are matrices with a column for each distinct point.
 #
-# Mutual neighbours give the offsets (Haghverdi et al. 2018), which are spread
-# along the batch's own graph. Three tests keep them from inventing agreement:
-# the batches must differ, they must have something in common, and an offset
-# must resemble the others.
+# The reference is cut into small patches. An offset is the gap between a
+# patch's mean and the batch's points in it, which does not depend on how many
+# either side has there. Tests keep offsets from inventing agreement: the
+# batches must differ in more than their shares of the kinds, they must have
+# something in common, and an offset must resemble the others.
 
 # Partners are sought among this many neighbours, as is usual for mutual ones.
 n_partners <- 20L
@@ -13,7 +14,7 @@ n_partners <- 20L
 # small kind. Fewer than half as many cannot show an offset.
 n_averaged <- 10L
 
-# The tests and the common shift need no more points than this from each side.
+# The tests need no more points than this from each side.
 most_tested_points <- 1000L
 
 #' @param x,reference Matrices.
@@ -25,17 +26,17 @@ batch_offsets <- function(x, reference, run) {
     return("few")
   }
   few <- lapply(list(x, reference), spread_by_column, most_tested_points)
-  if (!are_told_apart(few[[1]], few[[2]], run)) {
+  if (!are_told_apart(few[[1]], few[[2]], run) || is_part(few, run)) {
     return("agree")
   }
-  few <- lapply(few, with_local_means, run)
-  shift <- common_shift(few[[1]], few[[2]], run)
-  if (!is_credible(shift, few[[1]], few[[2]])) {
+  batch <- with_patches(x, run)
+  reference <- with_patches(reference, run)
+  noise <- max((batch$noise + reference$noise) / 2, 1e-300)
+  shift <- common_shift(batch, reference, noise)
+  if (!is_credible(shift, batch, reference, run)) {
     return("apart")
   }
-  local_offsets(
-    with_local_means(x, run), with_local_means(reference, run), shift$by, run
-  )
+  local_offsets(batch, reference, shift, noise, run)
 }
 
 spread_by_column <- function(x, size) {
@@ -53,12 +54,80 @@ column_means <- function(x, members, run) {
   call_core(cpp_average(x, members, run))
 }
 
-# A list of the `points`, their `nearest`, and the `means` of those.
-with_local_means <- function(x, run) {
+# The squared distances of the columns of `a`, by row, to those of `b`.
+squares_between <- function(a, b) {
+  a <- a - rowMeans(b)
+  b <- b - rowMeans(b)
+  pmax(outer(colSums(a^2), colSums(b^2), "+") - 2 * crossprod(a, b), 0)
+}
+
+#' The means of the points that share a patch
+#'
+#' @param patch Integer: each point's.
+#' @return A list: the patches that are `used`, with the `size` and `centers` of
+#'   their points, and each point's `patch` among those.
+#' @noRd
+gather <- function(x, patch) {
+  used <- sort(unique(patch))
+  size <- tabulate(patch)[used]
+  list(
+    used = used, size = size, patch = match(patch, used),
+    centers = unname(t(rowsum(t(x), patch) / size))
+  )
+}
+
+#' Points cut into patches by k-means
+#'
+#' It starts from local means that are far apart, so a rare kind gets a patch.
+#'
+#' @return As `gather()`, with the `points`, their `nearest`, the `means` of
+#'   those, and the `noise`: a point's usual squared distance to its centre.
+#' @noRd
+with_patches <- function(x, run) {
   nearest <- nearest_columns(x, x, n_averaged, run)
   # In a small batch the farther ones are of other kinds.
   closest <- utils::head(nearest, ceiling(ncol(x) / n_averaged))
-  list(points = x, nearest = nearest, means = column_means(x, closest, run))
+  means <- column_means(x, closest, run)
+  seeds <- which.max(colSums((means - rowMeans(means))^2))
+  squares <- Inf
+  for (i in seq_len(1.5 * sqrt(ncol(x)) - 1)) {
+    squares <- pmin(squares, colSums((means - means[, seeds[i]])^2))
+    seeds[i + 1] <- which.max(squares)
+  }
+  found <- list(centers = means[, seeds, drop = FALSE])
+  for (at in list(means, x, x, x)) {
+    found <- gather(x, c(nearest_columns(found$centers, at, 1L, run)))
+  }
+  size <- found$size[found$patch]
+  squares <- colSums((x - found$centers[, found$patch, drop = FALSE])^2)
+  noise <- stats::median((squares * size / (size - 1))[size > 1])
+  c(found, list(points = x, nearest = nearest, means = means, noise = noise))
+}
+
+#' Each point's patch of the reference
+#'
+#' A crowded patch counts as a little farther, and passes points to those that
+#' touch it. So a kind spreads as its match does, but cannot spill into another.
+#' Crowding says less the more the two sides' shares of the patches differ.
+#'
+#' @param reference A result of `with_patches()`.
+#' @noRd
+nearest_patches <- function(x, reference) {
+  centers <- reference$centers
+  between <- squares_between(centers, centers)
+  spacing <- stats::median(apply(between, 2, \(v) sort(v)[min(2, length(v))]))
+  closeness <- -t(squares_between(x, centers))
+  expected <- ncol(x) * proportions(reference$size)
+  patch <- max.col(t(closeness), "first")
+  count <- function() tabulate(patch, ncol(centers))
+  overlap <- sum(pmin(count(), expected)) / ncol(x)
+  price <- 0
+  for (round in 1:5) {
+    crowding <- log((count() + 1) / (expected + 1))
+    price <- (price + overlap^4 * spacing * crowding) / 2
+    patch <- max.col(t(closeness - price), "first")
+  }
+  patch
 }
 
 # Whether neighbours share their batch four standard errors more often than
@@ -71,6 +140,30 @@ are_told_apart <- function(x, reference, run) {
   products <- (side[nearest] * side[col(nearest)])[nearest != col(nearest)]
   # A mutual pair counts twice, which at most doubles the variance.
   sum(products) > 4 * sqrt(2 * length(products))
+}
+
+#' Whether one of two sets of points lies on a part of the other
+#'
+#' Neighbours then share their batch, though no effect parts them. A point's gap
+#' is its distance to the mean of its nearest on the other side, less its own
+#' noise. The more of the other side a set leaves uncovered, the less a short
+#' gap tells an effect from a choice of kinds, so the longer its gaps must be.
+#'
+#' @param sides A list of two matrices.
+#' @noRd
+is_part <- function(sides, run) {
+  found <- Map(function(x, other) {
+    own <- nearest_columns(x, x, n_averaged + 1L, run)
+    facing <- nearest_columns(other, x, n_averaged, run)
+    gaps <- column_means(x - column_means(other, facing, run), own, run)
+    noise <- x - column_means(x, own[-1, , drop = FALSE], run)
+    list(facing = facing, gaps = colSums(gaps^2), noise = colSums(noise^2))
+  }, sides, rev(sides))
+  any(unlist(Map(function(own, other) {
+    noise <- column_means(rbind(other$noise), own$facing, run)
+    uncovered <- mean(other$gaps > 2^2 * stats::median(own$gaps))
+    mean(own$gaps < min(2 * uncovered, 1)^2 * noise) > 0.5
+  }, found, rev(found))))
 }
 
 # The pairs of a column `from` of `x` and a column `to` of `reference` that are
@@ -86,84 +179,148 @@ mutual_pairs <- function(x, reference, run) {
   list(from = col(to)[is_mutual], to = to[is_mutual])
 }
 
-#' The one shift that lays most of a batch on the reference
+#' The one shift that lays most kinds of a batch on the reference
 #'
-#' It is sought from where the batch is, and from where the means coincide. The
-#' second presumes equal shares of the kinds, so it must pair clearly more.
-#'
-#' @param batch,reference Results of `with_local_means()`.
-#' @return A list of the shift `by`, and its pairs `from` and `to`.
+#' @param batch,reference Results of `with_patches()`.
+#' @param noise Number: the mean of theirs.
 #' @noRd
-common_shift <- function(batch, reference, run) {
-  starts <- list(0, rowMeans(reference$points) - rowMeans(batch$points))
-  found <- lapply(starts, function(by) {
-    for (round in 1:3) {
-      pairs <- mutual_pairs(batch$points + by, reference$points, run)
-      by <- rowMeans(reference$means[, pairs$to, drop = FALSE]) -
-        rowMeans(batch$means[, pairs$from, drop = FALSE])
-    }
-    c(pairs, list(by = by))
-  })
-  found[[1 + (length(found[[2]]$to) > 1.1 * length(found[[1]]$to))]]
+common_shift <- function(batch, reference, noise) {
+  x <- batch$points
+  shift <- rough_shift(batch, reference, noise)
+  for (round in 1:6) {
+    found <- gather(x, nearest_patches(x + shift, reference))
+    offsets <- reference$centers[, found$used, drop = FALSE] - found$centers
+    # A patch counts less if its means are unsure, or it disagrees.
+    unsure <- 1 / found$size + 1 / reference$size[found$used] + 1 / 20
+    weight <- 1 / (unsure + colSums((offsets - shift)^2) / noise)
+    shift <- colSums(t(offsets) * weight) / sum(weight)
+  }
+  shift
+}
+
+#' The cheapest of no shift, that of the means, and those that put one of the
+#' batch's main patches on any of the reference's
+#'
+#' Each kind costs the logarithm of the gap that is left, however common it is.
+#' The shift costs as much as one kind, so a long one must serve several.
+#'
+#' @inheritParams common_shift
+#' @noRd
+rough_shift <- function(batch, reference, noise) {
+  own <- batch$centers
+  # The patches of one kind share a weight of 1.
+  mass <- batch$size / (batch$size + 3)
+  around <- colSums(exp(-squares_between(own, own) / noise / 2) * mass)
+  weight <- mass / pmax(around, 1)
+  main <- utils::head(order(-batch$size * weight), 8)
+  shifts <- do.call(cbind, c(
+    list(0, rowMeans(reference$points) - rowMeans(batch$points)),
+    lapply(main, function(i) reference$centers - own[, i])
+  ))
+  cost_of <- function(squares) log1p(2 * squares / noise)
+  cost <- cost_of(colSums(shifts^2))
+  for (i in seq_along(weight)) {
+    left <- squares_between(shifts + own[, i], reference$centers)
+    least <- left[cbind(seq_along(cost), max.col(-left, "first"))]
+    cost <- cost + weight[i] * cost_of(least)
+  }
+  shifts[, which.min(cost)]
 }
 
 # Whether a shift is a batch's effect, and no mere gap between two kinds.
 # It is if the pairs show one pattern of kinds on both sides, by twice the
 # cosine that chance gives. Otherwise it must be short: within the noise, or
 # half of the data's radius and three times that of what it joins.
-is_credible <- function(shift, batch, reference) {
+is_credible <- function(shift, batch, reference, run) {
+  pairs <- mutual_pairs(batch$points + shift, reference$points, run)
   centered <- function(x) x - rowMeans(x)
   radius <- function(x) sqrt(sum(centered(x)^2) / ncol(x))
-  from <- centered(batch$means[, shift$from, drop = FALSE])
-  to <- centered(reference$means[, shift$to, drop = FALSE])
+  from <- centered(batch$means[, pairs$from, drop = FALSE])
+  to <- centered(reference$means[, pairs$to, drop = FALSE])
   # What is left unpaired on both sides counts against the pattern.
   whole <- min(radius(batch$means), radius(reference$means))
   likeness <- sum(from * to) / ncol(to) / max(radius(from), radius(to), whole)^2
   limit <- max(radius(batch$points - batch$means), min(
     max(radius(batch$points), radius(reference$points)) / 2,
-    3 * radius(batch$points[, shift$from, drop = FALSE])
+    3 * radius(batch$points[, pairs$from, drop = FALSE])
   ))
   isTRUE(likeness > min(2 / sqrt(nrow(to)), 0.9)) ||
-    sum(shift$by^2) < limit^2
+    sum(shift^2) < limit^2
 }
 
-#' Each point's offset: that of the pairs around it, or else the common one
+#' Each point's offset: that of the patches around it, or else the common one
 #'
-#' @param batch,reference Results of `with_local_means()`.
+#' @inheritParams common_shift
 #' @param common Numbers: the common shift.
 #' @noRd
-local_offsets <- function(batch, reference, common, run) {
+local_offsets <- function(batch, reference, common, noise, run) {
   x <- batch$points
-  by_point <- function(values) rep(values, each = nrow(x))
-  offsets <- common
-  for (round in 1:4) {
-    pairs <- mutual_pairs(x + offsets, reference$points, run)
-    links <- Matrix::sparseMatrix(
-      pairs$to, pairs$from,
-      x = 1, dims = c(ncol(reference$points), ncol(x))
-    )
-    count <- tabulate(pairs$from, ncol(x))
-    sums <- as.matrix(reference$means %*% links) - batch$means * by_point(count)
-    sums <- rbind(count, sums, deparse.level = 0)
-    for (step in 1:5) sums <- column_means(sums, batch$nearest, run)
-    local <- sums[-1, , drop = FALSE] / by_point(pmax(sums[1, ], 1e-9))
-    is_usual <- are_usual(local, batch, pairs$from, run)
-    common <- rowMeans(local[, pairs$from[is_usual[pairs$from]], drop = FALSE])
-    # Where pairs are under a twentieth as dense as usual, the common one leads.
-    weight <- is_usual * sums[1, ] / (sums[1, ] + mean(count) / 20)
-    offsets <- common + (local - common) * by_point(weight)
+  centers <- reference$centers
+  smooth <- function(values) column_means(values, batch$nearest, run)
+  spread_out <- function(gaps, weight) {
+    sums <- t(cbind(1, t(gaps - common)) * weight)
+    for (step in 1:3) sums <- smooth(sums)
+    # Where the weights are under a twentieth, the common shift leads.
+    common + t(t(sums[-1, , drop = FALSE]) / (sums[1, ] + 1 / 20))
+  }
+  means <- smooth(batch$means)
+  aims <- first_aims(means + common, reference, noise)
+  offsets <- spread_out(aims$at - means, aims$weight)
+  claims <- claims_to(squares_between(means + offsets, centers), noise)
+  for (round in 1:3) {
+    nearest <- nearest_patches(x + offsets, reference)
+    claim <- c(smooth(rbind(claims[cbind(seq_along(nearest), nearest)]))) + 1e-6
+    # A small patch says little about many points.
+    size <- reference$size[nearest]
+    weight <- claim * size / (size + stats::ave(claim, nearest, FUN = sum))
+    gaps <- centers[, nearest, drop = FALSE] - batch$means
+    offsets <- spread_out(gaps, weight)
+    paired <- which(claim >= min(0.5, stats::median(claim)))
+    offsets[, !are_usual(offsets, batch, paired, run)] <- common
   }
   offsets
 }
 
+#' How far each patch belongs to each point, from 0 to 1
+#'
+#' A patch belongs to the points that are nearly its nearest. A kind that only
+#' the batch has stands behind another, and so has no claim.
+#'
+#' @param squares A matrix of squared distances, of points by patches.
+#' @noRd
+claims_to <- function(squares, noise) {
+  lengths <- t(sqrt(squares / noise))
+  t(exp(-((lengths - apply(lengths, 1, min)) / 0.4)^2))
+}
+
+#' Where each point heads at first
+#'
+#' A kind that is still far from its match is nearest to that one's fringe. So
+#' it aims at all the patches that it claims within that distance of the fringe.
+#'
+#' @param x A matrix of local means.
+#' @inheritParams common_shift
+#' @return A list: a matrix `at` like `x`, and each point's `weight`.
+#' @noRd
+first_aims <- function(x, reference, noise) {
+  centers <- reference$centers
+  squares <- squares_between(x, centers)
+  nearest <- max.col(-squares, "first")
+  reach <- squares[cbind(seq_along(nearest), nearest)] + 1e-6 * noise
+  around <- squares_between(centers, centers)[nearest, , drop = FALSE]
+  pull <- claims_to(squares, noise) * exp(-around / reach)
+  shares <- proportions(t(pull) * reference$size + 1e-300, 2)
+  list(at = centers %*% shares, weight = pmin(rowSums(pull), 1))
+}
+
 #' Whether each offset resembles those of the `paired` points
 #'
-#' Two kinds that are each in one batch find mutual neighbours too, but across a
-#' gap. The shorter half of the offsets is trusted. A batch may move a kind four
-#' times as far as their limit in their direction, and twice as far in another,
-#' if the kind keeps its place among the rest.
+#' Two kinds that are each in one batch can be nearest to each other too, across
+#' a gap. The shorter half of the offsets is trusted. A batch may move a kind
+#' four times as far as their limit in their direction, and twice as far in
+#' another, if the kind keeps its place among the rest.
 #'
-#' @param batch A result of `with_local_means()`.
+#' @param batch A result of `with_patches()`.
 #' @noRd
 are_usual <- function(offsets, batch, paired, run) {
   squares <- colSums(offsets^2)
