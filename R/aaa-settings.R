@@ -84,8 +84,9 @@ fit_settings <- list(
     NULL, function(x, arg) check_batch(x, arg),
     "`NULL`, or the sample that each row is from: a vector, which is matched by
      name if it has names, or the name of a column of the data or of an object's
-     metadata. The batches are aligned, and in `predict()` those of `newdata`
-     are aligned to the fit; see [fermat_batches]."
+     metadata. Several names, or a data frame, give several variables. The
+     batches are aligned, and in `predict()` those of `newdata` are aligned to
+     the fit; see [fermat_batches]."
   ),
   data = setting(
     NULL, function(x, arg) x,

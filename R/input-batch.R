@@ -1,4 +1,5 @@
 # Reads `batch`: a value for each row, or the name of a column that has them.
+# Several variables come as a data frame, or as several names.
 
 # The sample's batches, as `batch_values()` gives them, or `NULL`.
 sample_batch <- function(x, table, settings) {
@@ -9,16 +10,24 @@ sample_batch <- function(x, table, settings) {
   }
 }
 
-# The name of the column that holds the batches, which a fit's settings keep.
+# The names of the columns that hold the batches, which a fit's settings keep.
 batch_column <- function(settings) {
-  if (is_column_name(settings[["batch"]])) settings$batch
+  if (may_be_names(settings[["batch"]])) settings$batch
 }
 
 is_column_name <- function(x) rlang::is_string(x) && is.null(names(x))
 
+# Values that all differ would give each row a batch of its own.
+may_be_names <- function(x) {
+  rlang::is_bare_character(x) && length(x) > 0 && is.null(attributes(x)) &&
+    !anyNA(x) && !anyDuplicated(x)
+}
+
+is_batch_frame <- function(x) inherits(x, c("data.frame", "DataFrame"))
+
 without_batch_column <- function(x, settings) {
   name <- batch_column(settings)
-  if (is.null(name) || is_cells(x) || !name %in% colnames(x)) {
+  if (is.null(name) || is_cells(x) || !all(name %in% colnames(x))) {
     return(x)
   }
   is_kept <- !colnames(x) %in% name
@@ -29,9 +38,14 @@ without_batch_column <- function(x, settings) {
 }
 
 check_batch <- function(batch, arg) {
-  if (!is.null(batch) && (!is.atomic(batch) || is.complex(batch) ||
-                            length(dim(batch)) > 1)) {
-    expected <- "a vector with a value for each row, or the name of a column"
+  is_vector <- function(x) is.atomic(x) && !is.complex(x) && length(dim(x)) < 2
+  if (is_batch_frame(batch)) {
+    if (ncol(batch) == 0 || !all(vapply(as.list(batch), is_vector, TRUE))) {
+      abort_fermat("argument", "A data frame as {.arg {arg}} must have one or
+        more columns, each a plain vector or a factor.")
+    }
+  } else if (!is.null(batch) && !is_vector(batch)) {
+    expected <- "a value for each row, a data frame, or the names of columns"
     abort_argument(batch, expected, arg, environment())
   }
   batch
@@ -47,33 +61,72 @@ check_alignable <- function(metric) {
   }
 }
 
-#' `batch` itself, or the column that it names
+#' `batch` as one vector, from itself or from the columns that it names
 #'
 #' @param x,table The user's data, and the same or the `data` of its formula.
 #' @noRd
 batch_values <- function(batch, x, table, arg) {
-  if (!is_column_name(batch)) {
-    # `as_batch()` matches real row names, once the data is read.
-    is_named <- !is.null(row_names_of(x))
-    return(if (is_named) batch else by_rows_of(batch, x, "batch"))
+  if (is_batch_frame(batch)) {
+    batch <- stats::setNames(combined(as.list(batch)), frame_labels(batch))
+  } else if (may_be_names(batch) || is_column_name(batch)) {
+    columns <- if (is_cells(x)) cell_access(x)$columns(x) else table
+    if (all(batch %in% colnames(columns)) || length(batch) != count_rows(x)) {
+      values <- lapply(rlang::set_names(batch), batch_in, columns, arg)
+      # A reduction may lack some of the cells.
+      names <- if (is_cells(x) && !anyDuplicated(colnames(x))) colnames(x)
+      return(stats::setNames(combined(values), names))
+    }
   }
-  columns <- if (is_cells(x)) cell_access(x)$columns(x) else table
-  at <- which(colnames(columns) == batch)
-  if (length(at) == 0 && count_rows(x) == 1) {
-    return(batch)
-  }
+  # `as_batch()` matches real row names, once the data is read.
+  if (is.null(row_names_of(x))) by_rows_of(batch, x, "batch") else batch
+}
+
+frame_labels <- function(frame) {
+  if (is.data.frame(frame)) row_names_of(frame) else rownames(frame)
+}
+
+#' @param name String.
+#' @param columns A matrix, or any kind of data frame.
+#' @noRd
+batch_in <- function(name, columns, arg) {
+  at <- which(colnames(columns) == name)
   if (length(at) != 1) {
     abort_fermat("argument", c(
-      "{.arg batch} must name one column of {.arg {arg}}, but
-       {describe(batch)} names {length(at)}.",
+      "{.arg batch} must name columns of {.arg {arg}}, once each, but
+       {describe(name)} names {length(at)}.",
       i = "Or give a value for each row."
     ))
   }
-  is_frame <- is.list(columns) || is_cells(x)
-  values <- if (is_frame) columns[[at]] else columns[, at]
-  # A reduction may lack some of the cells.
-  names <- if (is_cells(x) && !anyDuplicated(colnames(x))) colnames(x)
-  stats::setNames(check_batch(values, "batch"), names)
+  is_frame <- is.list(columns) || is_batch_frame(columns)
+  check_batch(if (is_frame) columns[[at]] else columns[, at], "batch")
+}
+
+#' One batch for each combination of some variables, such as `"ann/york"`
+#'
+#' They go in the order of their names, so that new rows get the same labels.
+#'
+#' @param variables A named list of vectors.
+#' @noRd
+combined <- function(variables) {
+  if (length(variables) == 1) {
+    return(variables[[1]])
+  }
+  variables <- variables[order(names(variables), method = "radix")]
+  parts <- lapply(unname(variables), function(values) {
+    text <- as.character(batch_factor(values))
+    # Or "a/b" with "c" would be "a" with "b/c".
+    ifelse(grepl("[/\"]", text), encodeString(text, quote = "\""), text)
+  })
+  is_missing <- Reduce(`|`, lapply(parts, is.na))
+  replace(do.call(paste, c(parts, sep = "/")), is_missing, NA)
+}
+
+# A factor that is `NA` wherever a value is missing or blank.
+batch_factor <- function(values) {
+  values <- without_declared_missing(values)
+  batch <- factor(unname(values))
+  levels(batch) <- clean_text(levels(batch))
+  replace(batch, is.na(values), NA)
 }
 
 #' A factor with each row's batch, and no unused level
@@ -96,10 +149,8 @@ as_batch <- function(values, n, labels, arg) {
     abort_fermat("argument", "{.arg batch} must have a value for each of the {n}
       row{?s} of {.arg {arg}}, not {length(values)}.")
   }
-  values <- without_declared_missing(values)
-  batch <- factor(unname(values))
-  levels(batch) <- clean_text(levels(batch))
-  missing <- which(is.na(batch) | is.na(values))
+  batch <- batch_factor(values)
+  missing <- which(is.na(batch))
   if (length(missing) > 0) {
     abort_fermat("argument", c(
       "{.arg batch} is missing for {length(missing)} row{?s} of {.arg {arg}},

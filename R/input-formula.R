@@ -104,10 +104,10 @@ read_formula <- function(formula, data) {
 
 # The predictors without the term `name`. Either may be `NULL`.
 without_term <- function(predictors, name) {
-  if (!isTRUE(name %in% names(predictors$terms))) {
+  if (!any(name %in% names(predictors$terms))) {
     return(predictors)
   }
-  predictors$terms[[name]] <- NULL
+  predictors$terms[name] <- NULL
   used <- unlist(lapply(predictors$terms, all.vars))
   predictors$columns <- intersect(predictors$columns, used)
   predictors

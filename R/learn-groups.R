@@ -27,7 +27,7 @@ with_groups <- function(data, group, settings) {
   data$group <- if (is.matrix(table)) table[, group] else table[[group]]
   if (inherits(x, "formula")) {
     data$x[[2]] <- call("-", x[[2]], as.name(group))
-  } else if (!identical(group, settings$batch)) {
+  } else if (!group %in% batch_column(settings)) {
     data$x <- without_batch_column(x, list(batch = group))
   }
   data

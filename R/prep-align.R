@@ -3,15 +3,27 @@
 #' `batch` says which sample each row is from. The batches are then aligned, so
 #' that rows group by kind and not by sample.
 #'
-#' The largest batch stays, and each other one moves onto those before it, by
-#' the offsets between mutual neighbours. Names and order do not matter. Batches
-#' that cannot be told apart are not moved, and a kind that only one has stays
-#' apart. A tiny batch, or one with nothing in common with the others, stays as
-#' it is, with a message.
+#' The largest batch stays, and each other one moves onto those before it. It is
+#' moved by the gaps between the kinds that match, however common each kind is
+#' on either side. Names and order do not matter. A kind that only one batch has
+#' stays apart.
+#'
+#' A batch is not moved if it cannot be told from the others, or if it already
+#' lies on a part of them, as a sorted population does. A tiny batch, or one
+#' whose mutual neighbours (Haghverdi et al. 2018) show nothing in common with
+#' the others, stays as it is, with a message. So does a batch of one kind that
+#' is far from all others, as it may be a new kind.
 #'
 #' Distrust the result if batch and kind are confounded: two similar kinds that
 #' are each in one batch are merged. Treatments given as batches lose their
 #' differences.
+#'
+#' @section Several variables:
+#' With `batch = c("donor", "site")`, or a data frame, each combination that
+#' occurs is a batch, so both effects go, and their interaction. It is named as
+#' `"ann/york"`, with the variables in alphabetical order. Each combination
+#' needs rows of its own, some tens or more. Give `predict()` the same
+#' variables.
 #'
 #' @section New rows:
 #' `predict(object, newdata, batch = )` aligns each new batch to the sample,

@@ -125,10 +125,10 @@ for coordinates not on the order of the rows.
 \enumerate{
 \item \strong{Grow.} On each of 16 subsamples of 85\%, Ward's method joins groups that
 touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
-graph of 15 neighbours, or more where groups are many. They have random
-weights, and sparse ones weigh less. In the tree, a cost is divided by the
-root of 0.001 plus the share of links between the two groups, and strays
-and small far groups join early.
+graph of 15 neighbours, or more where groups are many; twice as many get
+only 4 subsamples. They have random weights, and sparse ones weigh less.
+In the tree, a cost is divided by the root of 0.001 plus the share of
+links between the two groups, and strays and small far groups join early.
 \item \strong{Test.} No join may cross a valley of density. The rows of two groups
 are counted along Fisher's line, or along paths through 20,000 cells if
 the data is flat: three axes hold 99\% of its variance. In one group the

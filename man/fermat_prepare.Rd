@@ -43,7 +43,7 @@ fermat_prepare(
 
 \item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
 
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
+\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. Several names, or a data frame, give several variables. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
 
 \item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
 

@@ -55,6 +55,97 @@ test_that("no agreement is invented", {
   }
 })
 
+test_that("rows that lie on a part of the sample stay there", {
+  is_old <- seq_len(150) %% 2 == 1
+  model <- fermat_classifier(iris[is_old, 1:4], iris$Species[is_old])
+  for (kinds in list(1, 2, 3, 1:2, 2:3)) {
+    new <- iris[!is_old & as.integer(iris$Species) %in% kinds, 1:4]
+    found <- quietly(predict(model, new, batch = rep("new", nrow(new))))
+    expect_identical(found, quietly(predict(model, new)))
+  }
+  # Kinds that touch, and a sorted batch that is the smaller or the larger.
+  set.seed(13)
+  for (size in c(40, 600)) {
+    kind <- c(rep(1:3, c(300, 100, 50)), rep(2, size))
+    x <- gaussian_points(length(kind), 12) + 3 * diag(12)[kind, ]
+    expect_identical(expect_silent(aligned_rows(x, seq_along(kind) > 450)), x)
+  }
+})
+
+test_that("a batch of rare kinds is not moved onto the commonest", {
+  set.seed(14)
+  for (kinds in list(3, 2:3)) {
+    set <- shifted_kinds(list(c(1, 1, 1, 1, 2, 3), kinds), 4)
+    found <- quietly(aligned_rows(set$x, set$batch))
+    expect_identical(max.col(found[, 1:3]), as.integer(set$kind))
+  }
+  expect_lt(typical_error(found, set$truth), 0.15)
+})
+
+test_that("kinds in unequal shares are aligned", {
+  for (seed in 1:3) {
+    set.seed(seed)
+    kinds <- list(rep(1:3, c(16, 2, 2)), rep(1:3, c(2, 9, 9)))
+    for (shift in c(4, 15, 40)) {
+      set <- shifted_kinds(kinds, shift, size = 10)
+      found <- expect_silent(aligned_rows(set$x, set$batch))
+      error <- scale(found - set$truth, scale = FALSE)
+      expect_lt(typical_error(error, 0), 0.3)
+    }
+  }
+  set <- unequal_counts()
+  found <- fermat_cluster(set$x, batch = set$batch)$cluster
+  expect_identical(max(found), 3L)
+  expect_gt(sum(apply(table(found, set$kind), 1, max)), 0.99 * length(found))
+})
+
+test_that("a kind of one batch is not drawn into a shared one beside it", {
+  set.seed(15)
+  set <- shifted_kinds(list(c(1:3, 1:3), c(1:3, 1)), 10)
+  # Half as far from the first kind as the others are.
+  set$x[541:600, 4] <- set$x[541:600, 4] + 6
+  set$truth[541:600, 4] <- set$truth[541:600, 4] + 6
+  found <- aligned_rows(set$x, set$batch)
+  expect_lt(typical_error(found[541:600, ], set$truth[541:600, ]), 0.4)
+})
+
+test_that("several batch variables are aligned together", {
+  set.seed(16)
+  set <- shifted_kinds(list(rep(1:3, 2)))
+  batch <- data.frame(
+    site = rep_len(c("x", "y"), 360), donor = rep_len(c(1, 1, 2, 2), 360)
+  )
+  x <- set$x + outer(batch$site == "y", 9 * (1:12 == 11)) +
+    outer(batch$donor == 2, 9 * (1:12 == 12))
+  found <- aligned_rows(x, batch)
+  expect_lt(typical_error(scale(found - set$x, scale = FALSE), 0), 0.3)
+  all <- data.frame(x, batch)
+  expect_identical(aligned_rows(all, c("donor", "site")), found)
+  expect_identical(aligned_rows(x, batch["site"]), aligned_rows(x, batch$site))
+  fit <- fermat(~., all, batch = c("site", "donor"))
+  expect_identical(fit$schema$n_columns, 12L)
+  expect_identical(
+    levels(batch_summary(fit)$batch), c("1/x", "1/y", "2/x", "2/y")
+  )
+  expected <- predict(fit, all[1:2, ])
+  expect_identical(predict(fit, all[1:2, ], batch = names(batch)), expected)
+  expect_identical(predict(fit, all[1:2, ], batch = batch[1:2, 2:1]), expected)
+  rownames(x) <- rownames(batch) <- paste0("r", 1:360)
+  expect_identical(aligned_rows(x, batch[360:1, ]), found)
+  slashes <- list(a = c("a/b", "a"), b = c("c", "b/c"))
+  expect_identical(anyDuplicated(combined(slashes)), 0L)
+
+  refused <- function(text, x, batch) {
+    expect_fermat_error(fermat(x, batch = batch), "argument", text)
+  }
+  refused("\"plate\" names 0", all, c("donor", "plate"))
+  refused("one or more columns", x, batch[0])
+  refused("plain vector", x, data.frame(a = I(as.list(1:360))))
+  refused("each of the 360 rows", all[1:12], all[1:5, 13:14])
+  batch$donor[3] <- NA
+  refused("missing for 1 row.*r3", x, batch)
+})
+
 test_that("names, order, threads and units change nothing", {
   set.seed(4)
   set <- shifted_kinds(list(1:3, 1:3, 1:3), size = 30)
