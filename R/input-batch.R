@@ -27,7 +27,12 @@ is_batch_frame <- function(x) inherits(x, c("data.frame", "DataFrame"))
 
 without_batch_column <- function(x, settings) {
   name <- batch_column(settings)
-  if (is.null(name) || is_cells(x) || !all(name %in% colnames(x))) {
+  if (is.null(name) || is_cells(x)) {
+    return(x)
+  }
+  # A formula may have left some out. As many as there are rows may be values.
+  is_in <- name %in% colnames(x)
+  if (!any(is_in) || length(name) == NROW(x) && !all(is_in)) {
     return(x)
   }
   is_kept <- !colnames(x) %in% name

@@ -124,6 +124,8 @@ test_that("several batch variables are aligned together", {
   expect_identical(aligned_rows(x, batch["site"]), aligned_rows(x, batch$site))
   fit <- fermat(~., all, batch = c("site", "donor"))
   expect_identical(fit$schema$n_columns, 12L)
+  fewer <- fermat(~ . - site, all, batch = names(batch))
+  expect_identical(fewer$space, fit$space)
   expect_identical(
     levels(batch_summary(fit)$batch), c("1/x", "1/y", "2/x", "2/y")
   )
