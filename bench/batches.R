@@ -1,7 +1,8 @@
 # Batches: alignment and mapping, against Harmony and Seurat's anchors.
 #
 # Usage: FERMAT_DATA=folder Rscript bench/batches.R [case ...]
-# Cases: clusters labels novelty unique false large (default: all).
+# Cases: clusters labels part other shares markers variables novelty unique
+# false large (default: all).
 # FERMAT_PEERS=false leaves the peers out, FERMAT_SETS is a regular expression
 # for the sets, and FERMAT_SIZE, 1 by default, multiplies the rows of `large`.
 
@@ -10,6 +11,7 @@ sys.source("bench/common.R", common)
 sys.source("bench/scores.R", common)
 invisible(loadNamespace("Matrix"))
 has_peers <- Sys.getenv("FERMAT_PEERS") != "false"
+has_harmony <- has_peers && requireNamespace("harmony", quietly = TRUE)
 
 # The method was developed on these, and not on the others.
 developed <- c(
@@ -113,7 +115,7 @@ case_clusters <- function() {
     c(
       fermat = ari(fermat_cluster(set$x, batch = set$batch)$cluster),
       unaligned = ari(fermat_cluster(set$x)$cluster),
-      Harmony = if (has_peers) ari(seurat_clusters(by_harmony(set))),
+      Harmony = if (has_harmony) ari(seurat_clusters(by_harmony(set))),
       anchors = if (has_peers) {
         if (has_genes(set)) ari(seurat_clusters(by_anchors(set))) else NA
       }
@@ -132,7 +134,7 @@ vote <- function(x, y, is_query) {
 
 case_labels <- function() {
   show_scores("Balanced accuracy in each batch left out", function(set) {
-    harmonized <- if (has_peers) by_harmony(set)
+    harmonized <- if (has_harmony) by_harmony(set)
     scores <- lapply(levels(set$batch), function(batch) {
       is_query <- set$batch == batch
       reference <- some_rows(set, !is_query)
@@ -146,7 +148,7 @@ case_labels <- function() {
       c(
         fermat = score(predict(model, query$x, batch = query$batch)),
         unaligned = score(predict(model, query$x)),
-        Harmony = if (has_peers) score(vote(harmonized, set$y, is_query)),
+        Harmony = if (has_harmony) score(vote(harmonized, set$y, is_query)),
         MapQuery = if (has_peers) {
           if (has_genes(set)) score(by_transfer(reference, query)[[1]]) else NA
         }
@@ -165,6 +167,141 @@ thinned <- function(set) {
 shared_types <- function(set, is_in) {
   sizes <- function(rows) tabulate(set$y[rows], max(set$y))
   which(pmin(sizes(is_in), sizes(!is_in)) >= 10)
+}
+
+# The accuracy with and without `batch`, in a column for each type alone and for
+# each with the next, when the query has no other.
+ask_in_parts <- function(set, is_query) {
+  model <- if (is.null(set$batch)) {
+    fermat_classifier(set$x[!is_query, ], factor(set$y[!is_query]))
+  } else {
+    learn_labels(some_rows(set, !is_query))
+  }
+  x <- set$x[is_query, ]
+  y <- set$y[is_query]
+  is_right <- as.character(predict(model, x)) == y
+  types <- shared_types(set, is_query)
+  pairs <- if (length(types) > 2) Map(c, types, c(types[-1], types[1]))
+  vapply(c(types, pairs), function(chosen) {
+    rows <- which(y %in% chosen)
+    found <- predict(model, x[rows, ], batch = rep("new", length(rows)))
+    c(mean(as.character(found) == y[rows]), mean(is_right[rows]))
+  }, numeric(2))
+}
+
+losses <- function(accuracy) {
+  lost <- accuracy[2, ] - accuracy[1, ]
+  c(
+    queries = length(lost), fermat = mean(accuracy[1, ]),
+    unaligned = mean(accuracy[2, ]), loss = mean(lost), worst = max(lost)
+  )
+}
+
+# The same as `show_scores()` for sets without batches, cut to `size` rows.
+show_plain <- function(title, names, size, score) {
+  sets <- lapply(stats::setNames(nm = names), function(name) {
+    if (name != "iris") {
+      return(common$read_public(name))
+    }
+    list(x = datasets::iris[1:4], y = as.integer(datasets::iris$Species))
+  })
+  rows <- do.call(rbind, lapply(Filter(length, sets), function(set) {
+    set.seed(1)
+    rows <- utils::head(sample(length(set$y)), size)
+    suppressMessages(score(list(x = set$x[rows, ], y = set$y[rows])))
+  }))
+  if (length(rows) > 0) common$show_table(title, common$with_means(rows))
+}
+
+count_sets <- file.path(
+  "counts", c("camp", "kang_control", "paul15", "pbmc3k", "zeisel")
+)
+
+case_part <- function() {
+  tables <- c("crabs", "glass", "olive", "penguins", "thyroid", "wdbc", "wines")
+  names <- c(count_sets, "sc_worm_neuron", file.path("tables", tables), "iris")
+  title <- "Accuracy on one or two types with no batch effect"
+  show_plain(title, names, 3000, function(set) {
+    losses(ask_in_parts(set, seq_along(set$y) %% 2 == 0))
+  })
+}
+
+case_other <- function() {
+  show_scores("Accuracy on one or two types of another batch", function(set) {
+    set <- thinned(set)
+    losses(do.call(cbind, lapply(levels(set$batch), function(batch) {
+      ask_in_parts(set, set$batch == batch)
+    })))
+  })
+}
+
+# Each type in turn is five times as common as it was in the last batch, and a
+# fifth as common in the others. The aligned rows vote on the last one's labels.
+case_shares <- function() {
+  show_scores("Balanced accuracy with unequal shares", function(set) {
+    set <- thinned(set)
+    set$x <- as.matrix(fermat_prepare(set$x))
+    is_last <- set$batch == utils::tail(levels(set$batch), 1)
+    rowMeans(vapply(shared_types(set, is_last), function(type) {
+      is_kept <- is_last == (set$y == type) | stats::runif(length(set$y)) < 0.2
+      rest <- some_rows(set, is_kept)
+      is_query <- is_last[is_kept]
+      y <- rest$y[is_query]
+      is_known <- y %in% rest$y[!is_query]
+      score <- function(x) {
+        is_right <- vote(x, rest$y, is_query) == y
+        mean(tapply(is_right[is_known], y[is_known], mean))
+      }
+      aligned <- fermat_prepare(rest$x, "none", batch = rest$batch)
+      c(fermat = score(as.matrix(aligned)), unaligned = score(rest$x))
+    }, numeric(2)))
+  })
+}
+
+raise <- function(x, rows, genes) {
+  x[rows, genes] <- 4 * x[rows, genes]
+  x
+}
+
+# Each type in turn is nine tenths from a batch that has a tenth of the others,
+# and in which 30 common genes that do not mark the type are raised fourfold.
+case_markers <- function() {
+  show_plain("A batch's genes among ten markers", count_sets, 400, \(set) {
+    x <- unname(as.matrix(set$x))
+    colnames(x) <- paste0("g", seq_len(ncol(x)))
+    shares <- proportions(x, 1)
+    rowMeans(vapply(which(tabulate(set$y) >= 20), function(type) {
+      is_own <- set$y == type
+      batch <- stats::runif(nrow(x)) < ifelse(is_own, 0.9, 0.1)
+      is_marker <- colMeans(shares[is_own, ]) > colMeans(shares[!is_own, ])
+      genes <- sample(order(is_marker, -colMeans(x > 0))[1:300], 30)
+      count <- function(...) {
+        found <- fermat_cluster(
+          raise(x, batch, genes), 2, 1,
+          method = "kmedoids", ...
+        )
+        found$cluster <- 2L - is_own
+        sum(summary(found)$columns$column[1:10] %in% colnames(x)[genes])
+      }
+      c(within = count(batch = batch), pooled = count())
+    }, numeric(2)))
+  })
+}
+
+# A donor and a site, drawn at random, each raise a tenth of the genes fourfold.
+case_variables <- function() {
+  show_plain("ARI with two batch variables", count_sets, 1000, function(set) {
+    draw <- function() stats::runif(length(set$y)) < 0.5
+    batch <- data.frame(donor = draw(), site = draw())
+    x <- Reduce(function(x, rows) {
+      raise(x, rows, sample(ncol(x), ncol(x) / 10))
+    }, batch, as.matrix(set$x))
+    ari <- \(...) common$adjusted_rand(fermat_cluster(...)$cluster, set$y)
+    c(
+      both = ari(x, batch = batch), one = ari(x, batch = batch$donor),
+      `no effect` = ari(set$x)
+    )
+  })
 }
 
 auc <- function(score, is_positive) {
@@ -259,7 +396,7 @@ case_large <- function() {
       fit <- fermat(set$x, 1, batch = set$batch)
       t(fit$space$values)[fit$point_of_row, ]
     },
-    Harmony = if (has_peers) function() run_harmony(set$x, set$batch)
+    Harmony = if (has_harmony) function() run_harmony(set$x, set$batch)
   )
   rows <- sapply(Filter(length, methods), function(method) {
     run <- common$timed(method, 1)
@@ -269,6 +406,8 @@ case_large <- function() {
 }
 
 common$run_cases(list(
-  clusters = case_clusters, labels = case_labels, novelty = case_novelty,
-  unique = case_unique, false = case_false, large = case_large
+  clusters = case_clusters, labels = case_labels, part = case_part,
+  other = case_other, shares = case_shares, markers = case_markers,
+  variables = case_variables, novelty = case_novelty, unique = case_unique,
+  false = case_false, large = case_large
 ))
