@@ -297,6 +297,7 @@ claims_to <- function(squares, noise) {
 #'
 #' A kind that is still far from its match is nearest to that one's fringe. So
 #' it aims at all the patches that it claims within that distance of the fringe.
+#' A kind with no claim to its nearest patch has no match, and no weight.
 #'
 #' @param x A matrix of local means.
 #' @inheritParams common_shift
@@ -306,11 +307,12 @@ first_aims <- function(x, reference, noise) {
   centers <- reference$centers
   squares <- squares_between(x, centers)
   nearest <- max.col(-squares, "first")
-  reach <- squares[cbind(seq_along(nearest), nearest)] + 1e-6 * noise
+  fringe <- cbind(seq_along(nearest), nearest)
+  reach <- squares[fringe] + 1e-6 * noise
   around <- squares_between(centers, centers)[nearest, , drop = FALSE]
   pull <- claims_to(squares, noise) * exp(-around / reach)
   shares <- proportions(t(pull) * reference$size + 1e-300, 2)
-  list(at = centers %*% shares, weight = pmin(rowSums(pull), 1))
+  list(at = centers %*% shares, weight = pull[fringe])
 }
 
 #' Whether each offset resembles those of the `paired` points

@@ -109,6 +109,17 @@ test_that("a kind of one batch is not drawn into a shared one beside it", {
   expect_lt(typical_error(found[541:600, ], set$truth[541:600, ]), 0.4)
 })
 
+test_that("a kind of one batch is not drawn past its neighbour to a lone one", {
+  set.seed(17)
+  set <- shifted_kinds(list(c(1:4, 1), c(1:3, 1)), 40)
+  # Nearest to the first kind, and next to the fourth, which its batch lacks.
+  rows <- 481:540
+  move <- rep(c(-2, 0, 0, 3, 9, rep(0, 7)), each = 60)
+  set$x[rows, ] <- set$x[rows, ] + move
+  found <- aligned_rows(set$x, set$batch)
+  expect_lt(typical_error(found[rows, ], set$truth[rows, ] + move), 0.4)
+})
+
 test_that("several batch variables are aligned together", {
   set.seed(16)
   set <- shifted_kinds(list(rep(1:3, 2)))
