@@ -33,9 +33,11 @@
 #'    has 0.95 of the index of the valleys' own finer cut, which is then kept.
 #' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2
 #'    standard deviations, than it parts 20 reference clouds with the same
-#'    margins and rank correlations. Otherwise there is one cluster.
-#' 6. **Polish.** Rows at a border move to the group that their neighbours lead
-#'    to. Every cut of the tree is nested in the coarser ones.
+#'    margins and rank correlations, or more of them for a close call.
+#'    Otherwise there is one cluster.
+#' 6. **Polish.** Where no valley parts two clusters, k-means on the rooted
+#'    distance sets their border. Rows at any border then move to the group that
+#'    their neighbours lead to. Every cut is nested in the coarser ones.
 #'
 #' @inheritParams fermat
 #' @param x The data, as for [fermat()]; a fit, whose settings are then used; or

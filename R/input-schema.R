@@ -56,10 +56,7 @@ with_batch <- function(newdata, batch = NULL) {
       abort_fermat("argument", "{.arg batch} needs rows in {.arg newdata}.")
     }
     check_readable(newdata, "newdata")
-    # Where a string is not likely to be meant as a column, it names one batch.
-    meta <- if (is_cells(newdata)) cell_access(newdata)$columns(newdata)
-    is_label <- is_column_name(batch) && !batch %in% colnames(meta %||% newdata)
-    if (is.data.frame(newdata) || !is_label) {
+    if (!names_one_batch(batch, newdata)) {
       batch <- batch_values(batch, newdata, newdata, "newdata")
     }
   }
@@ -67,6 +64,22 @@ with_batch <- function(newdata, batch = NULL) {
     return(newdata)
   }
   `class<-`(list2env(list(x = newdata, batch = batch)), "fermat_newdata")
+}
+
+# Whether `batch` is a string that is not likely to be meant as a column. It is
+# in a data frame, and in metadata that has it but for a slip of one letter.
+names_one_batch <- function(batch, newdata) {
+  if (is.data.frame(newdata) || !is_column_name(batch)) {
+    return(FALSE)
+  }
+  if (!is_cells(newdata)) {
+    return(!batch %in% colnames(newdata))
+  }
+  columns <- as.character(colnames(cell_access(newdata)$columns(newdata)))
+  # A name and a number, as in "donor2", is the label of one of that column's.
+  is_label <- grepl("[0-9]$", batch) & !grepl("[0-9]$", columns)
+  slips <- c(utils::adist(batch, columns, ignore.case = TRUE))
+  all(slips > 1 | is_label)
 }
 
 #' A reader of new rows, which may have none

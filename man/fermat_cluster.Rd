@@ -150,9 +150,11 @@ valleys' cuts, over its number to the power 0.1. The best wins, unless it
 has 0.95 of the index of the valleys' own finer cut, which is then kept.
 \item \strong{Doubt.} Without valleys, k-means must part the rows better, by 2
 standard deviations, than it parts 20 reference clouds with the same
-margins and rank correlations. Otherwise there is one cluster.
-\item \strong{Polish.} Rows at a border move to the group that their neighbours lead
-to. Every cut of the tree is nested in the coarser ones.
+margins and rank correlations, or more of them for a close call.
+Otherwise there is one cluster.
+\item \strong{Polish.} Where no valley parts two clusters, k-means on the rooted
+distance sets their border. Rows at any border then move to the group that
+their neighbours lead to. Every cut is nested in the coarser ones.
 }
 }
 
