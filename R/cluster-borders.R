@@ -1,18 +1,20 @@
 # Where the borders between clusters run, once their number is known.
 
-#' Each leaf's group after k-means on `distances`, from `group`
+#' Each leaf's group after k-groups on `distances`, from `group`
 #'
 #' No valley holds the border of overlapping groups, so a tree puts it anywhere.
+#' K-groups (Li and Rizzo 2017) is k-means with distances in place of their
+#' squares, by which a tight group would take the near side of a loose one.
 #'
 #' @param family Integer: leaves move only within the same.
 #' @param mass The number of rows in each leaf.
 #' @noRd
-nearest_centers <- function(distances, group, family, mass) {
+nearest_groups <- function(distances, group, family, mass) {
   each <- seq_len(max(group))
   is_barred <- outer(family, family[match(each, group)], `!=`)
   for (i in seq_len(30 * (max(family) < max(group)))) {
     shares <- proportions(outer(group, each, `==`) * mass, 2)
-    means <- distances^2 %*% shares
+    means <- distances %*% shares
     gaps <- t(t(means) - colSums(means * shares) / 2)
     moved <- max.col(-replace(gaps, is_barred, Inf), "first")
     if (identical(moved, group) || !all(each %in% moved)) break

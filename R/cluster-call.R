@@ -29,13 +29,14 @@
 #' 4. **Count.** Flat data is cut at its valleys. Otherwise each cut into up to
 #'    50 clusters scores its modularity, times its silhouette (whose root is
 #'    taken for 30 measurements or more), times its adjusted Rand index with the
-#'    valleys' cuts, over its number to the power 0.1. The best wins, unless it
-#'    has 0.95 of the index of the valleys' own finer cut, which is then kept.
+#'    trees' cuts at every valley, over its number to the power 0.1. The best
+#'    wins, unless it has 0.95 of the index of the finer cut that step 2 left,
+#'    which is then kept.
 #' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2
 #'    standard deviations, than it parts 20 reference clouds with the same
 #'    margins and rank correlations, or more of them for a close call.
 #'    Otherwise there is one cluster.
-#' 6. **Polish.** Where no valley parts two clusters, k-means on the rooted
+#' 6. **Polish.** Where no valley parts two clusters, k-groups on the rooted
 #'    distance sets their border. Rows at any border then move to the group that
 #'    their neighbours lead to. Every cut is nested in the coarser ones.
 #'

@@ -39,12 +39,12 @@ count_clusters <- function(tree, runs, terrain, mass) {
   )
 }
 
-# The mean adjusted Rand index of a tree's cuts with the runs' cuts at valleys.
+# The mean adjusted Rand index of a tree's cuts with the runs' finest cuts.
 agreement_with_valleys <- function(tree, runs, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
   pairs <- function(sizes) sum(sizes * (sizes - 1)) / 2
   unname(rowMeans(vapply(runs, function(own) {
-    valleys <- cut_leaves(own, own$n_parted)
+    valleys <- cut_leaves(own, own$n_finest)
     apply(cuts, 2, function(cut) {
       each <- c(pairs(rowsum(own$mass, cut)), pairs(rowsum(own$mass, valleys)))
       both <- pairs(rowsum(own$mass, cut + length(cut) * valleys))

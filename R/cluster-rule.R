@@ -79,7 +79,7 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     start <- pieces
     if (count == n_best) {
       parted <- cut_leaves(tree, min(count, typical_count(runs, "n_parted")))
-      start <- nearest_centers(terrain$distances, pieces, parted, mass)
+      start <- nearest_groups(terrain$distances, pieces, parted, mass)
     }
     moved <- polished(graph, start[leaf], family, run)
     group <- moved[terrain$leaf_center]
