@@ -13,11 +13,6 @@ invisible(loadNamespace("Matrix"))
 has_peers <- Sys.getenv("FERMAT_PEERS") != "false"
 has_harmony <- has_peers && requireNamespace("harmony", quietly = TRUE)
 
-# The method was developed on these, and not on the others.
-developed <- c(
-  "hipc_two_donors", "kang_ifnb", "pancreas_human_mouse", "villani_dc"
-)
-
 # The scores that `score(set)` gives for each set, and their means.
 show_scores <- function(title, score) {
   files <- list.files(file.path(Sys.getenv("FERMAT_DATA"), "batches"), "rds$")
@@ -36,10 +31,10 @@ show_scores <- function(title, score) {
   mean_of <- function(is) colMeans(rows[is, , drop = FALSE], na.rm = TRUE)
   common$show_table(title, rbind(
     rows,
-    `development half` = mean_of(names %in% developed),
-    `held-out half` = mean_of(!names %in% developed),
     `sets of genes` = mean_of(vapply(sets, has_genes, logical(1))),
-    mean = mean_of(TRUE)
+    mean = mean_of(TRUE),
+    `standard error` = apply(rows, 2, stats::sd, na.rm = TRUE) /
+      sqrt(colSums(!is.na(rows)))
   ))
 }
 

@@ -143,30 +143,17 @@ show_table <- function(title, rows) {
   print(knitr::kable(rows, digits = 3))
 }
 
-# The half that each real set is in: odd places in the alphabet were developed
-# on.
-set_halves <- function() {
-  files <- list.files(Sys.getenv("FERMAT_DATA"), "[.]rds$")
-  sets <- sort(sub("[.]rds$", "", files), method = "radix")
-  halves <- rep_len(c("development", "held-out"), length(sets))
-  names(halves) <- sets
-  halves[startsWith(halves, Sys.getenv("FERMAT_HALF"))]
-}
-
 # measure(name) gives a named list of named figures: a row for each of some
-# tables. Each table gets the means of the halves and of all sets.
+# tables, which get the means of the real sets.
 report_sets <- function(measure) {
-  halves <- set_halves()
-  if (length(halves) == 0) {
+  files <- list.files(Sys.getenv("FERMAT_DATA"), "[.]rds$")
+  if (length(files) == 0) {
     return(cat("\nSkipped the real sets: FERMAT_DATA has none.\n"))
   }
-  results <- sapply(names(halves), function(name) {
-    suppressMessages(measure(name))
-  }, simplify = FALSE)
+  sets <- sort(sub("[.]rds$", "", files), method = "radix")
+  results <- map_sets(sets, measure)
   for (title in names(results[[1]])) {
-    rows <- do.call(rbind, lapply(results, `[[`, title))
-    means <- rowsum(rows, halves) / c(table(halves))
-    show_table(title, rbind(rows, means, all = colMeans(rows)))
+    show_table(title, with_means(do.call(rbind, lapply(results, `[[`, title))))
   }
 }
 

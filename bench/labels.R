@@ -2,7 +2,7 @@
 #
 # Usage: FERMAT_DATA=folder Rscript bench/labels.R [case ...]
 # Cases: random select novelty regression million (default: all).
-# FERMAT_HALF is "development" or "held-out" for half of the sets.
+# FERMAT_DRAWS is the number of draws of the labels.
 
 common <- new.env()
 sys.source("bench/common.R", common)

@@ -58,14 +58,12 @@ accuracy_case <- function() {
       maps <- list(fermat = fermat_embed(x)$points, uwot = peer_map(x))
       vapply(maps, neighbor_accuracy, numeric(1), data$y)
     })
-    data.frame(
-      set = name, held_out = match(name, real_sets) %% 2 == 0, t(scores),
-      lead = scores[[1]] - scores[[2]]
-    )
+    rbind(c(scores, lead = scores[[1]] - scores[[2]])) |> `rownames<-`(name)
   })
-  rows <- do.call(rbind, rows)
-  common$show_table("10-neighbour accuracy, on 30 components", rows)
-  common$show_table("Means", stats::aggregate(rows[3:5], rows[2], mean))
+  common$show_table(
+    "10-neighbour accuracy, on 30 components",
+    common$with_means(do.call(rbind, rows))
+  )
 }
 
 roll_case <- function() {
