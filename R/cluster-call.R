@@ -9,12 +9,13 @@
 #' The clusters are what most subsamples agree on. They depend on no seed, and
 #' for coordinates not on the order of the rows.
 #'
-#' 1. **Grow.** On each of 16 subsamples of 85%, Ward's method joins groups that
+#' 1. **Grow.** On each of 32 subsamples of 85%, Ward's method joins groups that
 #'    touch, by the rooted distance at alpha 3. Its leaves are 700 cells of the
-#'    graph of 15 neighbours, or more where groups are many; twice as many get
-#'    only 4 subsamples. They have random weights, and sparse ones weigh less.
-#'    In the tree, a cost is divided by the root of 0.001 plus the share of
-#'    links between the two groups, and strays and small far groups join early.
+#'    graph of 15 neighbours, or more where groups are many. They have random
+#'    weights, and sparse ones weigh less. A cost is divided by the root of
+#'    0.001 plus the share of links between the two groups, and strays and small
+#'    far groups join early. To save time, over 7,000 points get 16 subsamples,
+#'    and over 1,400 leaves get 4.
 #' 2. **Test.** No join may cross a valley of density. The rows of two groups
 #'    are counted along Fisher's line, or along paths through 20,000 cells if
 #'    the data is flat: three axes hold 99% of its variance. In one group the
@@ -29,9 +30,9 @@
 #' 4. **Count.** Flat data is cut at its valleys. Otherwise each cut into up to
 #'    50 clusters scores its modularity, times its silhouette (whose root is
 #'    taken for 30 measurements or more), times its adjusted Rand index with the
-#'    trees' cuts at every valley, over its number to the power 0.1. The best
-#'    wins, unless it has 0.95 of the index of the finer cut that step 2 left,
-#'    which is then kept.
+#'    trees' cuts at every valley, over its number to the power 0.1. Of the five
+#'    leading numbers, the best on average in the trees wins, unless it has 0.95
+#'    of the index of the finer cut that step 2 left, which is then kept.
 #' 5. **Doubt.** Without valleys, k-means must part the rows better, by 2
 #'    standard deviations, than it parts 20 reference clouds with the same
 #'    margins and rank correlations, or more of them for a close call.

@@ -14,15 +14,13 @@ count_clusters <- function(tree, runs, terrain, mass) {
   scored <- union(scored, n_parted)
   agreement <- agreement_with_valleys(tree, runs, scored)
   if (n_parted == 1) agreement[] <- 1
-  score_cuts <- function(tree, mass, at) {
+  score_cuts <- function(tree, at) {
     pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
   }
-  # The runs score the leading numbers again, which steadies a close choice.
-  score <- score_cuts(tree, mass, seq_along(scored))
+  # The runs choose among the leading numbers, as their mean is the steadier.
+  score <- score_cuts(tree, seq_along(scored))
   leading <- sort(union(1, utils::head(order(-score[-1]) + 1, 5)))
-  own_scores <- vapply(runs, function(own) {
-    score_cuts(own, own$mass, leading)
-  }, numeric(length(leading)))
+  own_scores <- vapply(runs, score_cuts, numeric(length(leading)), leading)
   choose <- function(scores, n_own) {
     best <- leading[which.max(scores[-1]) + 1]
     # No index sees a rare group, which only the valleys keep.
@@ -31,7 +29,7 @@ count_clusters <- function(tree, runs, terrain, mass) {
     if (is_close || is_plain) n_own else scored[best]
   }
   list(
-    n_best = choose(score[leading] + rowMeans(own_scores), n_parted),
+    n_best = choose(rowMeans(own_scores), n_parted),
     of_runs = vapply(seq_along(runs), function(i) {
       choose(own_scores[, i], runs[[i]]$n_parted)
     }, integer(1)),
@@ -42,16 +40,22 @@ count_clusters <- function(tree, runs, terrain, mass) {
 # The mean adjusted Rand index of a tree's cuts with the runs' finest cuts.
 agreement_with_valleys <- function(tree, runs, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
-  pairs <- function(sizes) sum(sizes * (sizes - 1)) / 2
-  unname(rowMeans(vapply(runs, function(own) {
+  # A column for each cluster of each cut.
+  of_column <- rep(seq_along(counts), counts)
+  members <- Matrix::sparseMatrix(
+    c(row(cuts)), c(cuts) + (cumsum(counts) - counts)[col(cuts)]
+  )
+  pairs <- function(sizes) sizes * (sizes - 1) / 2
+  rowMeans(vapply(runs, function(own) {
     valleys <- cut_leaves(own, own$n_finest)
-    apply(cuts, 2, function(cut) {
-      each <- c(pairs(rowsum(own$mass, cut)), pairs(rowsum(own$mass, valleys)))
-      both <- pairs(rowsum(own$mass, cut + length(cut) * valleys))
-      chance <- prod(each) / max(pairs(sum(own$mass)), 1)
-      (both - chance) / max(mean(each) - chance, 1e-9)
-    })
-  }, numeric(length(counts)))))
+    drawn <- outer(valleys, seq_len(own$n_finest), `==`) * own$mass
+    shared <- as.matrix(Matrix::crossprod(members, drawn))
+    both <- c(rowsum(rowSums(pairs(shared)), of_column))
+    in_cut <- c(rowsum(pairs(rowSums(shared)), of_column))
+    in_run <- sum(pairs(colSums(drawn)))
+    chance <- in_cut * in_run / max(pairs(sum(own$mass)), 1)
+    (both - chance) / pmax((in_cut + in_run) / 2 - chance, 1e-9)
+  }, numeric(length(counts))))
 }
 
 #' Each cut's mean `silhouette` by the base distance, and its prominence as a
@@ -63,7 +67,7 @@ agreement_with_valleys <- function(tree, runs, counts) {
 prominence <- function(tree, terrain, mass, counts) {
   cuts <- cbind(cut_leaves(tree, counts))
   finest <- cuts[, length(counts)]
-  sums <- rowsum(terrain$lengths * mass, finest)
+  sums <- rowsum(terrain$summed_lengths, finest)
   links <- proportions(rowsum(t(rowsum(terrain$links, finest)), finest))
   scores <- cbind(0, apply(cuts[, -1, drop = FALSE], 2, function(cut) {
     of_piece <- cut[match(seq_len(max(finest)), finest)]

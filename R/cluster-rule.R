@@ -3,7 +3,7 @@
 # `?fermat_cluster` gives the meaning of each.
 cluster_rule <- list(
   alpha = 3, n_neighbors = 15, n_leaves = 700, n_nodes = 20000,
-  n_subsamples = 16L, share = 0.85, real_valley = 2.25, least_rows = 5,
+  n_subsamples = 32L, share = 0.85, real_valley = 2.25, least_rows = 5,
   most_rows = 1000, flat_share = 0.99, even_shape = 0.6, clinging = 0.5,
   link_floor = 1e-3, most_counts = 50, thrift = 0.1, close_agreement = 0.95,
   n_references = 20, real_division = 2
@@ -51,7 +51,10 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
 
   # 3. Join the leaves as most of the trees do.
   heights <- agreed_heights(runs, run)
-  link <- function() link_leaves(stats::as.dist(heights), "average", mass)
+  below <- which(lower.tri(heights))
+  link <- function() {
+    link_leaves(structure(heights[below], Size = length(mass)), "average", mass)
+  }
   heights <- beside_leaders(heights, are_settled(link(), runs, mass), heights)
   tree <- link()
 
@@ -85,9 +88,10 @@ consensus_tree <- function(graph, data, least_leaves, approximate, run) {
     group <- moved[terrain$leaf_center]
     leaf <- leaves_within(moved, leaf, group, graph$index)
     is_apart <- outer(group, group, `!=`)
-    heights <- beside_leaders(
+    # Groups join by the leaves that they have now, which may be mostly new.
+    heights <- ifelse(is_apart, heights + 2, beside_leaders(
       heights, group == pieces, terrain$distances + is_apart
-    ) + 2 * is_apart
+    ))
     tree <- link()
   }
   counts <- seq_len(min(max(cluster_rule$most_counts, n_finest), length(mass)))
@@ -118,9 +122,11 @@ subsample_trees <- function(graph, n_leaves, run) {
     "Ask for fewer clusters, or leave {.arg approximate} out."
   )
   terrain <- terrain_of(graph, n_leaves, run)
-  if (length(terrain$weight) > 2 * cluster_rule$n_leaves) {
-    terrain$n_subsamples <- cluster_rule$n_subsamples / 4
-  }
+  # Trees cost more with more rows, and far more with more leaves.
+  is_large <- n_points > 10 * cluster_rule$n_leaves
+  is_leafy <- length(terrain$weight) > 2 * cluster_rule$n_leaves
+  terrain$n_subsamples <- cluster_rule$n_subsamples /
+    if (is_leafy) 8 else 1 + is_large
   runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
   # With few leaves to a group, a leaf may hold several groups.
   n_groups <- typical_count(runs, "n_finest")

@@ -59,7 +59,9 @@ terrain_of <- function(graph, n_leaves, run) {
     log_density = log(mass) - dimension * log(pmax(spacing, 1e-300)),
     even_shape = is_flat * cluster_rule$even_shape, distances = distances,
     usual_square = stats::quantile(distances, 0.25, names = FALSE)^2,
-    lengths = lengths_to(select_points(node_fit$space, at), seq_along(at), run),
+    # From all the rows of one leaf to the centre of another.
+    summed_lengths = c(rowsum(mass + 0, leaves$cell[center])) *
+      lengths_to(select_points(node_fit$space, at), seq_along(at), run),
     links = as.matrix(links),
     weight = c(rowsum(weight, leaves$cell[center]))
   ))

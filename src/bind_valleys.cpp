@@ -40,7 +40,9 @@ std::vector<int> mended(const Ward& ward, Terrain& terrain,
     for (const int leaf : ward[a].leaves) group[leaf] = a;
   }
   for (const int a : ward.groups()) {
-    for (const int b : ward[a].touches) {
+    std::vector<int> touches = ward[a].touches;
+    std::sort(touches.begin(), touches.end());
+    for (const int b : touches) {
       if (b <= a || is_new[a] || is_new[b]) continue;
       const fermat::Valley old = terrain.valley(ward[a].leaves, ward[b].leaves);
       if (old.depth >= M_LN2) continue;

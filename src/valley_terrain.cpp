@@ -65,8 +65,12 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
   steps_ = std::make_shared<const fermat::Graph>(
       fermat::make_graph(leaf.size(), edges, executor));
   for (const fermat::Edge& step : edges) {
-    leaves_[leaf[step.from]].touches.insert(leaf[step.to]);
-    leaves_[leaf[step.to]].touches.insert(leaf[step.from]);
+    const int a = leaf[step.from];
+    const int b = leaf[step.to];
+    std::vector<int>& touches = leaves_[a].touches;
+    if (a == b || std::count(touches.begin(), touches.end(), b) > 0) continue;
+    touches.push_back(b);
+    leaves_[b].touches.push_back(a);
   }
 }
 
@@ -219,8 +223,10 @@ fermat::Profile Terrain::along_line(const std::vector<Row>& rows) const {
   const double length = shift.squaredNorm();
   const Vector line = root.matrixU().solve(shift) / length;
   const double rounded = line.cwiseProduct(rounding).norm();
+  const double steepness = line.norm();
 
   std::vector<double> places;
+  places.reserve(rows.size());
   for (Eigen::Index i = 0; i < size; ++i) {
     const int side = side_[rows[i].node];
     const double stretch = counts[side] / (counts[side] - 1);
@@ -230,9 +236,10 @@ fermat::Profile Terrain::along_line(const std::vector<Row>& rows) const {
     const double moved = along + pull * leverage;
     const double place = stretch * moved / (1 - stretch * leverage);
     const double unit = length + pull * (along + moved) + moved * place;
-    const double noise = std::hypot(rounded, line.norm() * blur_[rows[i].node]);
+    const double blurred = steepness * blur_[rows[i].node];
+    const double noise = std::sqrt(rounded * rounded + blurred * blurred);
     places.push_back(side + place / std::max(unit, 1e-12 * length) +
-                     noise * normal(rows[i].key));
+                     (noise > 0 ? noise * normal(rows[i].key) : 0));
   }
   return {std::move(places), static_cast<int>(counts[0]), 1, real_};
 }

@@ -135,6 +135,9 @@ test_that("batches come from the metadata, and aligned rows go back", {
       quietly(predict(fit, object, batch = "new")),
       quietly(predict(fit, object, batch = rep("new", 80)))
     )
+    expect_fermat_error(
+      predict(fit, object, batch = "samples"), "argument", "samples"
+    )
   }
 })
 

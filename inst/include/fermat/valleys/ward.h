@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <functional>
 #include <queue>
-#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -22,7 +21,8 @@ class Ward {
  public:
   struct Group {
     std::vector<int> leaves;
-    std::set<int> touches;
+    // The other groups that it touches, each once.
+    std::vector<int> touches;
     // A leaf's rows in the subsample.
     double drawn;
     // Near 0 for a leaf that is left out, and then just follows its nearest.
@@ -69,9 +69,7 @@ class Ward {
     using Offer = std::tuple<double, int, int, int, int>;
     std::priority_queue<Offer, std::vector<Offer>, std::greater<>> queue;
     const auto offer = [&](int group, int first_other) {
-      const std::set<int>& touches = group_[group].touches;
-      for (const int other :
-           must_touch ? std::vector(touches.begin(), touches.end()) : groups_) {
+      for (const int other : must_touch ? group_[group].touches : groups_) {
         if (other < first_other || other == group) continue;
         const auto [a, b] = std::minmax(group, other);
         queue.emplace(priority(a, b), a, b, group_[a].name, group_[b].name);
@@ -106,10 +104,11 @@ class Ward {
           share * square(b, c);
     }
     for (const int c : second.touches) {
-      group_[c].touches.erase(b);
-      if (c == b) continue;
-      group_[c].touches.insert(a);
-      first.touches.insert(c);
+      std::vector<int>& touches = group_[c].touches;
+      touches.erase(std::find(touches.begin(), touches.end(), b));
+      if (c == a || std::count(touches.begin(), touches.end(), a) > 0) continue;
+      touches.push_back(a);
+      first.touches.push_back(c);
     }
     first.weight += second.weight;
     first.mass += second.mass;
