@@ -14,7 +14,7 @@
 #'    graph of 15 neighbours, or more where groups are many. They have random
 #'    weights, and sparse ones weigh less. A cost is divided by the root of
 #'    0.001 plus the share of links between the two groups, and strays and small
-#'    far groups join early. To save time, over 7,000 points get 16 subsamples,
+#'    far groups join early. To save time, over 8,400 points get 8 subsamples,
 #'    and over 1,400 leaves get 4.
 #' 2. **Test.** No join may cross a valley of density. The rows of two groups
 #'    are counted along Fisher's line, or along paths through 20,000 cells if

@@ -122,11 +122,11 @@ subsample_trees <- function(graph, n_leaves, run) {
     "Ask for fewer clusters, or leave {.arg approximate} out."
   )
   terrain <- terrain_of(graph, n_leaves, run)
-  # Trees cost more with more rows, and far more with more leaves.
-  is_large <- n_points > 10 * cluster_rule$n_leaves
+  # Trees of large leaves, or of many, cost several times as much.
+  is_large <- n_points > 12 * cluster_rule$n_leaves
   is_leafy <- length(terrain$weight) > 2 * cluster_rule$n_leaves
   terrain$n_subsamples <- cluster_rule$n_subsamples /
-    if (is_leafy) 8 else 1 + is_large
+    max(1, 4 * is_large, 8 * is_leafy)
   runs <- call_core(cpp_valley_trees(c(terrain, cluster_rule), run))
   # With few leaves to a group, a leaf may hold several groups.
   n_groups <- typical_count(runs, "n_finest")

@@ -75,6 +75,7 @@ Terrain::Terrain(const Rcpp::List& terrain, fermat::Executor& executor)
 }
 
 std::vector<fermat::Ward::Group> Terrain::draw(int number, double share) {
+  measured_.clear();
   rows_of_node_.assign(side_.size(), {});
   std::vector<bool> is_drawn(node_.size());
   for (const Vertex point : fermat::vertex_range(0, node_.size())) {
@@ -112,6 +113,18 @@ double Terrain::unevenness(const Leaves& first, const Leaves& second) const {
 }
 
 fermat::Valley Terrain::valley(const Leaves& first, const Leaves& second) {
+  const auto hash = [](const Leaves& group) {
+    std::uint64_t sum = 0;
+    for (const int leaf : group) sum += fermat::mix(leaf + 1);
+    return sum;
+  };
+  const auto [entry, is_new] =
+      measured_.try_emplace({hash(first), hash(second)});
+  if (is_new) entry->second = measure(first, second);
+  return entry->second;
+}
+
+fermat::Valley Terrain::measure(const Leaves& first, const Leaves& second) {
   std::vector<Vertex> nodes;
   std::array<double, 2> mass{};
   for (const int side : {0, 1}) {

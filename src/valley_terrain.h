@@ -12,6 +12,7 @@
 #define FERMAT_SRC_VALLEY_TERRAIN_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -32,6 +33,7 @@ class Terrain {
   // gives the leaves as Ward's method starts from them.
   std::vector<fermat::Ward::Group> draw(int number, double share);
 
+  // A pair of groups is measured once in a subsample.
   fermat::Valley valley(const Leaves& first, const Leaves& second);
 
   // The best ways to cut a group in two across each of its three main axes.
@@ -48,6 +50,7 @@ class Terrain {
     std::uint64_t key;
   };
 
+  fermat::Valley measure(const Leaves& first, const Leaves& second);
   fermat::Profile along_paths(const std::vector<fermat::Vertex>& nodes,
                               const std::vector<Row>& rows) const;
   fermat::Profile along_line(const std::vector<Row>& rows) const;
@@ -61,6 +64,8 @@ class Terrain {
   std::vector<std::vector<fermat::Vertex>> nodes_of_leaf_, rows_of_node_;
   // During a test, each node's group: 0, 1 or -1 for neither.
   std::vector<int> side_;
+  // By a hash of each group's leaves.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, fermat::Valley> measured_;
 };
 
 #endif  // FERMAT_SRC_VALLEY_TERRAIN_H_
