@@ -196,22 +196,22 @@ asked_prep <- function(settings) {
   prep <- settings$prep
   if (!is.list(prep)) {
     open <- if (has_coordinates(settings)) names(prep_options)
-    return(replace(no_steps, setdiff(open, "smooth"), "auto"))
+    return(replace(no_transforms, setdiff(open, "smooth"), "auto"))
   }
-  if (!has_coordinates(settings) && has_steps(prep)) {
+  if (!has_coordinates(settings) && has_transforms(prep)) {
     abort_fermat("argument", "{.arg prep} cannot be used with the
       {settings$metric} metric, which reads the columns as they are.")
   }
   prep
 }
 
-no_steps <- structure(
+no_transforms <- structure(
   list(scale = FALSE, pcs = NULL, smooth = 0L, impute = FALSE),
   class = "fermat_prep"
 )
 
 # Whether the settings ask for any preparation, and so take any type of column.
-reads_tables <- function(settings) !identical(asked_prep(settings), no_steps)
+reads_tables <- function(settings) !identical(asked_prep(settings), no_transforms)
 
 is_chosen <- function(columns) {
   length(columns) > 0 && !identical(columns, "auto")

@@ -7,7 +7,7 @@ cluster_mds <- function(fit, n_clusters, approximate, run) {
   axes <- seq_len(eigengap_dimension(variance, n_clusters - 1))
   points <- scaling$points[, axes, drop = FALSE]
   rows <- if (fit$n_points > 20000) {
-    row_cells(fit, max(20000, n_clusters), run)$rows
+    coarse_rows(fit, max(20000, n_clusters), run)$rows
   } else {
     distinct_rows(fit)
   }

@@ -9,7 +9,7 @@ cluster_spectral <- function(fit, n_clusters, approximate, run) {
   approximate <- is_approximate(approximate, fit, spectral_exact_rows)
   rows <- distinct_rows(fit)
   if (approximate) {
-    rows <- row_cells(fit, max(5000, 20 * n_clusters), run)$rows
+    rows <- coarse_rows(fit, max(5000, 20 * n_clusters), run)$rows
   }
   neighbors <- nearest_rows(
     sample_fit(fit, rows, run), neighbor_count(length(rows), n_clusters), run

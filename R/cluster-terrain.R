@@ -12,13 +12,13 @@ terrain_of <- function(graph, n_leaves, run) {
     # A pile of equal rows lists strangers, which must not share its leaf.
     piles <- utils::head(order(-graph$mass), n_leaves / 10)
     piles <- piles[graph$mass[piles] > ncol(graph$index)]
-    leaves <- with_own_cells(leaves, piles)
+    leaves <- with_own_supernodes(leaves, piles)
   }
-  # A fit numbers its points in their own order, and `cell_fit()` keeps to it.
+  # A fit numbers its points in their own order, and `coarse_fit()` keeps to it.
   center <- sort(nodes$center)
-  node <- match(nodes$center, center)[nodes$cell]
+  node <- match(nodes$center, center)[nodes$supernode]
   nodes$center <- center
-  node_fit <- cell_fit(nodes, run)
+  node_fit <- coarse_fit(nodes, run)
   near <- reference_neighbors(node_fit, run)
   near$distance <- unscale(near$distance, fit$space$log2_scale)
   at <- match(leaves$center, center)
@@ -41,7 +41,7 @@ terrain_of <- function(graph, n_leaves, run) {
   # dense place is more often one of ties than a core, so it weighs no more.
   least <- if (is_flat) 0 else stats::median(spacing)
   weight <- mass * density_weights(pmax(spacing, least))
-  links <- links_between(graph$weights, leaves$cell, soft = TRUE, run = run)
+  links <- links_between(graph$weights, leaves$supernode, soft = TRUE, run = run)
   is_repeated <- graph$mass[center] > 1 & mass == graph$mass[center]
   grain <- grain_of(places, near, is_repeated)
   grain$reach <- pmax(
@@ -49,7 +49,7 @@ terrain_of <- function(graph, n_leaves, run) {
   )
   c(axes, grain, list(
     mass = graph$mass, node = node, key = point_keys(fit, run),
-    leaf = leaves$cell[center], leaf_center = leaves$center, is_flat = is_flat,
+    leaf = leaves$supernode[center], leaf_center = leaves$center, is_flat = is_flat,
     is_wide = nrow(places) >= prep_rule$components &&
       is.null(fit$prep$learned$shares),
     steps = list(
@@ -60,10 +60,10 @@ terrain_of <- function(graph, n_leaves, run) {
     even_shape = is_flat * cluster_rule$even_shape, distances = distances,
     usual_square = stats::quantile(distances, 0.25, names = FALSE)^2,
     # From all the rows of one leaf to the centre of another.
-    summed_lengths = c(rowsum(mass + 0, leaves$cell[center])) *
+    summed_lengths = c(rowsum(mass + 0, leaves$supernode[center])) *
       lengths_to(select_points(node_fit$space, at), seq_along(at), run),
     links = as.matrix(links),
-    weight = c(rowsum(weight, leaves$cell[center]))
+    weight = c(rowsum(weight, leaves$supernode[center]))
   ))
 }
 
@@ -132,7 +132,7 @@ valley_axes <- function(fit, run) {
     learned <- fit$prep$learned
     steps <- if (is.null(fit$prep$pcs) || is.null(learned$is_level)) {
       some <- spread(sort(fit$point_of_row), cluster_rule$n_nodes)
-      profile_columns(t(space$values[, some, drop = FALSE]), run)$step
+      profile_columns(t(space$values[, some, drop = FALSE]), run)$grain
     } else {
       # A component has the steps of the levels that it mixes.
       gaps <- column_weights(fit$prep) * (learned$shapes$unit %||% 1)

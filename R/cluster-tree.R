@@ -15,7 +15,7 @@ linkage_tree <- function(fit, linkage, approximate, run) {
     leaf <- fit$point_of_row
     distances <- rooted_dist(seal_fit(points_as_rows(fit), run), run)
   } else {
-    cells <- row_cells(fit, size, run)
+    cells <- coarse_rows(fit, size, run)
     leaf <- cells$of_row
     distances <- stats::as.dist(rooted_cross(fit, cells$rows, cells$rows, run))
   }

@@ -12,9 +12,9 @@ skeleton_tree <- function(skeleton, fit, start, tips, run) {
   point <- fit$point_of_row
   first <- replace(first_rows(fit), rev(point[start]), rev(start))
   tips <- tips %||% first[skeleton$center[find_tips(skeleton, run)]]
-  tree <- find_branches(skeleton, skeleton$cell[point[tips]], run)
+  tree <- find_branches(skeleton, skeleton$supernode[point[tips]], run)
   list(
-    tips = tips, branch = tree$branch[skeleton$cell[point]],
+    tips = tips, branch = tree$branch[skeleton$supernode[point]],
     parent = tree$parent
   )
 }

@@ -26,7 +26,7 @@ blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
   tree <- skeleton_tree(skeleton, smooth, start, tips, run)
   if (is.null(tips)) {
     # The wide means gather a branch's last rows, which the first round orders.
-    ends <- sharp$cell[fit$point_of_row[tree$tips]]
+    ends <- sharp$supernode[fit$point_of_row[tree$tips]]
     ends <- vapply(ends, settled_tip, 1L, skeleton = sharp)
     rows <- first_rows(fit)[sharp$center[ends]]
     is_own <- tree$branch[rows] == seq_along(rows) &
@@ -41,7 +41,7 @@ blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
   x <- x[noisy$point_of_row, , drop = FALSE]
   means <- t(as.matrix(points_by_column(smooth$space)))[point, , drop = FALSE]
   means <- unscale(means, -fit$space$log2_scale - smooth$space$log2_scale)
-  height <- skeleton$height[skeleton$cell[point]]
+  height <- skeleton$height[skeleton$supernode[point]]
   for (stem in unique(stats::na.omit(tree$parent))) {
     arms <- c(stem, which(tree$parent == stem))
     tree$branch <- sharpen_fork(x, means, tree$branch, arms, height)

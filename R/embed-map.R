@@ -125,7 +125,7 @@ lay_out_points <- function(fit, layout, run) {
 # neighbours.
 tsne_layout <- function(graph, n_dims, n_epochs, run) {
   cells <- coarsen(graph, layout_cells, run)
-  start <- unrolled_cells(cells, n_dims, run)[cells$cell, , drop = FALSE]
+  start <- unrolled_places(cells, n_dims, run)[cells$supernode, , drop = FALSE]
   # The weights do not depend on a row's scale, but the search for them does.
   reach <- pmax(graph$distance[, ncol(graph$index)], .Machine$double.xmin)
   # Rtsne exaggerates at first only if told to, when it is given a start.

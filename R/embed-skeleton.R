@@ -15,22 +15,22 @@ skeleton_points <- 10000
 #'   * `height`: each vertex's distance from the start along that graph.
 #' @noRd
 build_skeleton <- function(fit, start, tips, run) {
-  cells <- list(cell = seq_len(fit$n_points), center = seq_len(fit$n_points))
+  cells <- list(supernode = seq_len(fit$n_points), center = seq_len(fit$n_points))
   part <- fit
   if (fit$n_points > skeleton_points) {
     # Short lists are enough to gather cells, and take a third of the time.
     cells <- coarsen(neighbor_graph(fit, 5L, run), skeleton_points, run)
-    cells <- with_own_cells(cells, tips)
-    part <- cell_fit(cells, run)
+    cells <- with_own_supernodes(cells, tips)
+    part <- coarse_fit(cells, run)
   }
-  mass <- tabulate(cells$cell[fit$point_of_row])
+  mass <- tabulate(cells$supernode[fit$point_of_row])
   skeleton <- local_graph(part, as.double(mass), run)
-  sources <- sort(unique(cells$cell[start]))
+  sources <- sort(unique(cells$supernode[start]))
   forest <- path_forest(part, sources, run)
   time <- point_times(part, forest, mass, skeleton)
   skeleton <- link_groups(skeleton, forest, sources, time)
   skeleton$height <- skeleton_distance(skeleton, sources, run)
-  c(skeleton, cells[c("cell", "center")])
+  c(skeleton, cells[c("supernode", "center")])
 }
 
 #' The edges between neighbours that are short by the standard of both ends

@@ -97,7 +97,7 @@ read_neighbors <- function(neighbors, n, labels = NULL) {
   if (length(bad) > 0) {
     abort_fermat("argument", "{.arg neighbors} must hold row numbers from 1 to
       {format_count(n)}, or 0 or NA for none, but has
-      {describe_first_cell(index, bad)}.")
+      {describe_first_entry(index, bad)}.")
   }
   rows <- label_rows(seq_len(n), rownames(index))
   renumber_lists(index, by_row_name(rows, labels, "neighbors"))

@@ -19,7 +19,7 @@ new_lengths <- function(fit, x, arg) {
   x <- as.matrix(x)
   # Row by row, so that no point is judged by the others of its batch.
   for (row in which(rowSums(x < 0) > 0)) x[row, ] <- without_noise(x[row, ])
-  if (any(x < 0)) abort_at_cell(x, function(v) v < 0, "0 or more", arg)
+  if (any(x < 0)) abort_at_entry(x, function(v) v < 0, "0 or more", arg)
   first <- first_rows(fit)
   lengths <- t(x[, first, drop = FALSE])
   # A step to any of several equal rows reaches them all.

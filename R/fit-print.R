@@ -58,7 +58,7 @@ fit_lines <- function(fit) {
   )
   c(
     paste0("  Data: ", toString(data)),
-    if (has_steps(fit$prep)) prep_lines(fit$prep, "  Preparation: ", "    "),
+    if (has_transforms(fit$prep)) prep_lines(fit$prep, "  Preparation: ", "    "),
     paste0("  Distance: alpha = ", format(fit$alpha), ", ", restriction),
     if (fit$search == "approximate") {
       paste(

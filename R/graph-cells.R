@@ -13,7 +13,7 @@
 #' @noRd
 coarsen <- function(graph, size, run) {
   fit <- graph$fit
-  cell <- graph[["cell"]] %||% seq_len(fit$n_points)
+  cell <- graph[["supernode"]] %||% seq_len(fit$n_points)
   center <- graph[["center"]] %||% cell
   cells <- graph[c("weights", "degree", "mass")]
   if (length(center) > size) {
@@ -24,7 +24,7 @@ coarsen <- function(graph, size, run) {
     cell <- found$cell[cell]
     center <- center[found$center]
   }
-  cells <- c(list(fit = fit, cell = cell, center = center), cells)
+  cells <- c(list(fit = fit, supernode = cell, center = center), cells)
   if (length(center) > size) gather_components(cells, size, run) else cells
 }
 
@@ -36,7 +36,7 @@ gather_components <- function(cells, size, run) {
   group[kept] <- seq_along(kept)
   weights <- links_between(cells$weights, group, run = run)
   list(
-    fit = cells$fit, cell = group[cells$cell], center = cells$center[kept],
+    fit = cells$fit, supernode = group[cells$supernode], center = cells$center[kept],
     weights = weights, degree = Matrix::colSums(weights),
     mass = c(rowsum(cells$mass, group))
   )
@@ -46,7 +46,7 @@ gather_components <- function(cells, size, run) {
 #'
 #' @param cells A result of `coarsen()`.
 #' @noRd
-cell_fit <- function(cells, run) {
+coarse_fit <- function(cells, run) {
   fit <- cells$fit
   points <- seal_fit(points_as_rows(fit), run)
   if (length(cells$center) == fit$n_points) {
@@ -64,11 +64,11 @@ cell_fit <- function(cells, run) {
 #' @return A list of the sorted `rows` at the centres of the cells, and the cell
 #'   `of_row`.
 #' @noRd
-row_cells <- function(fit, size, run) {
+coarse_rows <- function(fit, size, run) {
   cells <- coarsen(plain_graph(fit, run), size, run)
   rows <- first_rows(fit)[cells$center]
   list(
     rows = sort(rows),
-    of_row = match(rows, sort(rows))[cells$cell[fit$point_of_row]]
+    of_row = match(rows, sort(rows))[cells$supernode[fit$point_of_row]]
   )
 }

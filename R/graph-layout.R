@@ -16,7 +16,7 @@ layout_cells <- 2000
 #' @noRd
 graph_layout <- function(graph, n_dims, forces, run) {
   cells <- coarsen(graph, layout_cells, run)
-  places <- 10 * unrolled_cells(cells, n_dims, run)
+  places <- 10 * unrolled_places(cells, n_dims, run)
   if (length(cells$mass) < length(graph$mass)) {
     places <- apply_forces(cells, places, forces, run)
     places <- places_of_nodes(graph, cells, places)
@@ -59,7 +59,7 @@ apply_forces <- function(graph, start, forces, run) {
 #' @param places A matrix with a row for each cell.
 #' @noRd
 places_of_nodes <- function(graph, cells, places) {
-  cell <- cells$cell[graph[["center"]] %||% TRUE]
+  cell <- cells$supernode[graph[["center"]] %||% TRUE]
   as.matrix(graph$weights %*% places[cell, , drop = FALSE]) / graph$degree
 }
 
@@ -71,8 +71,8 @@ places_of_nodes <- function(graph, cells, places) {
 #' @param cells A result of `coarsen()`.
 #' @return A matrix of cells by `n_dims`, from -1 to 1.
 #' @noRd
-unrolled_cells <- function(cells, n_dims, run) {
-  fit <- cell_fit(cells, run)
+unrolled_places <- function(cells, n_dims, run) {
+  fit <- coarse_fit(cells, run)
   if (is.null(fit$graph)) fit <- with_alpha(fit, Inf, run)
   pivots <- draw(seq_len(fit$n_points), max(16, 2 * n_dims))
   lengths <- vapply(pivots, function(pivot) {

@@ -5,15 +5,15 @@
 #' @param cells A result of `coarsen()`.
 #' @param points Integer.
 #' @return A list of the `fit`, the `cell` of each of its points, and each
-#'   cell's `center`. The centres increase, so the points of a `cell_fit()` are
+#'   cell's `center`. The centres increase, so the points of a `coarse_fit()` are
 #'   numbered as the cells are.
 #' @noRd
-with_own_cells <- function(cells, points) {
-  leader <- cells$center[cells$cell]
+with_own_supernodes <- function(cells, points) {
+  leader <- cells$center[cells$supernode]
   is_own <- replace(logical(length(leader)), points, TRUE)
   orphans <- which(is_own[leader] & !is_own)
   leader[orphans] <- orphans[match(leader[orphans], leader[orphans])]
   leader[points] <- points
   center <- which(leader == seq_along(leader))
-  list(fit = cells$fit, cell = match(leader, center), center = center)
+  list(fit = cells$fit, supernode = match(leader, center), center = center)
 }

@@ -84,7 +84,7 @@ abort_infinite <- function(frame, arg) {
     values <- plain_values(column, arg)
     if (is.double(values)) values else numeric(length(values))
   })
-  abort_at_cell(
+  abort_at_entry(
     columns_as_matrix(numbers, frame), is.infinite, "finite or missing", arg
   )
 }

@@ -32,12 +32,12 @@ label_stage <- function(fit, response, graph, size, run,
       node_of_row = fit$point_of_row, on_cells = FALSE
     ))
   }
-  cells <- with_own_cells(coarsen(graph, size, run), points)
+  cells <- with_own_supernodes(coarsen(graph, size, run), points)
   cells$fit <- fit
-  node_of_row <- cells$cell[fit$point_of_row]
+  node_of_row <- cells$supernode[fit$point_of_row]
   if (!is.null(response)) response$rows <- node_of_row[response$rows]
   list(
-    fit = cell_fit(cells, run), response = response, node = cells$cell,
+    fit = coarse_fit(cells, run), response = response, node = cells$supernode,
     center = cells$center, node_of_row = node_of_row, on_cells = TRUE
   )
 }

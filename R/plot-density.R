@@ -39,7 +39,7 @@ density_grid <- function(result) {
   d <- space$n_columns
   is_plain <- all(
     d <= 2, identical(nrow(result$whitening), d), has_dense_coordinates(space),
-    !has_steps(fit$prep), !is_angular(fit$settings)
+    !has_transforms(fit$prep), !is_angular(fit$settings)
   )
   if (!is_plain) {
     return(NULL)

@@ -11,7 +11,7 @@ print_learner <- function(x, title, details) {
       if (x$approximate) " (approximate)"
     ),
     paste0("  alpha: ", format(x$alpha), tuned),
-    if (has_steps(prep)) prep_lines(prep, "  preparation: ", "    "),
+    if (has_transforms(prep)) prep_lines(prep, "  preparation: ", "    "),
     paste0("  ", names(details), ": ", details)
   ))
 }

@@ -92,7 +92,7 @@ choose_prep <- function(data, prep, job) {
     pcs = if (is_wide) prep_rule$components
   ), "prep")
   # Passed back, no steps at all would refuse columns such as dates.
-  needs_reading <- !is.null(schema$table) & identical(prep, no_steps)
+  needs_reading <- !is.null(schema$table) & identical(prep, no_transforms)
   if (needs_reading) fermat_prep(drop = character()) else prep
 }
 

@@ -52,7 +52,7 @@ choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
   weights <- rep(1, length(at))
   if (!isFALSE(prep$scale) && identical(prep$weights, "auto")) {
     # Measurements that keep their own units keep their weight too.
-    is_flag <- is_level | profile$n_values == 2 & profile$step == 1
+    is_flag <- is_level | profile$n_values == 2 & profile$grain == 1
     degree <- coarse * pmax(is_flag, shapes$evening, isTRUE(prep$scale))
     weights <- coarse_weights(z, source, degree, profile$tie_chance, job$run)
     all <- replace(rep(1, schema$n_columns), at, weights)
@@ -64,7 +64,7 @@ choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
   # A step longer than the way to a near row would lay the rows in stripes.
   # Among short scales alone most lengths tie, and rounding would rank them.
   z <- z * rep(weights[source], each = nrow(z))
-  steps <- profile_columns(z, job$run)$step[match(seq_along(at), source)]
+  steps <- profile_columns(z, job$run)$grain[match(seq_along(at), source)]
   spacing <- point_radius(z, job$run)
   is_rounded <- !is_level & profile$n_values > 2 &
     profile$n_values <= spacing$n_points / 2

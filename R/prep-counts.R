@@ -66,7 +66,7 @@ row_depths <- function(data, arg) {
   depth <- unname(depth %||% unlist(map_blocks(data, function(x, covariates) {
     if (cpp_survey(stored_values(x))$has_negative) {
       if (!is_lazy(data)) x <- data$read()
-      abort_at_cell(x, function(v) v < 0, "0 or more in counts", arg)
+      abort_at_entry(x, function(v) v < 0, "0 or more in counts", arg)
     }
     Matrix::rowSums(sparse_input(x))
   }), use.names = FALSE))

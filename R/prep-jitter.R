@@ -6,7 +6,7 @@ jitter_step <- list(
     at <- numeric_columns(prep, "jitter", job$schema)
     x <- data$read()
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
-    steps <- profile_columns(x[, at, drop = FALSE], job$run)$step
+    steps <- profile_columns(x[, at, drop = FALSE], job$run)$grain
     columns <- survey_columns(x, job$run)
     limits <- rbind(columns$low, columns$high)
     # Columns are directed and ordered by their values, so that reverse coding

@@ -164,4 +164,4 @@ check_prep <- function(prep, arg) {
   do.call(fermat_prep, unclass(prep)[names(prep) %in% names(prep_options)])
 }
 
-has_steps <- function(prep) length(step_names(prep)) > 0
+has_transforms <- function(prep) length(transform_names(prep)) > 0

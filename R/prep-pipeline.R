@@ -10,7 +10,7 @@
 # `dgCMatrix`. `data` is a reader, and `job` a list of the fit's `settings` and
 # `schema`, the `run` and the name `arg` of the data. For new rows it also has
 # the `fit`.
-prep_steps <- function() {
+prep_transforms <- function() {
   list(
     codes_step, drop_step, impute_step, counts_step, empty_step, jitter_step,
     log_step, encode_step, storage_step, robust_step, scale_step, pca_step,
@@ -24,7 +24,7 @@ prep_steps <- function() {
 run_steps <- function(data, prep, job, is_sample) {
   # Each pass would make counts sparse again.
   if (is_lazy(data) && isTRUE(prep$counts)) data$copy$is_sparse <- TRUE
-  for (step in prep_steps()) {
+  for (step in prep_transforms()) {
     if (!step$is_on(prep)) next
     found <- if (is_sample) step$learn(data, prep, job)
     fields <- setdiff(names(found), c("result", "is_idle"))
@@ -75,7 +75,7 @@ replay_prep <- function(fit, data, run, arg) {
 # The reader of some rows as a fit's steps up to `scale` leave them.
 before_scaling <- function(fit, data, run) {
   job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
-  for (step in prep_steps()) {
+  for (step in prep_transforms()) {
     if (identical(step, scale_step)) break
     if (step$is_on(fit$prep)) data <- apply_step(step, data, fit$prep, job)
   }

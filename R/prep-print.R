@@ -1,6 +1,6 @@
 #' @export
 format.fermat_prep <- function(x, ...) {
-  steps <- step_names(x)
+  steps <- transform_names(x)
   columns <- function(title, values) {
     if (length(values) > 0 && !identical(values, "auto")) {
       if (is.numeric(values)) values <- paste("column", values)
@@ -36,7 +36,7 @@ prep_lines <- function(prep, title, indent) {
 }
 
 # A few words for each step that is on, in the order in which they run.
-step_names <- function(prep) {
+transform_names <- function(prep) {
   say <- function(value, name, words = name) {
     if (identical(value, "auto")) {
       paste0(name, "?")

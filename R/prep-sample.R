@@ -65,7 +65,7 @@ prepare_input <- function(input, settings, run) {
     data$covariates$batch <- input$batch
     prep <- choose_prep(data, asked_prep(settings), job)
     done <- run_steps(data, prep, job, is_sample = TRUE)
-    if (reads_tables(settings) || has_steps(done$prep)) prep <- done$prep
+    if (reads_tables(settings) || has_transforms(done$prep)) prep <- done$prep
     if (robust_step$is_on(prep) && is_small_table(input$x)) {
       x <- without_codes(as_input(input$x, "x"), prep$learned$na_codes %||% NA)
       x <- as.matrix(x[, prep$learned$kept %||% TRUE, drop = FALSE])
@@ -93,7 +93,7 @@ check_dist_settings <- function(settings) {
     abort_fermat("argument", "{.arg metric} cannot be used when {.arg x} is a
       {.cls dist}.")
   }
-  if (is.list(settings$prep) && has_steps(settings$prep)) {
+  if (is.list(settings$prep) && has_transforms(settings$prep)) {
     abort_fermat("argument", c(
       "{.arg prep} cannot be used when {.arg x} is a {.cls dist}, which has no
        columns to prepare.",

@@ -72,7 +72,7 @@ join_surveys <- function(a, b) {
 #' @noRd
 profile_columns <- function(x, run) {
   fields <- c(
-    "low", "lower", "middle", "upper", "high", "second", "second_last", "step",
+    "low", "lower", "middle", "upper", "high", "second", "second_last", "grain",
     "tie_chance", "n_values"
   )
   found <- call_core(cpp_profile_columns(

@@ -4,7 +4,7 @@
 #' @noRd
 check_finite <- function(x, arg) {
   if (!cpp_survey(stored_values(x))$is_finite) {
-    abort_at_cell(x, function(v) !is.finite(v), "finite", arg)
+    abort_at_entry(x, function(v) !is.finite(v), "finite", arg)
   }
 }
 
@@ -41,10 +41,10 @@ describe_first_pair <- function(x, is_bad) {
 #' @param expected String: what values must be.
 #' @param advice `NULL`, or a string: a cli template that may use `arg`.
 #' @noRd
-abort_at_cell <- function(x, is_bad, expected, arg, advice = NULL) {
+abort_at_entry <- function(x, is_bad, expected, arg, advice = NULL) {
   at <- which(is_bad(stored_values(x))) # nolint: object_usage_linter.
   abort_fermat("input", c(
-    "{.arg {arg}} has {describe_first_cell(x, at)}.",
+    "{.arg {arg}} has {describe_first_entry(x, at)}.",
     i = "Every value must be {expected}, and {length(at)} {?is/are} not.",
     i = advice
   ))
@@ -55,7 +55,7 @@ abort_at_cell <- function(x, is_bad, expected, arg, advice = NULL) {
 #' @param x A matrix or `dgCMatrix`.
 #' @param at Increasing positions among the stored values.
 #' @noRd
-describe_first_cell <- function(x, at) {
+describe_first_entry <- function(x, at) {
   cells <- if (is_sparse(x)) {
     cbind(x@i[at] + 1L, findInterval(at - 1, x@p))
   } else {

@@ -98,7 +98,7 @@ packed_points <- function(points) {
 check_abundances <- function(x, arg) {
   survey <- cpp_survey(stored_values(x))
   if (survey$has_negative) {
-    abort_at_cell(x, function(v) v < 0, "0 or more for the bray metric", arg)
+    abort_at_entry(x, function(v) v < 0, "0 or more for the bray metric", arg)
   }
   if (!is.finite(4 * survey$largest * ncol(x))) {
     abort_fermat("range", "The totals of the rows of {.arg {arg}} would overflow
@@ -110,7 +110,7 @@ check_abundances <- function(x, arg) {
 check_fingerprints <- function(x, arg) {
   survey <- cpp_survey(stored_values(x))
   if (survey$has_negative || survey$largest > 1 || survey$smallest < 1) {
-    abort_at_cell(
+    abort_at_entry(
       x, function(v) v != 0 & v != 1, "0 or 1 for the jaccard metric", arg,
       "For counts, pass {.code {arg} > 0}, or use {.code metric = \"bray\"}."
     )

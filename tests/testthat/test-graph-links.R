@@ -20,11 +20,11 @@ test_that("cells cover every row, carry its mass, and keep a small group", {
   x <- rbind(gaussian_points(3000, 4)[c(1:3000, 1:50), ], diag(4) / 10 + 30)
   graph <- neighbor_graph(fermat(x), 3, run)
   cells <- coarsen(coarsen(graph, 400, run), 40, run_options(2, FALSE))
-  of_row <- cells$cell[graph$fit$point_of_row]
+  of_row <- cells$supernode[graph$fit$point_of_row]
   expect_identical(cells$mass, tabulate(of_row, 40))
-  expect_identical(cells$cell[cells$center], 1:40)
+  expect_identical(cells$supernode[cells$center], 1:40)
   expect_identical(which(of_row == of_row[3054]), 3051:3054)
-  summed <- rowsum(t(rowsum(as.matrix(graph$weights), cells$cell)), cells$cell)
+  summed <- rowsum(t(rowsum(as.matrix(graph$weights), cells$supernode)), cells$supernode)
   expect_equal(as.matrix(cells$weights), summed, ignore_attr = TRUE)
 })
 

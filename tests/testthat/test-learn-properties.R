@@ -11,7 +11,7 @@ test_that("a choice of no steps, passed back, still reads dates and text", {
   for (column in list(as.Date("2020-01-01") + days, format(days))) {
     x <- data.frame(column)
     found <- fermat_cluster(x, 2, prep = fermat_prep(log = NULL, pcs = "auto"))
-    expect_false(has_steps(found$prep))
+    expect_false(has_transforms(found$prep))
     again <- fermat_cluster(x, 2, prep = found$prep)
     expect_identical(
       again$cluster, fermat_cluster(days, 2, prep = "none")$cluster

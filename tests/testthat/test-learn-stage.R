@@ -13,9 +13,9 @@ test_that("cells cover every row, and chosen points are alone in theirs", {
     graph <- neighbor_graph(fit, 6, run)
     whole <- coarsen(graph, 20, run)
     points <- union(whole$center[1:3], sample(150, seed^2))
-    cells <- with_own_cells(whole, points)
-    expect_identical(cells$cell[cells$center], seq_along(cells$center))
-    expect_same_partition(cells$cell, replace(whole$cell, points, -points))
+    cells <- with_own_supernodes(whole, points)
+    expect_identical(cells$supernode[cells$center], seq_along(cells$center))
+    expect_same_partition(cells$supernode, replace(whole$supernode, points, -points))
 
     response <- list(rows = match(points, fit$point_of_row))
     stage <- label_stage(fit, response, graph, 20, run)

@@ -147,7 +147,7 @@ test_that("a rounded value stands for its interval", {
   expect_gt(ks.test(offsets, "punif", -0.5, 0.5)$p.value, 0.001)
   expect_close(input_values(fit, 2)[fit$point_of_row], x[, 2])
   heaped <- ifelse(runif(600) < 0.5, 5 * round(x[, 2] * 0.8), round(4 * x[, 2]))
-  steps <- profile_columns(cbind(2 * x[, 1], heaped), run_options())$step
+  steps <- profile_columns(cbind(2 * x[, 1], heaped), run_options())$grain
   expect_identical(steps, c(2, 5))
 })
 
