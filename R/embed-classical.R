@@ -1,39 +1,38 @@
-# Classical scaling, on all rows or on landmarks (de Silva and Tenenbaum, 2004).
-#
-# Both routes give `$points`, `$eig` and a `$map`, which places any point from
-# its distances to the map's landmarks. On the exact route every row is one.
-# For `scaling_shares()` they give the `$trace` and a `$sample` of distances,
-# both in the map's unit.
+# Classical scaling, of all rows or of landmarks (de Silva and Tenenbaum, 2004).
 
 scaling_exact_rows <- 10000
 
 # Eigenvalues below this share of the largest are rounding.
 scaling_noise <- 2e-14
 
-#' @param fit A connected fit.
-#' @param n_dims A whole number, below the number of distinct points.
-#' @param approximate The user's argument.
-#' @param root A flag: whether the distance is rooted.
-#' @noRd
+# The `classical_scaling()` of a connected fit. Its `map` also has the rows that
+# are `landmarks`, which on the exact route are all. For `scaling_shares()` it
+# has a square `sample` of the distances, in the map's unit.
 scale_fit <- function(fit, n_dims, approximate, run, root = TRUE) {
   count <- landmark_count(fit, n_dims, approximate)
-  scaling <- if (is.null(count)) {
-    exact_scaling(fit, n_dims, root, run)
-  } else {
-    landmark_scaling(fit, n_dims, count, root, run)
+  if (!is.null(count)) {
+    return(landmark_scaling(fit, n_dims, count, root, run))
   }
-  c(scaling, list(approximate = !is.null(count)))
+  distances <- if (root) {
+    rooted_dist(fit, run)
+  } else {
+    fermat_dist(fit, threads = run$threads, progress = run$progress)
+  }
+  scaling <- classical_scaling(distances, fit$n, n_dims)
+  scaling$map$landmarks <- seq_len(fit$n)
+  # A `dist` holds the lower triangle, column by column.
+  rows <- as.double(spread_points(fit$n, 600))
+  low <- outer(rows, rows, pmin)
+  high <- outer(rows, rows, pmax)
+  at <- (low - 1) * (2 * fit$n - low) / 2 + high - low
+  sample <- ifelse(low < high, distances[pmax(at, 1)], 0) / scaling$map$unit
+  c(scaling, list(sample = sample, approximate = FALSE))
 }
 
-#' How many landmarks to scale, or `NULL` for all rows
-#'
-#' The rows' distances to the landmarks are held at once, so the landmarks get
-#' fewer as the rows get more. Just past the exact route they take about
-#' its memory, so that neither time nor accuracy jumps there.
-#'
-#' @param fit A fit or a draft. It is refused if no route has room.
-#' @inheritParams scale_fit
-#' @noRd
+# How many landmarks to scale, or `NULL` for all rows; an error if neither has
+# room. All distances to landmarks are held at once, so more rows get fewer.
+# Just past the exact route they take about its memory, so that neither time
+# nor accuracy jumps there.
 landmark_count <- function(fit, n_dims, approximate) {
   n <- fit$n
   is_small <- n <= scaling_exact_rows
@@ -58,31 +57,16 @@ landmark_count <- function(fit, n_dims, approximate) {
   count
 }
 
-exact_scaling <- function(fit, n_dims, root, run) {
-  distances <- if (root) {
-    rooted_dist(fit, run)
-  } else {
-    fermat_dist(fit, threads = run$threads, progress = run$progress)
-  }
-  scaling <- classical_scaling(distances, fit$n, n_dims)
-  scaling$map$landmarks <- seq_len(fit$n)
-  rows <- spread_points(fit$n, 600)
-  scaling$sample <- dist_entries(distances, fit$n, rows, rows) /
-    scaling$map$unit
-  scaling
-}
-
 landmark_scaling <- function(fit, n_dims, count, root, run) {
+  # 1. Scale the landmarks, and place every row by its distances to them.
   landmarks <- sort(draw(distinct_rows(fit), count))
   distances <- landmark_distances(fit, landmarks, root, run)
   among_landmarks <- call_core(cpp_rows_as_dist(distances, landmarks))
   scaling <- classical_scaling(among_landmarks, count, n_dims)
-  map <- scaling$map
-  map$landmarks <- landmarks
+  map <- c(scaling$map, list(landmarks = landmarks))
   points <- place_points(map, distances) / map$unit
-  some <- spread_points(count, 256)
 
-  # Moves to the centre and principal axes of all rows, not of the landmarks.
+  # 2. Move to the centre and principal axes of all rows, not of the landmarks.
   center <- colMeans(points)
   live <- colSums(map$projection != 0) > 0
   axes <- diag(n_dims)
@@ -93,25 +77,18 @@ landmark_scaling <- function(fit, n_dims, count, root, run) {
   map$projection <- map$projection %*% axes
   map$offset <- drop((map$offset - center) %*% axes)
   points <- sweep(points %*% axes, 2, drop(center %*% axes)) * map$unit
+  some <- spread_points(count, 256)
   list(
     points = points, eig = colSums(points^2), map = map,
     # What the axes leave out is known only of the landmarks.
     trace = sum((points / map$unit)^2) +
       (scaling$trace - sum((scaling$points / map$unit)^2)) * fit$n / count,
-    sample = distances[landmarks[some], some] / map$unit
+    sample = distances[landmarks[some], some] / map$unit, approximate = TRUE
   )
 }
 
-#' The distances from each row, or each new point, to some rows
-#'
-#' @param landmarks Integer rows.
-#' @param newdata `NULL`, or the user's new points.
-#' @inheritParams scale_fit
-#' @noRd
+# The distances from each row, or else each new point, to the rows `landmarks`.
 landmark_distances <- function(fit, landmarks, root, run, newdata = NULL) {
-  if (root) {
-    return(rooted_cross(fit, NULL, landmarks, run, newdata))
-  }
   from <- if (is.null(newdata)) {
     row_side(fit, NULL)
   } else {
@@ -121,13 +98,13 @@ landmark_distances <- function(fit, landmarks, root, run, newdata = NULL) {
   cross_sides(list(fit = fit), sides, distance_units(fit, root), run)
 }
 
-# Works in units of the largest distance, so that squares stay in range. An axis
-# whose eigenvalue is not above rounding gets 0 for it and for its coordinates.
+# The `points` and eigenvalues `eig` of a `dist` of `n` rows, and a `map` for
+# `place_points()`. It works in the `unit` of the largest distance, so that
+# squares stay in range; the `trace`, the sum of all eigenvalues, stays in it.
+# An axis whose eigenvalue is only rounding gets 0 for it and its coordinates.
 classical_scaling <- function(distances, n, n_dims) {
   unit <- max(distances)
-  if (unit == 0) {
-    unit <- 1
-  }
+  if (unit == 0) unit <- 1
   squares_times <- function(v) {
     call_core(cpp_squared_dist_product(distances, unit, v))
   }
@@ -137,19 +114,15 @@ classical_scaling <- function(distances, n, n_dims) {
   }, n, n_dims, 1e-12)
   # Gower's formula multiplies what is left of a mean by an outlier's squares.
   vectors <- fix_signs(sweep(found$vectors, 2, colMeans(found$vectors)))
-  values <- found$values
-  live <- values > scaling_noise * max(values, 1)
-  values[!live] <- 0
-  inverse_root <- ifelse(live, 1 / sqrt(values), 0)
-  projection <- sweep(vectors, 2, -inverse_root / 2, "*")
+  live <- found$values > scaling_noise * max(found$values, 1)
+  values <- replace(found$values, !live, 0)
+  projection <- sweep(vectors, 2, -ifelse(live, 1 / sqrt(values), 0) / 2, "*")
   mean_squares <- squares_times(rep(1 / n, n))
+  offset <- -drop(mean_squares %*% projection)
   list(
     points = sweep(vectors, 2, sqrt(values) * unit, "*"),
     eig = values * unit^2, trace = sum(mean_squares) / 2,
-    map = list(
-      unit = unit, projection = projection,
-      offset = -drop(mean_squares %*% projection)
-    )
+    map = list(unit = unit, projection = projection, offset = offset)
   )
 }
 
@@ -161,11 +134,18 @@ place_points <- function(map, distances) {
   }, size = ceiling(2e6 / ncol(distances)))
 }
 
-is_intact_map <- function(map, n) {
-  is.list(map) && is.matrix(map$projection) && all(
-    are_indices(map$landmarks, n),
-    has_finite_rows(map$projection, length(map$landmarks)),
-    has_finite_rows(map$offset, ncol(map$projection)),
-    has_finite_rows(map$unit, 1)
-  )
+# The shares that each axis and the negative eigenvalues have in the sum of all
+# absolute eigenvalues. With the trace known, only the negative ones are needed.
+# They grow with the number of rows, and are scaled up from the sample's.
+scaling_shares <- function(scaling) {
+  products <- -scaling$sample^2 / 2
+  products <- products - rowMeans(products)
+  products <- sweep(products, 2, colMeans(products))
+  values <- eigen(products, symmetric = TRUE, only.values = TRUE)$values
+  negative <- -sum(values[values < -scaling_noise * values[1]]) *
+    nrow(scaling$points) / length(values)
+  shown <- colSums((scaling$points / scaling$map$unit)^2)
+  positive <- max(scaling$trace + negative, sum(shown), .Machine$double.xmin)
+  total <- positive + negative
+  list(explained = shown / total, negative = negative / total)
 }

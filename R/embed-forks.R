@@ -1,20 +1,14 @@
 # The branches of data so noisy that one round of averaging leaves its forks
 # blurred. Pseudotime does not depend on any of this.
 
-# Whether a neighbourhood is wider than the shortest branch is long.
-is_blurred <- function(skeleton) {
-  length(skeleton$mass) >= 160 &&
-    stats::median(skeleton$radius) > least_branch_share * max(skeleton$height)
-}
-
-#' The `skeleton_tree()` after a second, wider round of averaging
-#'
-#' @param fit A result of `denoised_fit()` on `noisy`, and `sharp` its
-#'   skeleton.
-#' @inheritParams skeleton_tree
-#' @return `NULL` if that round puts two of the ends at one point.
-#' @noRd
+# The `skeleton_tree()` after a second, wider round of averaging. `fit` is the
+# `denoised_fit()` of `noisy`, and `sharp` its skeleton. It is `NULL` if the
+# neighbourhoods are narrower than the shortest branch, or if two ends merge.
 blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
+  shortest <- least_branch_share * max(sharp$height)
+  if (length(sharp$mass) < 160 || stats::median(sharp$radius) <= shortest) {
+    return(NULL)
+  }
   smooth <- denoised_fit(fit, fit$space$n_columns, run, smooth = 24)
   point <- smooth$point_of_row
   sources <- unique(point[start])
@@ -26,11 +20,11 @@ blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
   tree <- skeleton_tree(skeleton, smooth, start, tips, run)
   if (is.null(tips)) {
     # The wide means gather a branch's last rows, which the first round orders.
-    ends <- sharp$supernode[fit$point_of_row[tree$tips]]
-    ends <- vapply(ends, settled_tip, 1L, skeleton = sharp)
-    rows <- first_rows(fit)[sharp$center[ends]]
+    ends <- sharp$vertex[fit$point_of_row[tree$tips]]
+    ends <- sharp$center[vapply(ends, settled_tip, 1L, skeleton = sharp)]
+    rows <- first_rows(fit)[ends]
     is_own <- tree$branch[rows] == seq_along(rows) &
-      !sharp$center[ends] %in% fit$point_of_row[start]
+      !ends %in% fit$point_of_row[start]
     tree$tips[is_own] <- rows[is_own]
   }
   x <- if (is.null(fit$prep$pcs)) {
@@ -41,46 +35,36 @@ blurred_tree <- function(sharp, fit, noisy, start, tips, run) {
   x <- x[noisy$point_of_row, , drop = FALSE]
   means <- t(as.matrix(points_by_column(smooth$space)))[point, , drop = FALSE]
   means <- unscale(means, -fit$space$log2_scale - smooth$space$log2_scale)
-  height <- skeleton$height[skeleton$supernode[point]]
-  for (stem in unique(stats::na.omit(tree$parent))) {
-    arms <- c(stem, which(tree$parent == stem))
-    tree$branch <- sharpen_fork(x, means, tree$branch, arms, height)
-  }
-  tree$branch[tree$tips] <- seq_along(tree$tips)
+  height <- skeleton$height[skeleton$vertex[point]]
+  tree$branch <- sharpen_forks(tree, x, means, height)
   tree
 }
 
-#' Give the rows near a fork to the likeliest of the rays that fit them best
-#'
-#' Averaging rounds a fork off, so the rays are fitted to the rows themselves.
-#'
-#' @param x,means Matrices: the rows before and after averaging.
-#' @param branch,height Vectors with a value for each row.
-#' @param arms Integer: the branch that leads to the fork, then those from it.
-#' @return `branch`, with some changes.
-#' @noRd
-sharpen_fork <- function(x, means, branch, arms, height) {
-  stem <- which(branch == arms[1])
-  last <- stem[height[stem] >= stats::quantile(height[stem], 0.8)]
-  center <- colMeans(means[last, , drop = FALSE])
+# Each row's branch, after those near a fork go to the likeliest of the rays
+# from it. Averaging rounds a fork off, so the rays are fitted to the rows `x`,
+# and their `means` only say where the fork is.
+sharpen_forks <- function(tree, x, means, height) {
+  branch <- tree$branch
   noise <- sqrt(stats::median(rowMeans((x - means)^2)))
-  # Eight deviations of the noise reach well past the blur.
-  is_near <- colSums((t(means) - center)^2) < (8 * noise)^2
-  rows <- which(branch %in% arms & is_near)
-  x <- t(t(x[rows, , drop = FALSE]) - center) / noise
-  arm <- likeliest_rays(x, match(branch[rows], arms), length(arms))
-  replace(branch, rows, arms[arm])
+  for (stem in unique(stats::na.omit(tree$parent))) {
+    arms <- c(stem, which(tree$parent == stem))
+    last <- branch == stem &
+      height >= stats::quantile(height[branch == stem], 0.8)
+    center <- colMeans(means[last, , drop = FALSE])
+    # Eight deviations of the noise reach well past the blur.
+    is_near <- colSums((t(means) - center)^2) < (8 * noise)^2
+    rows <- which(branch %in% arms & is_near)
+    around <- t(t(x[rows, , drop = FALSE]) - center) / noise
+    arm <- likeliest_rays(around, match(branch[rows], arms), length(arms))
+    branch[rows] <- arms[arm]
+  }
+  replace(branch, tree$tips, seq_along(tree$tips))
 }
 
-#' Fit rays from one point by expectation-maximisation
-#'
-#' Rows lie evenly along each ray, with Gaussian noise. Giving each row wholly
-#' to its nearest ray would split a thick stem between the arms.
-#'
-#' @param x A matrix of rows around the fork, in deviations of the noise.
-#' @param arm Integer: each row's ray at the start, from 1 to `n_arms`.
-#' @return Each row's ray, which is `arm` if one has too few rows to fit.
-#' @noRd
+# Each row's ray, by expectation-maximisation from its `arm`, which is kept if a
+# ray has too few rows. Rows lie evenly along rays from one point, with Gaussian
+# noise, in whose deviations `x` is given. Giving each row wholly to its nearest
+# ray would split a thick stem between the arms.
 likeliest_rays <- function(x, arm, n_arms) {
   shares <- diag(n_arms)[arm, , drop = FALSE]
   # The first row is the fork, and the others are the directions.

@@ -1,23 +1,18 @@
 #' Embed with the Fermat distance
 #'
-#' Classical multidimensional scaling of the Fermat distance. With `alpha = 1`
-#' and a `k` it is Isomap. Its axes keep distances; to see groups apart, use
-#' [fermat_embed()].
+#' Classical multidimensional scaling of the Fermat distance; with `alpha = 1`
+#' and a `k`, Isomap. It keeps distances. To see groups, use [fermat_embed()].
 #'
-#' Up to 10,000 rows the result is that of [stats::cmdscale()], but for signs.
-#' Larger data is placed by its distances to random landmarks. Axes that the
-#' distances do not fill, or that an outlier leaves no digits, are 0. At a large
-#' `alpha`, `predict()` puts a far point near the centre, since it is about
-#' equally far from every row.
+#' Up to 10,000 rows it equals [stats::cmdscale()], but for signs. Larger data
+#' is placed from random landmarks. Axes that the distances do not fill are 0.
+#' At a large `alpha`, `predict()` puts a far point near the centre.
 #'
 #' @inheritParams fermat
 #' @param x Data or a fit. For `plot()`, a result.
 #' @param n_dims The number of dimensions.
 #' @param ... For `plot()`, named graphical parameters. Otherwise empty.
-#' @param root `FALSE` scales the unrooted distance, in which one outlier can
-#'   take a whole axis.
-#' @param approximate `TRUE` uses at most 512 landmarks, `FALSE` all rows, and
-#'   `NULL` chooses.
+#' @param root A flag. Without the root, one outlier can take a whole axis.
+#' @param approximate `TRUE` uses landmarks, `FALSE` all rows; `NULL` chooses.
 #' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
 #'   See [fermat()].
 #' @param object,newdata A result, and new points as in [fermat_cross()].
@@ -25,21 +20,17 @@
 #' @return A list of class `fermat_mds`:
 #'   * `points`, which `fitted()` gives, and their eigenvalues `eig`.
 #'   * `explained`, `negative`: the shares of each axis, and of what no axes can
-#'     show, in the sum of all absolute eigenvalues, as in the first `GOF` of
-#'     `cmdscale()`. Above 600 rows `negative` is an estimate, and tends to be
-#'     low.
+#'     show, in the sum of absolute eigenvalues. Above 600 rows `negative` is a
+#'     low estimate.
 #'   * `alpha`, `root`, `approximate`, `fit`: what was used.
 #' @references
-#' Gower, J. C. (1968). Adding a point to vector diagrams in multivariate
-#' analysis. *Biometrika*, 55(3), 582-585.
+#' Gower (1968). *Biometrika*, 55(3), 582-585.
 #'
-#' de Silva, V. and Tenenbaum, J. B. (2004). Sparse multidimensional scaling
-#' using landmark points. Technical report, Stanford University.
+#' de Silva and Tenenbaum (2004). Sparse multidimensional scaling using landmark
+#' points. Stanford University.
 #' @examples
-#' set.seed(1)
 #' roll <- swiss_roll(500)
 #' embedding <- fermat_mds(roll$x)
-#' embedding
 #' plot(embedding, by = roll$cluster)
 #' predict(embedding, swiss_roll(4)$x)
 #' @export
@@ -53,6 +44,7 @@ fermat_mds <- with_settings(function(x, n_dims = 2, alpha = 3, ...,
   run <- run_options(threads, progress)
   fit <- draft_of_several(x, settings, run)
   check_below_points(n_dims, fit)
+  # Refuses data that is too large before its graph is built.
   landmark_count(fit, n_dims, approximate)
   fit <- connected_fit(fit, run)
   scaling <- scale_fit(fit, n_dims, approximate, run, root)
@@ -63,24 +55,25 @@ fermat_mds <- with_settings(function(x, n_dims = 2, alpha = 3, ...,
       i = paste0("Rescale {.arg x}", if (!root) ", or use the root", ".")
     ))
   }
-  if (!all(live)) inform_if_swamped(scaling)
-  fields <- c(
-    scaling[c("points", "eig", "map")], scaling_shares(scaling),
-    list(root = root || fit$alpha == Inf)
-  )
+  usual <- stats::median(scaling$sample[scaling$sample > 0]^2)
+  if (!all(live) && isTRUE(usual < 100 * scaling_noise * scaling$trace)) {
+    inform_fermat("precision", c(
+      "Some axes are 0: the largest distances are so far above the others that
+       those are lost in rounding.",
+      i = "Remove the outliers, which are at the ends of the first axis, or use
+           {.fn fermat_embed}."
+    ))
+  }
+  fields <- c(scaling[c("points", "eig", "map")], scaling_shares(scaling))
   fields$points <- name_axes(fields$points, fit$labels)
+  fields$root <- root || fit$alpha == Inf
   new_learner("fermat_mds", fields, fit, scaling$approximate)
 })
 
-#' @param count The user's whole number.
-#' @noRd
 check_below_points <- function(count, fit, arg = caller_arg(count)) {
   if (count >= fit$n_points) {
-    abort_fermat(
-      "argument",
-      "{.arg {arg}} must be below the number of distinct points,
-       {fit$n_points}, not {count}."
-    )
+    abort_fermat("argument", "{.arg {arg}} must be below the number of distinct
+      points, {fit$n_points}, not {count}.")
   }
 }
 
@@ -103,28 +96,22 @@ predict.fermat_mds <- function(object, newdata = NULL, ..., batch = NULL,
   distances <- landmark_distances(
     object$fit, object$map$landmarks, !isFALSE(object$root), run, newdata
   )
-  points <- place_points(object$map, distances)
-  name_axes(points, rownames(points))
+  name_axes(place_points(object$map, distances), rownames(distances))
 }
 
 #' @export
-fitted.fermat_mds <- function(object, ...) {
-  predict.fermat_mds(object, NULL, ...)
-}
+fitted.fermat_mds <- function(object, ...) predict.fermat_mds(object, NULL, ...)
 
 #' @export
 print.fermat_mds <- function(x, ...) {
   result <- open_learner(x, is_intact_mds)
+  has_shares <- !is.null(result$explained)
   print_learner(result, "Fermat MDS", c(
     distance = if (isFALSE(result$root)) "not rooted",
     dimensions = ncol(result$points),
     eigenvalues = format_head(result$eig, most = 6),
-    if (!is.null(result$explained)) {
-      c(
-        explained = format_head(as_percent(result$explained), most = 6),
-        "negative eigenvalues" = as_percent(result$negative)
-      )
-    }
+    explained = if (has_shares) format_head(as_percent(result$explained), 6),
+    "negative eigenvalues" = if (has_shares) as_percent(result$negative)
   ))
   invisible(x)
 }
@@ -145,6 +132,11 @@ plot.fermat_mds <- function(x, by = NULL, ..., paths = NULL) {
 as_percent <- function(shares) sprintf("%.1f%%", 100 * shares)
 
 is_intact_mds <- function(x) {
-  is_intact_map(x$map, x$fit$n) && is.matrix(x$points) &&
-    has_finite_rows(x$points, x$fit$n)
+  map <- x$map
+  is.list(map) && is.matrix(map$projection) && is.matrix(x$points) && all(
+    are_indices(map$landmarks, x$fit$n), has_finite_rows(x$points, x$fit$n),
+    has_finite_rows(map$projection, length(map$landmarks)),
+    has_finite_rows(map$offset, ncol(map$projection)),
+    has_finite_rows(map$unit, 1)
+  )
 }

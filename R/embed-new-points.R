@@ -1,19 +1,11 @@
 # New points get the places and the pseudotimes of the rows nearest to them.
 
-#' The nearest rows to new points, with weights
-#'
-#' Weights fall with the square of the distance, so a new point that equals a
-#' row gives all its weight to that row.
-#'
-#' @param fit A connected fit.
-#' @return A list of matrices `index` and `weight`, with a row for each new
-#'   point. The first weight of each is 1.
-#' @noRd
+# The `index` and `weight` of the rows nearest to each new point. Weights fall
+# from 1 with the squared distance, so a point that equals a row gives it all.
 rows_near_new <- function(fit, newdata, run) {
   nearest <- nearest_rows(fit, min(10L, fit$n), run, newdata = newdata)
-  distance <- nearest$distance
-  weight <- (distance[, 1] / distance)^2
-  weight[distance == 0] <- 0
+  weight <- (nearest$distance[, 1] / nearest$distance)^2
+  weight[nearest$distance == 0] <- 0
   weight[, 1] <- 1
   list(index = nearest$index, weight = weight)
 }
@@ -23,15 +15,9 @@ values_at <- function(values, index) {
   `dim<-`(as.vector(values)[index], dim(index))
 }
 
-#' Where new points go on a map
-#'
-#' A point's neighbours may lie on several islands, and their mean in the empty
-#' space between. So the most central of them chooses the island.
-#'
-#' @param points A matrix: the map of the rows, in which islands are more than 1
-#'   apart.
-#' @param nearest A result of `rows_near_new()`.
-#' @noRd
+# Where new points go on a map whose islands are more than 1 apart. A point's
+# `nearest` rows may lie on several islands, and their mean in the space between
+# them. So each row's weight is cut by its distance from the most central one.
 place_on_map <- function(points, nearest) {
   by_row_blocks(nrow(nearest$index), function(rows) {
     weight <- nearest$weight[rows, , drop = FALSE]

@@ -1,14 +1,11 @@
-# What a trajectory starts from: the points that it follows, its start and its
-# tips.
+# What a trajectory starts from: the points that it follows, and its ends.
 
-# How many components a trajectory is to follow, or 0 for the points as they
-# are.
+# How many components to follow, or 0 for the points as they are.
 denoising <- function(denoise, draft) {
   can_denoise <- draft$metric == "euclidean" && has_coordinates(draft$space)
   if (is.null(denoise)) {
-    is_noisy <- can_denoise && draft$space$n_columns > 3 &&
-      is.null(draft$candidates)
-    return(if (is_noisy) 10L else 0L)
+    is_noisy <- can_denoise && draft$space$n_columns > 3
+    return(if (is_noisy && is.null(draft$candidates)) 10L else 0L)
   }
   denoise <- check_whole(denoise, min = 0)
   if (denoise > 0 && !can_denoise) {
@@ -18,71 +15,48 @@ denoising <- function(denoise, draft) {
   denoise
 }
 
-#' The same rows on their leading components, each averaged with its neighbours
-#'
-#' @param fit A connected fit.
-#' @param n_components Integer, at least 1.
-#' @param smooth Integer: the number of points in a mean.
-#' @return A draft with a graph.
-#' @noRd
+# A draft, with a graph, of the same rows on their leading components, each the
+# mean of `smooth` neighbours. More than a tenth of all would blur the tree.
 denoised_fit <- function(fit, n_components, run, smooth = 8) {
   points <- Matrix::t(points_by_column(fit$space))
-  # A mean over more than a tenth of the points would blur the tree itself.
-  steps <- list(
+  transforms <- list(
     pcs = if (min(dim(points)) > n_components) n_components,
     smooth = if (nrow(points) >= 80) min(smooth, nrow(points) %/% 10)
   )
   denoised <- suppressMessages(fermat(
-    points, fit$alpha,
-    k = fit$k, search = fit$search,
-    prep = do.call(fermat_prep, Filter(length, steps)),
+    points, fit$alpha, k = fit$k, search = fit$search,
+    prep = do.call(fermat_prep, Filter(length, transforms)),
     threads = run$threads, progress = run$progress
   ))
-  with_parts(
-    denoised,
-    point_of_row = denoised$point_of_row[fit$point_of_row], labels = fit$labels
-  )
+  point_of_row <- denoised$point_of_row[fit$point_of_row]
+  with_parts(denoised, point_of_row = point_of_row, labels = fit$labels)
 }
 
-#' The rows of `start` that lie far along the paths from all the others
-#'
-#' Up to a tenth can be strays, or up to a quarter if they are three or fewer.
-#' More are a second origin.
-#'
-#' @param fit A connected fit with a graph.
-#' @param start Distinct rows.
-#' @noRd
-stray_starts <- function(fit, start, run) {
+# `start` without the rows that lie far along the paths from all its others. Up
+# to a tenth can be strays, or up to a quarter if they are three or fewer.
+without_strays <- function(fit, start, run) {
   most <- max(length(start) %/% 10, min(length(start) %/% 4, 3))
   if (most == 0) {
-    return(integer())
+    return(start)
   }
   points <- fit$point_of_row[start]
-  lengths_from <- function(point) {
-    forest <- path_forest(fit, point, run)
-    call_core(cpp_sum_from_sources(forest, forest$step))
-  }
+  lengths_from <- function(point) sum_along_paths(path_forest(fit, point, run))
   # From any of them, stray or not, the one at the median length is no stray.
   by_length <- order(lengths_from(min(points))[points], points)
   reach <- lengths_from(points[by_length[length(points) %/% 2 + 1]])
   bulk <- sort(reach[points], TRUE)[most + 1]
-  start[reach[points] > 1.5 * bulk + stats::quantile(reach, 0.95) / 10]
-}
-
-note_strays <- function(rows) {
+  rows <- start[reach[points] > 1.5 * bulk + stats::quantile(reach, 0.95) / 10]
   if (length(rows) > 0) {
     inform_fermat("strays", c(
       "Left out {length(rows)} row{?s} of {.arg start}, far from the others:
-       {list_values(names(rows) %||% rows)}.",
+       {list_values(fit$labels[rows] %||% rows)}.",
       i = "For a second origin, give more of its rows."
     ))
   }
+  setdiff(start, rows)
 }
 
-#' Distinct rows, from the user's numbers, names or flags
-#'
-#' @param x The user's data.
-#' @noRd
+# Distinct rows of the user's data `x`, from numbers, names or flags.
 as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
   force(arg)
   if (is.logical(rows)) {
@@ -105,17 +79,13 @@ as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
       i = "If those are meant, pass {.code names({arg})}."
     ))
   }
-  rows <- unique(at)
-  if (length(rows) == 0) {
+  if (length(at) == 0) {
     abort_fermat("argument", "{.arg {arg}} must have at least one row.")
   }
-  rows
+  unique(at)
 }
 
-#' Refuse ends between which no path can be drawn
-#'
-#' @param start,tips Rows. `tips` may be `NULL`.
-#' @noRd
+# Refuses rows between which no path can be drawn. `tips` may be `NULL`.
 check_ends <- function(fit, start, tips) {
   if (is_direct(fit)) {
     abort_fermat("argument", c(

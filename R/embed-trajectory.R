@@ -3,51 +3,44 @@
 #' Follows the optimal paths from a start, such as the cells of an experiment's
 #' first day, and gives each row a pseudotime and a branch.
 #'
-#' Rows are ordered by their distance from `start`, and spaced as the lengths of
-#' the paths are. An outlier gets about the pseudotime of its nearest row. Paths
-#' are cheap where rows are dense, so compare pseudotimes within a branch only.
-#' Give every row known to be at the start, since one may be untypical. A few
-#' strays among them are left out, with a message; many are a second origin.
+#' Rows are ordered by their distance from `start`. Paths are cheap where rows
+#' are dense, so compare pseudotimes within a branch only. Give every row known
+#' to be at the start: a few strays are left out, and many are a second origin.
 #'
-#' A tip is a peak of that distance, on a branch that noise could not have made.
-#' For a small branch, give `tips`. A cycle is run both ways round, and a gap is
-#' crossed by the cheapest jump; both get a message. Scaling widens a column of
-#' mere noise, so give `prep = "none"` for coordinates in one unit.
+#' A tip is a peak of that distance which noise could not have made. For a small
+#' branch, give `tips`. A cycle is run both ways, and a gap is jumped; both get
+#' a message. For coordinates in one unit, give `prep = "none"`, since scaling
+#' widens a column of noise.
 #'
 #' @inheritParams fermat
 #' @param x Data, a fit, or a learner's result.
 #' @param start,tips Rows: numbers, names or flags. `NULL` finds the tips.
-#' @param denoise Noise blurs forks, so paths follow this many components,
-#'   averaged over neighbours. `NULL` is 10 in over 3 Euclidean columns, unless
-#'   `neighbors` are given. Raise it for many tips; 0 suits smooth data.
-#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
-#' @param batch The sample that each row is from; see [fermat_batches].
+#' @param denoise How many components the paths follow, averaged over
+#'   neighbours. `NULL` is 10 in over 3 Euclidean columns, unless `neighbors`
+#'   are given. Raise it for many tips; 0 suits smooth data.
+#' @param prep `"auto"`, `"none"`, or a result of [fermat_prep()].
+#' @param batch Each row's sample; see [fermat_batches].
 #' @param k,metric,search,disconnected,neighbors,reduction,dims,data
 #'   See [fermat()].
 #' @return A list of class `fermat_trajectory`:
-#'   * `pseudotime`, from 0 to 1, and `branch`. `fitted()` and `predict()` give
-#'     them as a data frame.
+#'   * `pseudotime`, from 0 to 1, and `branch`, as `fitted()` gives them.
 #'   * `start`, `tips`, and the `paths` between them, as rows.
 #'   * `branches`: each `branch` with its `parent`, `tip` and `size`. Branch `i`
-#'     ends in `tips[i]`, and the inner ones follow: the stem of a Y is the
-#'     third.
+#'     ends in `tips[i]`, and the inner ones follow.
 #'   * `has_cycle`, `n_groups`: how the shape differs from a tree.
 #'   * `alpha`, `denoise`, `approximate`, `fit`: what was used.
 #' @seealso [plot.fermat_trajectory()]
 #' @examples
-#' set.seed(1)
 #' time <- runif(400, 0, 2)
-#' side <- sample(c(-1, 1), 400, replace = TRUE)
-#' x <- cbind(time, side = side * pmax(time - 1, 0)) + rnorm(800, sd = 0.04)
+#' side <- c(-1, 1) * pmax(time - 1, 0)
+#' x <- cbind(time, side) + rnorm(800, sd = 0.04)
 #' trajectory <- fermat_trajectory(x, start = which.min(time))
 #' plot(trajectory)
 #' plot(trajectory, along = "side")
 #' @export
-fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
-                                            denoise = NULL, alpha = 3,
-                                            prep = "auto", search = "auto",
-                                            settings, threads = NULL,
-                                            progress = NULL) {
+fermat_trajectory <- with_settings(function(
+    x, start, ..., tips = NULL, denoise = NULL, alpha = 3, prep = "auto",
+    search = "auto", settings, threads = NULL, progress = NULL) {
   check_dots(...)
   check_supplied(start)
   run <- run_options(threads, progress)
@@ -60,57 +53,9 @@ fermat_trajectory <- with_settings(function(x, start, ..., tips = NULL,
   fit <- connected_fit(draft, run)
   followed <- if (denoise > 0) denoised_fit(fit, denoise, run) else fit
   check_ends(followed, start, tips)
-  strays <- stray_starts(followed, start, run)
-  note_strays(label_rows(strays, fit$labels[strays]))
-  fields <- trace_trajectory(
-    followed, setdiff(start, strays), tips, if (denoise > 0) fit, run
-  )
+  start <- without_strays(followed, start, run)
+  fields <- trace_trajectory(followed, start, tips, if (denoise > 0) fit, run)
   fields$denoise <- denoise
-  inform_of_shape(fields)
-  on_cells <- followed$n_points > skeleton_points
-  new_learner("fermat_trajectory", fields, fit, on_cells)
-})
-
-#' @param fit A connected fit with a graph.
-#' @param start,tips Checked rows. `tips` may be `NULL`.
-#' @param noisy `NULL`, or the fit that `fit` is the `denoised_fit()` of.
-#' @return The fields of a trajectory.
-#' @noRd
-trace_trajectory <- function(fit, start, tips, noisy, run) {
-  point <- fit$point_of_row
-  forest <- path_forest(fit, unique(point[start]), run)
-  skeleton <- build_skeleton(fit, point[start], point[tips], run)
-  tree <- if (!is.null(noisy) && is_blurred(skeleton)) {
-    blurred_tree(skeleton, fit, noisy, start, tips, run)
-  }
-  tree <- tree %||% skeleton_tree(skeleton, fit, start, tips, run)
-  tips <- tree$tips
-  branch <- tree$branch
-  first <- first_rows(fit)
-  first[rev(point[start])] <- rev(start)
-  first[point[tips]] <- tips
-  time <- point_times(fit, forest, point_masses(fit), skeleton)
-  named <- function(rows) label_rows(rows, fit$labels[rows])
-  each <- seq_along(tree$parent)
-  list(
-    pseudotime = label_rows(
-      time[point] / max(time, .Machine$double.xmin), fit$labels
-    ),
-    branch = label_rows(branch, fit$labels),
-    start = named(start), tips = named(tips),
-    paths = lapply(point[tips], function(end) {
-      named(first[forest_path(end, forest)])
-    }),
-    branches = data.frame(
-      branch = each, parent = tree$parent, tip = tips[each],
-      size = tabulate(branch, length(each))
-    ),
-    has_cycle = has_cycle(skeleton),
-    n_groups = length(setdiff(skeleton$group, 0L))
-  )
-}
-
-inform_of_shape <- function(fields) {
   if (fields$has_cycle) {
     inform_fermat("cycle", c(
       "The data has a cycle: paths from {.arg start} part and meet again.",
@@ -124,6 +69,45 @@ inform_of_shape <- function(fields) {
            process does."
     ))
   }
+  is_coarse <- followed$n_points > skeleton_points
+  new_learner("fermat_trajectory", fields, fit, is_coarse)
+})
+
+# The fields of a trajectory. If `fit` was denoised, `noisy` is what it was.
+trace_trajectory <- function(fit, start, tips, noisy, run) {
+  point <- fit$point_of_row
+  forest <- path_forest(fit, unique(point[start]), run)
+  skeleton <- build_skeleton(fit, point[start], point[tips], run)
+  tree <- if (!is.null(noisy)) {
+    blurred_tree(skeleton, fit, noisy, start, tips, run)
+  }
+  tree <- tree %||% skeleton_tree(skeleton, fit, start, tips, run)
+  time <- point_times(fit, forest, point_masses(fit), skeleton)
+  time <- time[point] / max(time, .Machine$double.xmin)
+  # Of equal rows, a path names the one that is a tip or a start.
+  ends <- c(rev(start), tree$tips)
+  row_of_point <- replace(first_rows(fit), point[ends], ends)
+  named <- function(rows) label_rows(rows, fit$labels[rows])
+  path_to <- function(end) {
+    path <- integer()
+    while (end > 0) {
+      path[length(path) + 1] <- end
+      end <- forest$parent[end]
+    }
+    named(row_of_point[rev(path)])
+  }
+  each <- seq_along(tree$parent)
+  list(
+    pseudotime = label_rows(time, fit$labels),
+    branch = label_rows(tree$branch, fit$labels), start = named(start),
+    tips = named(tree$tips), paths = lapply(point[tree$tips], path_to),
+    branches = data.frame(
+      branch = each, parent = tree$parent, tip = tree$tips[each],
+      size = tabulate(tree$branch, length(each))
+    ),
+    has_cycle = has_cycle(skeleton),
+    n_groups = length(setdiff(skeleton$group, 0L))
+  )
 }
 
 #' @rdname fermat_trajectory

@@ -1,49 +1,37 @@
 #' @section Threads, progress and options:
-#' `threads` is a whole number, on which no result depends. `NULL` takes option
-#' `fermat.threads`, or the value from [RcppParallel::setThreadOptions()], or
-#' [parallelly::availableCores()], which heeds schedulers and containers.
-#' `progress` is a flag; `NULL` shows a bar in long calls, except in R Markdown.
+#' No result depends on `threads`. `NULL` takes option `fermat.threads`, or else
+#' [RcppParallel::setThreadOptions()] or [parallelly::availableCores()].
+#' `progress = NULL` shows a bar in long calls, except in R Markdown.
 #'
-#' Option `fermat.max_bytes` limits the size of a result. The default, `2e10`,
-#' admits a `dist` of 70,000 points. A graph may take a quarter of it, and
-#' always 1 GB. A learner left to choose takes a route that fits.
+#' Option `fermat.max_bytes` limits a result. The default, `2e10`, admits a
+#' `dist` of 70,000 points. A graph may take a quarter of it, and always 1 GB.
 #'
 #' @section Conditions:
 #' An error has the classes `fermat_error` and `fermat_error_<kind>`:
-#'
-#' * `input`, `argument`: the data, or another argument, is wrong.
-#' * `size`: a result would be too large, or memory ran out.
-#' * `range`: a distance would overflow or underflow.
+#' * `input`, `argument`, `object`: bad data, argument or saved object.
+#' * `size`, `range`: too large for memory, or out of a double's range.
 #' * `disconnected`: some points have no path between them.
-#' * `convergence`: labels did not settle on the graph.
-#' * `object`: an object is damaged, or from a newer version.
-#' * `apply`: a block of [fermat_apply()] failed.
+#' * `convergence`, `apply`: labels did not settle, or a block failed.
 #'
 #' There are no warnings. A message has the classes `fermat_message` and
-#' `fermat_message_<kind>`, by which [suppressMessages()] can silence it:
-#'
-#' * `square`, `barcodes`: the data looks like distances, or transposed.
-#' * `dropped`, `imputed`, `absent`: columns were left out, values filled in, or
-#'   new counts lack columns.
-#' * `levels`, `labels`: levels or labels look misspelt, new or unknown.
-#' * `names`: the names of `y` or the like may not be those of the rows.
-#' * `units`: only one side has a unit.
-#' * `empty`: rows are all 0.
-#' * `reduction`: a reduction lacks cells, or a corrected one was passed over.
-#' * `assay`: an object's default assay may not hold its raw counts.
-#' * `unaligned`: a batch was not moved.
-#' * `search`, `quadratic`: the search was switched, or will be slow.
-#' * `connected`: a restricted graph was joined.
-#' * `whole`: `within` found nothing to split.
-#' * `novel`, `unreached`: rows are far outside the sample, or from every label.
-#' * `cycle`, `groups`, `strays`: a trajectory has a cycle, a gap or stray
-#'   starts.
-#' * `precision`: outliers leave some axes of a scaling no digits.
-#' * `unmatched`: some cells of an object have no result.
+#' `fermat_message_<kind>`, for [suppressMessages()]:
+#' * `square`, `barcodes`, `logs`: data looks like distances, transposed or
+#'   logged.
+#' * `dropped`, `imputed`, `absent`: columns left out, filled in or lacking.
+#' * `coded`, `wild`, `empty`: codes for missing, extreme values, rows of zeros.
+#' * `levels`, `labels`, `names`, `units`, `unmatched`: these do not match.
+#' * `reduction`, `assay`: perhaps the wrong part of a single-cell object.
+#' * `totals`, `unaligned`: row totals are lost, or a batch was not moved.
+#' * `search`, `quadratic`, `connected`: a switched or slow search, or a joined
+#'   graph.
+#' * `k`, `whole`, `splits`: `k` is not `n_clusters`; `within` split nothing, or
+#'   was undone.
+#' * `novel`, `unreached`: rows far from the sample, or from every label.
+#' * `cycle`, `groups`, `strays`: a trajectory's loops, gaps and stray starts.
+#' * `precision`: outliers leave axes of [fermat_mds()] no digits.
 #'
 #' @section From C++:
-#' The graph algorithms are C++17 headers that need only the standard library.
-#' With `LinkingTo: fermat`, start from `fermat/fermat.h`.
+#' With `LinkingTo: fermat`, include `fermat/fermat.h`, which needs only C++17.
 #'
 #' @references
 #' Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous

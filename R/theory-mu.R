@@ -4,11 +4,9 @@
 #' times the least integral of \eqn{f^{(1 - \alpha) / d}} along a curve, where
 #' \eqn{f} is the density; see `vignette("principle")`.
 #'
-#' On a line \eqn{\mu = \Gamma(\alpha + 1)}, and at `alpha = 1` it is 1.
-#' Otherwise it is simulated in the unit cube. The standard error leaves out the
-#' upward bias of a finite `n`, which grows with `d` and `alpha`: compare two
-#' values of `n`. Below `alpha = 2`, or in many dimensions, it takes quadratic
-#' time.
+#' It is exact on a line and at `alpha = 1`, and otherwise simulated. A finite
+#' `n` biases it upwards, more so at a large `d` or `alpha`: compare two values
+#' of `n`. Below `alpha = 2`, or in many dimensions, it takes quadratic time.
 #'
 #' @inheritParams fermat
 #' @param alpha A finite number, at least 1.
@@ -16,9 +14,7 @@
 #' @param n,n_samples The points in a simulated sample, and the samples.
 #' @return A number, with its standard error in the attribute `se`.
 #' @examples
-#' fermat_mu(3, d = 1)
-#'
-#' set.seed(1)
+#' fermat_mu(3, d = 1) # gamma(alpha + 1)
 #' fermat_mu(2, d = 2, n = 5000)
 #' @export
 fermat_mu <- function(alpha, d, ..., n = 50000, n_samples = 8, threads = NULL,
@@ -37,21 +33,15 @@ fermat_mu <- function(alpha, d, ..., n = 50000, n_samples = 8, threads = NULL,
     return(structure(gamma(alpha + 1), se = 0))
   }
   check_size(8 * n * d, "A simulated sample", "Use a smaller {.arg n}.")
-  costs <- vapply(
-    seq_len(n_samples), function(i) unit_cost(alpha, d, n, run), numeric(1)
-  )
+  costs <- replicate(n_samples, unit_cost(alpha, d, n, run))
   structure(mean(costs), se = stats::sd(costs) / sqrt(n_samples))
 }
 
 # The mean normalised cost per length across one uniform sample of the cube.
 unit_cost <- function(alpha, d, n, run) {
+  draft <- as_draft(matrix(stats::runif(n * d), n), list(alpha = alpha), run)
   # The advice about a slow fit names arguments that fermat_mu() lacks.
-  fit <- suppressMessages(
-    finish_fit(
-      as_draft(matrix(stats::runif(n * d), n), list(alpha = alpha), run), run
-    ),
-    classes = "fermat_message_quadratic"
-  )
+  fit <- suppressMessages(finish_fit(draft, run), "fermat_message_quadratic")
   # The ends keep away from the sides, where paths have less room.
   ends <- lapply(c(0.05, 0.95), function(first) {
     others <- matrix(stats::runif(32 * (d - 1), 0.15, 0.85), 32)
