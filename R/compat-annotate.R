@@ -1,36 +1,33 @@
 #' Put a result into a Seurat or SingleCellExperiment object
 #'
-#' Stores a result where the object's own functions look for it. Cells are
-#' matched by name, so the object may have been reordered or subset since.
+#' Cells are matched by name, so the object may have been reordered or subset.
 #'
 #' | `result` | Stored as |
 #' |---|---|
 #' | [fermat_cluster()] | Column `fermat_cluster`, and Seurat's `Idents()` |
-#' | [fermat_classifier()] | Columns `fermat_class` and `fermat_probability` |
+#' | [fermat_classifier()] | Columns `fermat_class`, `fermat_probability` |
 #' | [fermat_regression()] | Column `fermat_fitted` |
 #' | [fermat_density()] | Column `fermat_density` |
-#' | [fermat_trajectory()] | Columns `fermat_pseudotime` and `fermat_branch` |
+#' | [fermat_trajectory()] | Columns `fermat_pseudotime`, `fermat_branch` |
 #' | [fermat_embed()], or a matrix | Reduction `fermat_map` |
-#' | A fit, such as a learner's `$fit` | Reduction `fermat_aligned` |
+#' | A fit, or a learner's `$fit` | Reduction `fermat_aligned` |
 #' | [fermat_mds()] | Reduction `fermat_mds` |
-#' | [fermat_knn()], in Seurat | `fermat.nn`, `fermat_nn` and `fermat_snn` |
-#' | [fermat_knn()], otherwise | `colPair()` `fermat_nn`, with a `distance` |
-#' | A named vector, as from `predict()` | Column `fermat_prediction` |
-#' | A data frame | Its columns, each after `fermat_` |
+#' | [fermat_knn()], in Seurat | `fermat.nn`, `fermat_nn`, `fermat_snn` |
+#' | [fermat_knn()], otherwise | `colPair()` `fermat_nn` |
+#' | A named vector | Column `fermat_prediction` |
+#' | A data frame | Its columns, prefixed `fermat_` |
 #'
-#' Columns go into the cells' metadata. After a result of `fermat_knn()`, which
-#' should have `root = TRUE`, call `FindClusters(graph.name = "fermat_snn")` or
-#' `RunUMAP(nn.name = "fermat.nn")`; [as_neighbors()] describes these objects.
+#' Find neighbours with `root = TRUE`, for `RunUMAP(nn.name = "fermat.nn")` or
+#' `FindClusters(graph.name = "fermat_snn")`; see [as_neighbors()].
 #'
-#' Cells that the result lacks get `NA` in a column, with a message, and the
-#' identities then stay as they are. A reduction needs every cell of the object,
-#' except in Seurat 5, and neighbours need the very same cells.
+#' Cells that the result lacks get `NA` in a column, and the identities then
+#' stay. A reduction needs every cell, except in Seurat 5, and neighbours need
+#' the very same cells.
 #'
 #' @param object A Seurat or SingleCellExperiment object.
-#' @param result One of the results in the table, with the cells' names.
-#' @param name `NULL`, or a string to store it under. Where there are several
-#'   items, the string replaces `fermat` in their names. What already has the
-#'   name is replaced.
+#' @param result One of those in the table.
+#' @param name `NULL`, or a string to store it under, which replaces `fermat` if
+#'   there are several items. What has the name is overwritten.
 #' @return `object`, with the result.
 #' @seealso [fermat_cells], `vignette("single-cell")`
 #' @examplesIf nzchar(system.file(package = "SeuratObject"))
@@ -49,89 +46,72 @@ fermat_annotate <- function(object, result, name = NULL) {
     )
   }
   if (!is.null(name)) check_string(name)
-  access <- cell_access(object)
   if (inherits(result, "fermat_knn")) {
-    nn <- neighbors_of_cells(result, object)
-    return(access$put_neighbors(object, nn, name %||% "fermat"))
+    return(put_cell_neighbors(object, result, name %||% "fermat"))
   }
   values <- cell_values(result)
-  if (is.matrix(values)) {
-    needs_all <- if (!access$allows_gaps()) "A reduction"
-    at <- match_cells(object, rownames(values), nrow(values), needs_all)
-    kind <- if (inherits(result, "fermat_mds")) "fermat_mds" else "fermat_map"
-    if (inherits(result, "fermat")) kind <- "fermat_aligned"
-    values <- values[at[!is.na(at)], , drop = FALSE]
-    dimnames(values) <- list(colnames(object)[!is.na(at)], NULL)
-    return(access$put_reduction(object, values, name %||% kind))
+  if (!is.matrix(values)) {
+    are_groups <- inherits(result, "fermat_cluster")
+    return(put_cell_columns(object, values, name, are_groups))
   }
-  put_cell_columns(object, values, name, inherits(result, "fermat_cluster"))
+  access <- cell_access(object)
+  needs_all <- if (!access$allows_gaps()) "A reduction"
+  at <- match_cells(object, rownames(values), nrow(values), needs_all)
+  kind <- if (inherits(result, "fermat_mds")) "fermat_mds" else "fermat_map"
+  if (inherits(result, "fermat")) kind <- "fermat_aligned"
+  values <- values[at[!is.na(at)], , drop = FALSE]
+  dimnames(values) <- list(colnames(object)[!is.na(at)], NULL)
+  access$put_reduction(object, values, name %||% kind)
 }
 
-#' A result's value for each cell
-#'
-#' @return A matrix, or a list of vectors, with the cells' names.
-#' @noRd
+# What to store: a matrix, or a list of columns, with the cells' names.
 cell_values <- function(result) {
-  learners <- paste0("fermat_", c(
-    "cluster", "classifier", "regression", "density", "trajectory", "embed",
-    "mds"
-  ))
   if (inherits(result, "fermat")) {
-    return(prepared_rows(open_fit(result)))
+    fit <- open_fit(result)
+    if (!has_coordinates(fit$space)) {
+      abort_fermat("argument", "{.arg result} is a fit that has no
+        coordinates.")
+    }
+    points <- rescale_points(fit$space, -fit$space$log2_scale)
+    rows <- t(as.matrix(points_by_column(points)))
+    return(label_rows(rows[fit$point_of_row, , drop = FALSE], fit$labels))
   }
-  if (!inherits(result, learners)) {
-    return(plain_cell_values(result))
-  }
-  values <- stats::predict(result)
-  switch(intersect(class(result), learners)[1],
-    fermat_cluster = list(cluster = as.factor(values)),
-    fermat_classifier = list(
-      class = values, probability = apply(result$probabilities, 1, max)
+  switch(learner_kind(result),
+    cluster = list(cluster = as.factor(predict(result))),
+    classifier = list(
+      class = predict(result), probability = apply(result$probabilities, 1, max)
     ),
-    fermat_regression = list(fitted = values),
-    fermat_density = list(density = values),
-    fermat_trajectory = list(
-      pseudotime = result$pseudotime, branch = as.factor(result$branch)
+    regression = list(fitted = predict(result)),
+    density = list(density = predict(result)),
+    trajectory = list(
+      pseudotime = open_result(result, "result")$pseudotime,
+      branch = as.factor(result$branch)
     ),
-    values
+    embed = ,
+    mds = predict(result),
+    plain_cell_values(result)
   )
 }
 
-prepared_rows <- function(fit) {
-  if (!has_coordinates(fit$space)) {
-    abort_fermat("argument", "{.arg result} is a fit that has no coordinates.")
-  }
-  points <- rescale_points(fit$space, -fit$space$log2_scale)
-  rows <- t(as.matrix(points_by_column(points)))
-  label_rows(rows[fit$point_of_row, , drop = FALSE], fit$labels)
-}
-
-is_cell_column <- function(x) is.atomic(x) && length(x) > 0 && is.null(dim(x))
-
 plain_cell_values <- function(result) {
-  if (is_cell_column(result)) {
-    return(list(prediction = result))
-  }
-  if (all(is.matrix(result), is.numeric(result), length(result) > 0)) {
-    return(result)
-  }
-  is_table <- is.data.frame(result) && length(result) > 0 &&
-    all(vapply(result, is_cell_column, logical(1)))
-  if (!is_table) {
+  is_column <- function(x) is.atomic(x) && length(x) > 0 && is.null(dim(x))
+  if (is_column(result)) {
+    list(prediction = result)
+  } else if (all(is.matrix(result), is.numeric(result), length(result) > 0)) {
+    result
+  } else if (is.data.frame(result) && length(result) > 0 &&
+               all(vapply(result, is_column, logical(1)))) {
+    named_columns(result)
+  } else {
     abort_fermat("argument", c(
       "{.arg result} must be a learner's result, neighbours or predictions, not
        {describe(result)}.",
       i = if (inherits(result, "hclust")) "Cut the tree with {.fn cutree}."
     ))
   }
-  cells <- if (.row_names_info(result) > 0) row.names(result)
-  lapply(result, stats::setNames, cells)
 }
 
-#' @param columns A list of vectors, named by cell.
-#' @param name `NULL` or a string.
-#' @param are_groups Flag: the first column is to be the cells' identities.
-#' @noRd
+# With `are_groups`, the first column also becomes the cells' identities.
 put_cell_columns <- function(object, columns, name, are_groups) {
   at <- match_cells(object, names(columns[[1]]), length(columns[[1]]))
   if (anyNA(at)) {
@@ -145,17 +125,26 @@ put_cell_columns <- function(object, columns, name, are_groups) {
   for (j in seq_along(columns)) {
     object <- access$put_column(object, unname(columns[[j]][at]), names[j])
   }
-  if (are_groups && !anyNA(at)) object <- access$put_groups(object, names[1])
-  object
+  if (are_groups && !anyNA(at)) access$put_groups(object, names[1]) else object
 }
 
-#' The position in a result of each cell of an object
-#'
-#' @param object A Seurat or SingleCellExperiment object.
-#' @param labels `NULL` or character: the result's cells.
-#' @param n Integer: how many it has.
-#' @param needs_all `NULL` to allow `NA`, or a string: what cannot have gaps.
-#' @noRd
+put_cell_neighbors <- function(object, nn, name) {
+  check_knn(nn, "result")
+  check_within_sample(nn, "result")
+  at <- match_cells(object, rownames(nn$index), nrow(nn$index), "A graph")
+  if (length(at) < nrow(nn$index)) {
+    abort_fermat("argument", c(
+      "{.arg result} has neighbours among cells that {.arg object} lacks.",
+      i = "Call {.fn fermat_knn} on the cells that are left."
+    ))
+  }
+  nn$index <- label_rows(renumber_lists(nn$index, at), rownames(nn$index)[at])
+  nn$distance <- nn$distance[at, , drop = FALSE]
+  cell_access(object)$put_neighbors(object, nn, name)
+}
+
+# Where each cell of `object` is among the `n` cells of a result, or `NA`.
+# `needs_all` names what cannot have such gaps, and makes them an error.
 match_cells <- function(object, labels, n, needs_all = NULL) {
   cells <- colnames(object)
   if (n == ncol(object) && identical(as.vector(labels), as.vector(cells))) {
@@ -187,21 +176,4 @@ check_cell_names <- function(names, arg) {
     abort_fermat("argument", "Cells are matched by name, but {.arg {arg}} has
       several named {list_values(names[duplicated(names)])}.")
   }
-}
-
-# A result of `fermat_knn()`, renumbered for the order of an object's cells.
-neighbors_of_cells <- function(nn, object) {
-  check_knn(nn, "result")
-  check_within_sample(nn, "result")
-  at <- match_cells(object, rownames(nn$index), nrow(nn$index), "A graph")
-  if (length(at) < nrow(nn$index)) {
-    abort_fermat("argument", c(
-      "{.arg result} has neighbours among cells that {.arg object} lacks.",
-      i = "Call {.fn fermat_knn} on the cells that are left."
-    ))
-  }
-  nn$index <- nn$index[at, , drop = FALSE]
-  nn$index[] <- order(at)[nn$index]
-  nn$distance <- nn$distance[at, , drop = FALSE]
-  nn
 }

@@ -59,59 +59,43 @@ check_learned_rows <- function(data, fit) {
   }
 }
 
-#' What an opened result says of its rows, or of new points
-#'
-#' @return A named list of vectors, which have the rows' names.
-#' @noRd
+# What an opened result says of its rows, or of new points: a named list of
+# vectors, which have the rows' names.
 result_columns <- function(result, newdata) {
-  if (inherits(result, "fermat_classifier")) {
+  kind <- learner_kind(result)
+  if (kind == "classifier") {
     shares <- predict(result, newdata, type = "prob")
-    columns <- c(
-      list(class = likeliest_class(shares, result$response)),
-      matrix_columns(shares)
-    )
+    class <- likeliest_class(shares, result$response)
+    columns <- c(list(class = class), named_columns(shares))
     names(columns) <- make.unique(paste0("pred_", names(columns)))
     if (is.null(newdata)) columns$doubt <- result[["doubt"]]
     return(columns)
   }
   values <- predict(result, newdata)
-  if (inherits(result, "fermat_cluster")) {
-    c(
-      list(cluster = factor(values, seq_along(result$medoids))),
-      fit_of_rows(result, values, newdata)
-    )
-  } else if (inherits(result, "fermat_trajectory")) {
-    labels <- if (.row_names_info(values) > 0) rownames(values)
-    values$branch <- factor(values$branch, result$branches$branch)
-    lapply(values, stats::setNames, labels)
-  } else if (is.matrix(values)) {
-    matrix_columns(values)
-  } else if (inherits(result, "fermat_density")) {
-    list(density = values)
-  } else {
-    list(fitted = values)
-  }
-}
-
-#' The `strength` and `novelty` of rows, if a clustering is new enough to know
-#'
-#' @param cluster Integer: what `predict()` gave, with any messages.
-#' @noRd
-fit_of_rows <- function(result, cluster, newdata) {
-  if (is.null(newdata) || is.null(result[["strength"]])) {
-    return(result[intersect(c("strength", "novelty"), names(result))])
-  }
-  shares <- quietly(predict(result, newdata, type = "prob"))
-  list(
-    strength = shares[cbind(seq_along(cluster), cluster)],
-    novelty = predict(result, newdata, type = "novelty")
+  switch(kind,
+    cluster = {
+      # The clusterings of early releases have no strength or novelty.
+      columns <- result[intersect(c("strength", "novelty"), names(result))]
+      if (!is.null(newdata) && !is.null(columns$strength)) {
+        shares <- quietly(predict(result, newdata, type = "prob"))
+        columns$strength <- shares[cbind(seq_along(values), values)]
+        columns$novelty <- predict(result, newdata, type = "novelty")
+      }
+      c(list(cluster = factor(values, seq_along(result$medoids))), columns)
+    },
+    trajectory = {
+      values$branch <- factor(values$branch, result$branches$branch)
+      named_columns(values)
+    },
+    density = list(density = values),
+    regression = list(fitted = values),
+    named_columns(values)
   )
 }
 
-# A matrix as a named list of its columns, each with its row names.
-matrix_columns <- function(x) {
-  columns <- lapply(seq_len(ncol(x)), function(j) {
-    stats::setNames(x[, j], rownames(x))
-  })
+# A matrix or data frame as a list of its columns, each named by any row names.
+named_columns <- function(x) {
+  labels <- if (is.matrix(x) || .row_names_info(x) > 0) rownames(x)
+  columns <- lapply(as.data.frame(x), stats::setNames, labels)
   stats::setNames(columns, colnames(x))
 }

@@ -5,17 +5,13 @@ experiment_access <- list(
     set {.code reducedDim(x, \"PCA\")}.",
   reductions = function(x) SingleCellExperiment::reducedDimNames(x),
   columns = function(x) SummarizedExperiment::colData(x),
-  assays = function(x) {
-    rlang::set_names(as.character(SummarizedExperiment::assayNames(x)))
-  },
+  assays = function(x) rlang::set_names(assay_names(x)),
   default_assay = function(x) {
-    have <- SummarizedExperiment::assayNames(x)
-    if ("X" %in% have && !"counts" %in% have) "X" else "counts"
+    c(intersect(c("counts", "X"), assay_names(x)), "counts")[1]
   },
   values = function(x, assay) SummarizedExperiment::assay(x, assay),
   logs = function(x, cells) {
-    have <- SummarizedExperiment::assayNames(x)
-    name <- intersect(c("logcounts", "counts", "X"), have)
+    name <- intersect(c("logcounts", "counts", "X"), assay_names(x))
     if (length(name) > 0) {
       values <- SummarizedExperiment::assay(x, name[1])[, cells, drop = FALSE]
       values <- as_input(values, "x")
@@ -27,7 +23,17 @@ experiment_access <- list(
   coordinates = function(x, name) {
     as.matrix(SingleCellExperiment::reducedDim(x, name))
   },
-  loadings = function(x, name) experiment_loadings(x, name),
+  # scater, anndataR and zellkonverter each have their own place for these.
+  loadings = function(x, name) {
+    reduction <- SingleCellExperiment::reducedDim(x, name)
+    if (inherits(reduction, "LinearEmbeddingMatrix")) {
+      return(SingleCellExperiment::featureLoadings(reduction))
+    }
+    scanpy <- if (name == "X_pca") SummarizedExperiment::rowData(x)[["varm"]]
+    attr(reduction, "rotation") %||% if ("PCs" %in% names(scanpy)) {
+      label_rows(as.matrix(scanpy[["PCs"]]), rownames(x))
+    }
+  },
   put_column = function(x, values, name) {
     x[[name]] <- values
     x
@@ -46,14 +52,4 @@ experiment_access <- list(
   }
 )
 
-# A reduction's loadings, where scater, anndataR or zellkonverter puts them.
-experiment_loadings <- function(x, name) {
-  reduction <- SingleCellExperiment::reducedDim(x, name)
-  if (inherits(reduction, "LinearEmbeddingMatrix")) {
-    return(SingleCellExperiment::featureLoadings(reduction))
-  }
-  scanpy <- if (name == "X_pca") SummarizedExperiment::rowData(x)[["varm"]]
-  attr(reduction, "rotation") %||% if ("PCs" %in% names(scanpy)) {
-    `rownames<-`(as.matrix(scanpy[["PCs"]]), rownames(x))
-  }
-}
+assay_names <- function(x) as.character(SummarizedExperiment::assayNames(x))

@@ -1,15 +1,12 @@
 #' Draw a learner's result with ggplot2
 #'
-#' `ggplot2::autoplot()` draws the result of every learner as `plot()` does,
-#' with the same colours, and gives a ggplot to add to.
+#' `ggplot2::autoplot()` draws what `plot()` does, as a ggplot.
 #'
 #' @inheritParams plot.fermat
 #' @param object The result of a learner.
-#' @param by `NULL` for the result's own clusters, classes, values or branches.
-#'   Otherwise as in [plot.fermat_embed()].
+#' @param by `NULL` for the result's own colours, or as in [plot.fermat()].
 #' @param ... Must be empty.
-#' @return A ggplot. Its data has the columns `x`, `y` and, if there are
-#'   colours, `by`.
+#' @return A ggplot, whose data has `x`, `y` and any `by`.
 #' @seealso [fermat_tidiers]
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' ggplot2::autoplot(fermat_cluster(iris[1:4], 3))
@@ -26,9 +23,8 @@ autoplot.fermat_cluster <- function(object, by = NULL, ..., columns = NULL,
   check_dots(...)
   result <- open_result(object, "object")
   if (is.null(columns)) map <- map %||% result[["points"]]
-  coloring <- as_coloring(by, result$fit)
   own <- own_coloring(result)
-  if (is.null(by)) coloring <- own
+  coloring <- if (is.null(by)) own else as_coloring(by, result$fit)
   has_groups <- is.factor(own$by) && !inherits(result, "fermat_trajectory")
   xy <- row_coordinates(
     result$fit, columns, map, result[["data"]], if (has_groups) own$by
@@ -62,21 +58,10 @@ autoplot.fermat_trajectory <- autoplot.fermat_cluster
 
 # nolint end
 
-# What `plot()` colours an opened result by, as `as_coloring()` gives it.
-own_coloring <- function(result) {
-  if (inherits(result, "fermat_trajectory")) {
-    list(by = factor(result$branch, result$branches$branch), title = "Branch")
-  } else if (!is.null(result[["cluster"]])) {
-    list(by = as.factor(result$cluster), title = "Cluster")
-  } else {
-    learner_coloring(result)
-  }
-}
+# `aes()` for columns that are named by strings.
+mapping <- function(...) do.call(ggplot2::aes, lapply(list(...), as.name))
 
-#' The aspect and the ticks that `plot()` gives these coordinates, as a list
-#'
-#' @param logs `NULL`, or a result of `log_ticks()`.
-#' @noRd
+# The aspect and ticks that `plot()` gives `xy`. `logs` is from `log_ticks()`.
 axis_layers <- function(xy, logs) {
   scales <- list(ggplot2::scale_x_continuous, ggplot2::scale_y_continuous)
   ticks <- attr(xy, "ticks")
@@ -94,18 +79,8 @@ axis_layers <- function(xy, logs) {
   )
 }
 
-#' @param ... Strings: the column for each aesthetic.
-#' @noRd
-mapping <- function(...) do.call(ggplot2::aes, lapply(list(...), as.name))
-
-#' The points and their scales, as a list
-#'
-#' @param rows The plot's data.
-#' @param coloring A result of `as_coloring()`.
-#' @noRd
 point_layers <- function(rows, coloring) {
   size <- if (nrow(rows) > 500) 0.8 else 1.5
-  title <- coloring$title
   if (is.null(rows$by)) {
     return(ggplot2::geom_point(size = size, colour = "grey30"))
   }
@@ -113,13 +88,14 @@ point_layers <- function(rows, coloring) {
     return(list(
       ggplot2::geom_point(mapping(colour = "by"), size = size),
       ggplot2::scale_colour_viridis_c(
-        title,
+        coloring$title,
         trans = if (isTRUE(coloring$log)) "log10" else "identity",
         na.value = missing_color
       )
     ))
   }
   n_groups <- nlevels(rows$by)
+  legend <- ggplot2::guide_legend(override.aes = list(size = 2))
   list(
     # Since ggplot2 3.5, an unused level has no key unless this is asked for.
     ggplot2::geom_point(
@@ -127,16 +103,14 @@ point_layers <- function(rows, coloring) {
       size = size, show.legend = TRUE
     ),
     ggplot2::scale_colour_manual(
-      title,
+      coloring$title,
       values = group_colors(n_groups), na.value = missing_color, drop = FALSE
     ),
     ggplot2::scale_shape_manual(
-      title,
+      coloring$title,
       values = group_symbols(n_groups), na.value = 16, drop = FALSE
     ),
-    ggplot2::guides(colour = ggplot2::guide_legend(
-      override.aes = list(size = 2)
-    ))
+    ggplot2::guides(colour = legend)
   )
 }
 

@@ -1,30 +1,22 @@
 #' Pass Fermat neighbours to other packages
 #'
-#' Puts the result of [fermat_knn()] in the form that another package reads.
-#' Find the neighbours with `root = TRUE`: Rtsne and uwot silently distort
-#' distances of a very large or very small scale.
+#' Find the neighbours with `root = TRUE`: Rtsne and uwot silently distort very
+#' large or small distances.
 #'
 #' @param nn A result of [fermat_knn()].
-#' @param format A string: `"Rtsne"`, `"uwot"`, `"dbscan"`, `"Seurat"`,
-#'   `"Seurat_nn"` or `"Seurat_snn"`.
-#'
+#' @param format A string: one of those below.
 #' @return For each format:
-#'   * `"Rtsne"`: `index` and `distance`, the first two arguments of
-#'     `Rtsne::Rtsne_neighbors()`, which expects three times its `perplexity`
-#'     neighbours.
-#'   * `"uwot"`: `idx` and `dist`, for the argument `nn_method` of
-#'     `uwot::umap()`. Each row comes first in its own list, so there is one
-#'     more column. New points get one more neighbour in its place, so the
+#'   * `"Rtsne"`: `index` and `distance`, for `Rtsne::Rtsne_neighbors()`, which
+#'     expects three times its `perplexity` neighbours.
+#'   * `"uwot"`: `idx` and `dist`, for `uwot::umap(nn_method =)`. Each row comes
+#'     first in its own list. New points get one more neighbour instead, so the
 #'     same `n_neighbors` serves `uwot::umap_transform()`.
-#'   * `"dbscan"`: an object of class `kNN`, for `dbscan::sNNclust()` and
-#'     `dbscan::jpclust()`. `dbscan::dbscan()` itself needs a `dist`.
-#'   * `"Seurat"`: a `Neighbor` object with the lists of `"uwot"`, for
-#'     `Seurat::RunUMAP()`.
-#'   * `"Seurat_nn"`, `"Seurat_snn"`: a `Graph`, as `Seurat::FindNeighbors()`
-#'     makes them with a `k.param` of one more, for `Seurat::FindClusters()`.
-#'     The first has 1 for each row and its neighbours. The second has the
-#'     Jaccard index of two such lists, where it is at least 1/15.
-#' @seealso [fermat_annotate()], which stores all three in a Seurat object.
+#'   * `"dbscan"`: a `kNN`, for `dbscan::sNNclust()` and `dbscan::jpclust()`.
+#'     `dbscan::dbscan()` needs a `dist`.
+#'   * `"Seurat"`: those of `"uwot"` as a `Neighbor`, for `Seurat::RunUMAP()`.
+#'   * `"Seurat_nn"`, `"Seurat_snn"`: a `Graph` for `Seurat::FindClusters()`, as
+#'     from `Seurat::FindNeighbors()` with a `k.param` of one more.
+#' @seealso [fermat_annotate()], which stores Seurat's three.
 #' @inherit fermat_knn references
 #' @examples
 #' nn <- fermat_knn(iris[, 1:4], 15, root = TRUE)
@@ -38,13 +30,11 @@ as_neighbors <- function(nn, format) {
   format <- check_choice(format, c(
     "Rtsne", "uwot", "dbscan", "Seurat", "Seurat_nn", "Seurat_snn"
   ))
-  index <- nn$index
-  distance <- nn$distance
   switch(format,
-    Rtsne = list(index = index, distance = distance),
+    Rtsne = list(index = nn$index, distance = nn$distance),
     uwot = lists_with_self(nn),
     dbscan = structure(
-      list(dist = distance, id = index, k = ncol(index), sort = TRUE),
+      list(dist = nn$distance, id = nn$index, k = ncol(nn$index), sort = TRUE),
       class = c("kNN", "NN")
     ),
     seurat_neighbors(nn, format)
@@ -53,16 +43,14 @@ as_neighbors <- function(nn, format) {
 
 # `idx` and `dist`, with each row first in its own list, or one more if new.
 lists_with_self <- function(nn) {
-  if (!is.null(nn$n_rows)) {
-    beyond <- if (!anyNA(nn$beyond$index)) nn$beyond
-    return(list(
-      idx = cbind(nn$index, beyond$index),
-      dist = cbind(nn$distance, beyond$distance)
-    ))
+  if (is.null(nn$n_rows)) {
+    idx <- cbind(seq_len(nrow(nn$index)), nn$index)
+    return(list(idx = idx, dist = cbind(0, nn$distance)))
   }
-  rows <- seq_len(nrow(nn$index))
+  beyond <- if (!anyNA(nn$beyond$index)) nn$beyond
   list(
-    idx = cbind(rows, nn$index, deparse.level = 0), dist = cbind(0, nn$distance)
+    idx = cbind(nn$index, beyond$index),
+    dist = cbind(nn$distance, beyond$distance)
   )
 }
 

@@ -1,23 +1,18 @@
 #' Engines for tidymodels
 #'
-#' Once fermat is loaded, these models have the engine `"fermat"`, for
-#' workflows, `tune_grid()` and `tune_cluster()`.
+#' Once fermat is loaded, two models have the engine `"fermat"`:
 #'
 #' * `parsnip::nearest_neighbor(neighbors =)` fits [fermat_classifier()] or
-#'   [fermat_regression()], by its mode.
+#'   [fermat_regression()].
 #' * `tidyclust::hier_clust(num_clusters =)` fits [fermat_cluster()].
 #'
-#' What you leave unset is chosen, and the models' other arguments are ignored.
-#' Give those of the learner, such as `alpha`, `method` or `metric`, to
-#' `set_engine()`. To `tune()` one of them, put its values in a grid.
+#' Their other arguments are ignored. Give the learner's, such as `alpha`, to
+#' `set_engine()`, and to `tune()` one, put its values in a grid.
 #'
-#' Factors and missing values need no recipe, and rows whose outcome is `NA`
-#' serve as unlabelled rows. But tidyclust's `fit()` of a bare model drops every
-#' row with an `NA`. Its `predict()` and extractors take `num_clusters`,
-#' `prefix` and `labels`, but no `cut_height`.
-#'
-#' tidyclust's silhouette and sums of squares are Euclidean and need numeric
-#' columns. They prefer round clusters, so distrust them on curved ones.
+#' Factors and missing values need no recipe, and rows whose outcome is `NA` are
+#' unlabelled. But tidyclust's `fit()` of a bare model drops rows with an `NA`.
+#' Its `predict()` and extractors take no `cut_height`. Its silhouette and sums
+#' of squares are Euclidean, so distrust them on curved clusters.
 #'
 #' @examplesIf requireNamespace("parsnip", quietly = TRUE)
 #' \donttest{
@@ -29,30 +24,20 @@
 #' @name fermat_engines
 NULL
 
+# The engines are registered whichever package is loaded first.
+.onLoad <- function(libname, pkgname) {
+  rlang::on_package_load("parsnip", register_with_parsnip())
+  rlang::on_package_load("tidyclust", register_with_tidyclust())
+}
+
 # The learners read factors themselves.
 engine_encoding <- list(
   predictor_indicators = "none", compute_intercept = FALSE,
   remove_intercept = FALSE, allow_sparse_x = FALSE
 )
 
-#' How parsnip is to call a learner
-#'
-#' @param learner String: an exported function.
-#' @noRd
-engine_fit <- function(learner) {
-  # As a data frame, it would pass on the columns that a formula subtracts.
-  list(
-    interface = "formula", data = c(formula = "x", data = "data"),
-    protect = c("formula", "data"), func = c(pkg = "fermat", fun = learner),
-    defaults = list()
-  )
-}
-
-#' How parsnip and tidyclust are to predict
-#'
-#' @param post Function of the predictions and the fitted model.
-#' @param ... Further arguments of `predict()`.
-#' @noRd
+# How parsnip and tidyclust are to call `predict()`, with further arguments in
+# `...`. They pass its result and the fitted model to `post`.
 engine_prediction <- function(post, ...) {
   list(
     pre = NULL, post = post, func = c(fun = "predict"),
@@ -68,7 +53,12 @@ register_with_parsnip <- function() {
   for (mode in names(learners)) {
     parsnip::set_model_engine(model, mode, "fermat")
     parsnip::set_dependency(model, "fermat", "fermat", mode)
-    parsnip::set_fit(model, mode, "fermat", engine_fit(learners[[mode]]))
+    # As a data frame, it would pass on the columns that a formula subtracts.
+    parsnip::set_fit(model, mode, "fermat", list(
+      interface = "formula", data = c(formula = "x", data = "data"),
+      protect = c("formula", "data"),
+      func = c(pkg = "fermat", fun = learners[[mode]]), defaults = list()
+    ))
     parsnip::set_encoding(model, mode, "fermat", engine_encoding)
   }
   parsnip::set_model_arg(
@@ -84,7 +74,7 @@ register_with_parsnip <- function() {
   parsnip::set_pred(model, "regression", "fermat", "numeric", plain)
   ends <- engine_prediction(
     function(values, object) {
-      ends <- matrix_columns(values)
+      ends <- named_columns(values)
       tidy_table(list(.pred_lower = ends$lwr, .pred_upper = ends$upr))
     },
     interval = "prediction", level = quote(level)

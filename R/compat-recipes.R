@@ -1,29 +1,21 @@
 #' A recipes step that adds Fermat coordinates
 #'
-#' Turns the selected columns into the coordinates of [fermat_mds()]. They are
-#' learned from the training rows alone, and other rows are placed by
-#' `predict()`, so nothing leaks from a test set or an assessment fold.
-#'
-#' `num_comp` and `alpha` can be marked with `tune()`. dials knows a range for
-#' the first; give the values of the second in a grid. `tidy()` lists the
-#' selected columns.
+#' Turns the selected columns into the coordinates of [fermat_mds()], learned
+#' from the training rows alone. `num_comp` and `alpha` can be marked with
+#' `tune()`; give the values of `alpha` in a grid.
 #'
 #' @param recipe A recipe.
-#' @param ... Selectors of columns; see [recipes::selections()]. They must be
-#'   numeric, unless the metric is `"gower"`.
-#' @param role A string: the role of the new columns.
+#' @param ... [recipes::selections()] of columns: numeric, unless the metric is
+#'   `"gower"`.
+#' @param role,prefix Strings: the new columns' role, and how their names start.
 #' @param num_comp A whole number of coordinates.
 #' @param alpha A number, at least 1.
-#' @param options A named list of other arguments of [fermat_mds()], such as
-#'   `prep`, `metric` or `k`.
-#' @param prefix A string that starts the names of the new columns.
-#' @param keep_original_cols `TRUE` or `FALSE`: whether the selected columns
-#'   stay.
-#' @param skip `TRUE` or `FALSE`: whether [recipes::bake()] skips the step.
+#' @param options A named list of other arguments of [fermat_mds()].
+#' @param keep_original_cols,skip `TRUE` or `FALSE`: whether the selected
+#'   columns stay, and whether [recipes::bake()] skips the step.
 #' @param id A string that names the step.
-#'
-#' @return The recipe with the step added. Once trained, the step has the result
-#'   of [fermat_mds()] in its field `res`.
+#' @return The recipe with the step. Once trained, its `res` is the result of
+#'   [fermat_mds()], and `tidy()` lists its columns.
 #' @examplesIf requireNamespace("recipes", quietly = TRUE)
 #' train <- seq(1, 150, by = 2)
 #' recipes::recipe(Species ~ ., iris[train, ]) |>
@@ -61,9 +53,7 @@ step_fermat <- function(recipe, ..., role = "predictor", num_comp = 2,
 prep.step_fermat <- function(x, training, info = NULL, ...) {
   x$columns <- unname(recipes::recipes_eval_select(x$terms, training, info))
   if (length(x$columns) > 0) {
-    learn <- function(...) {
-      fermat_mds(training[x$columns], x$num_comp, x$alpha, ...)
-    }
+    learn <- \(...) fermat_mds(training[x$columns], x$num_comp, x$alpha, ...)
     x$res <- do.call(learn, x$options)
   }
   x$trained <- TRUE
@@ -93,11 +83,9 @@ required_pkgs.step_fermat <- function(x, ...) "fermat"
 
 #' @exportS3Method generics::tunable
 tunable.step_fermat <- function(x, ...) {
+  dial <- list(pkg = "dials", fun = "num_comp", range = c(1L, 4L))
   tidy_table(list(
-    name = c("num_comp", "alpha"),
-    call_info = list(
-      list(pkg = "dials", fun = "num_comp", range = c(1L, 4L)), NULL
-    ),
+    name = c("num_comp", "alpha"), call_info = list(dial, NULL),
     source = rep("recipe", 2), component = rep("step_fermat", 2),
     component_id = rep(x$id, 2)
   ))

@@ -47,22 +47,19 @@ seurat_access <- list(
 # Version 4 lacks some functions, so they cannot be named with `::`.
 seurat_5 <- function(name, ...) getExportedValue("SeuratObject", name)(...)
 
-# The names of an assay's layers, counts first. Split layers count as one.
-seurat_layers <- function(assay) {
-  usual <- c("counts", "data", "scale.data")
-  if (!inherits(assay, "StdAssay")) {
-    return(Filter(function(name) nrow(methods::slot(assay, name)) > 0, usual))
-  }
-  have <- seurat_5("Layers", assay)
-  have <- sub("^(counts|data|scale[.]data)[.].*", "\\1", have)
-  union(intersect(usual, have), have)
-}
-
 # The full names of all layers, named by each string that stands for one.
+# Counts come first, and split layers count as one.
 seurat_assays <- function(x) {
+  usual <- c("counts", "data", "scale.data")
   assays <- union(SeuratObject::DefaultAssay(x), SeuratObject::Assays(x))
   unlist(lapply(assays, function(assay) {
-    layers <- seurat_layers(x[[assay]])
+    layers <- if (inherits(x[[assay]], "StdAssay")) {
+      have <- seurat_5("Layers", x[[assay]])
+      have <- sub("^(counts|data|scale[.]data)[.].*", "\\1", have)
+      union(intersect(usual, have), have)
+    } else {
+      Filter(function(name) nrow(methods::slot(x[[assay]], name)) > 0, usual)
+    }
     full <- sprintf("%s/%s", assay, layers)
     c(
       if (length(full) > 0) rlang::set_names(full[1], assay),
@@ -108,14 +105,11 @@ seurat_index <- function(neighbors, labels) {
   renumber_lists(index, at)
 }
 
-#' @param nn A checked result of `fermat_knn()`.
-#' @param format String: one of Seurat's formats in `as_neighbors()`.
-#' @noRd
+# A checked result of `fermat_knn()` in a Seurat format of `as_neighbors()`.
 seurat_neighbors <- function(nn, format) {
   rlang::check_installed("SeuratObject", "for Seurat's formats.")
   lists <- lapply(lists_with_self(nn), unname)
-  n <- nrow(nn$index)
-  cells <- rownames(nn$index) %||% as.character(seq_len(n))
+  cells <- rownames(nn$index) %||% as.character(seq_len(nrow(nn$index)))
   if (format == "Seurat") {
     return(methods::new(
       methods::getClass("Neighbor", where = asNamespace("SeuratObject")),
@@ -123,21 +117,18 @@ seurat_neighbors <- function(nn, format) {
     ))
   }
   check_within_sample(nn, "nn")
-  graph <- Matrix::sparseMatrix(
-    c(row(lists$idx)), c(lists$idx),
-    x = 1, dims = c(n, n)
-  )
+  # A row has 1 for itself and for each of its neighbours.
+  links <- Matrix::sparseMatrix(c(row(lists$idx)), c(lists$idx), x = 1)
   if (format == "Seurat_snn") {
-    graph <- graph %*% Matrix::t(graph)
-    overlap <- graph@x / (2 * ncol(lists$idx) - graph@x)
-    graph@x <- ifelse(overlap < 1 / 15, 0, overlap)
-    graph <- Matrix::drop0(graph)
+    # The Jaccard index of two rows' lists, which Seurat drops below 1/15.
+    links <- links %*% Matrix::t(links)
+    overlap <- links@x / (2 * ncol(lists$idx) - links@x)
+    links@x <- ifelse(overlap < 1 / 15, 0, overlap)
+    links <- Matrix::drop0(links)
   }
-  dimnames(graph) <- list(cells, cells)
-  SeuratObject::as.Graph(graph)
+  dimnames(links) <- list(cells, cells)
+  SeuratObject::as.Graph(links)
 }
 
 # The lists of the rows `at`, in which those rows are numbered from 1.
-renumber_lists <- function(index, at) {
-  array(match(index[at, ], at), dim(index))
-}
+renumber_lists <- function(index, at) array(match(index[at, ], at), dim(index))

@@ -1,7 +1,7 @@
 #' Tidy a learner's result
 #'
-#' `tidy()` gives a row for each part of a result, `glance()` one row about the
-#' whole, and `augment()` the data with the result's columns added.
+#' `tidy()` gives a row for each part, `glance()` one row, and `augment()` the
+#' data with more columns. Scores are those of held-out predictions.
 #'
 #' | Result | A row of `tidy()` is | `augment()` adds |
 #' |---|---|---|
@@ -9,17 +9,13 @@
 #' | [fermat_classifier()] | a class | `.pred_class`, `.pred_*`, `.doubt` |
 #' | [fermat_regression()] | a labelled row | `.fitted` |
 #' | [fermat_density()] | a row | `.density` |
-#' | [fermat_mds()] | an axis | `.MDS1`, `.MDS2` and so on |
+#' | [fermat_mds()] | an axis | `.MDS1` and so on |
 #' | [fermat_embed()] | a row | `.UMAP1` or `.tSNE1`, and so on |
 #' | [fermat_trajectory()] | a branch | `.pseudotime`, `.branch` |
 #'
-#' Scores are those of the held-out predictions, never of the fitted ones.
-#'
 #' @param x The result of a learner.
-#' @param data `NULL`, or a data frame or matrix with the rows that `x` learned
-#'   from, in their order.
-#' @param newdata,new_data `NULL`, or new points, as for `predict()`. The second
-#'   is the name that tidymodels uses.
+#' @param data `NULL`, or the data frame or matrix that `x` learned from.
+#' @param newdata,new_data `NULL`, or new points, under either name.
 #' @param ... Must be empty.
 #' @return A tibble. Row names become the column `.rownames`.
 #' @seealso [summary.fermat_cluster()], [fermat_autoplot], [step_fermat()]
@@ -39,10 +35,7 @@ generics::tidy
 #' @export
 generics::glance
 
-#' A tibble, whether or not that package is installed
-#'
-#' @param columns A named list of vectors of one length. `NULL` is left out.
-#' @noRd
+# A tibble of the `columns` that are not `NULL`, without needing that package.
 tidy_table <- function(columns) {
   columns <- lapply(Filter(Negate(is.null), columns), function(column) {
     if (is.null(dim(column))) unname(column) else column
@@ -54,28 +47,28 @@ tidy_table <- function(columns) {
   )
 }
 
-# The result of any learner, opened as its own methods open it.
-open_result <- function(x, arg = "x") {
-  if (inherits(x, "fermat_cluster")) {
-    return(open_clustering(x, arg))
-  }
-  if (inherits(x, "fermat_density")) {
-    return(open_density(x, arg))
-  }
-  if (inherits(x, c("fermat_classifier", "fermat_regression"))) {
-    return(open_labeling(x, arg))
-  }
-  checks <- list(
-    fermat_mds = is_intact_mds, fermat_embed = is_intact_embedding,
-    fermat_trajectory = is_intact_trajectory
+# Which learner made `x`, such as "cluster", or `NA` if none did.
+learner_kind <- function(x) {
+  kinds <- c(
+    "cluster", "classifier", "regression", "density", "mds", "embed",
+    "trajectory"
   )
-  open_learner(x, checks[[intersect(class(x), names(checks))[1]]], arg = arg)
+  kinds[paste0("fermat_", kinds) %in% class(x)][1]
 }
 
-#' An S3 method that makes a table of an opened result
-#'
-#' @param columns Function of the result, which gives a named list.
-#' @noRd
+# The result of any learner, opened as its own methods open it.
+open_result <- function(x, arg = "x") {
+  switch(learner_kind(x),
+    cluster = open_clustering(x, arg),
+    density = open_density(x, arg),
+    mds = open_learner(x, is_intact_mds, arg = arg),
+    embed = open_learner(x, is_intact_embedding, arg = arg),
+    trajectory = open_learner(x, is_intact_trajectory, arg = arg),
+    open_labeling(x, arg)
+  )
+}
+
+# An S3 method that opens a result and makes a table of `columns(result)`.
 tidier <- function(columns) {
   function(x, ...) {
     check_dots(...)
@@ -86,9 +79,7 @@ tidier <- function(columns) {
 # The same for one row, which starts with what every learner has.
 glancer <- function(columns) {
   tidier(function(x) {
-    c(list(
-      nobs = x$fit$n, alpha = x$alpha, approximate = x$approximate
-    ), columns(x))
+    c(nobs = x$fit$n, x[c("alpha", "approximate")], columns(x))
   })
 }
 
@@ -137,7 +128,7 @@ tidy.fermat_mds <- tidier(function(x) {
 
 #' @export
 tidy.fermat_embed <- tidier(function(x) {
-  c(list(row = seq_len(x$fit$n)), matrix_columns(x$points))
+  c(list(row = seq_len(x$fit$n)), named_columns(x$points))
 })
 
 #' @export
@@ -158,8 +149,6 @@ glance.fermat_classifier <- glancer(function(x) label_summary(x, "accuracy"))
 #' @export
 glance.fermat_regression <- glancer(function(x) label_summary(x, "rmse"))
 
-#' @param score_name String.
-#' @noRd
 label_summary <- function(x, score_name) {
   held_out <- held_out_score(x)
   c(list(
@@ -175,11 +164,8 @@ glance.fermat_density <- glancer(function(x) {
 
 #' @export
 glance.fermat_mds <- glancer(function(x) {
-  list(
-    n_dims = ncol(x$points),
-    explained = if (!is.null(x$explained)) sum(x$explained),
-    negative = x$negative
-  )
+  explained <- if (!is.null(x$explained)) sum(x$explained)
+  list(n_dims = ncol(x$points), explained = explained, negative = x$negative)
 })
 
 #' @export

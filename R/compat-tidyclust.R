@@ -44,17 +44,11 @@ engine_clustering <- function(object, num_clusters) {
   fermat_cluster(result, check_whole(num_clusters, max = result$fit$n_points))
 }
 
-#' Clusters as the factor that tidyclust's metrics read
-#'
-#' @param cluster Integer.
-#' @param result The clustering that they are from.
-#' @noRd
-named_clusters <- function(cluster, result, prefix = "Cluster_",
-                           labels = NULL) {
+# Numbers of the clusters of `result`, as the factor that tidyclust reads.
+named_clusters <- function(cluster, result, prefix, labels) {
   all <- seq_along(result$medoids)
   labels <- labels %||% paste0(check_string(prefix), all)
-  if (!is.character(labels) || length(labels) != length(all) ||
-        !are_keys(labels)) {
+  if (!rlang::is_character(labels, length(all)) || !are_keys(labels)) {
     expected <- paste(length(all), "different strings, one for each cluster")
     abort_argument(labels, expected, "labels", environment())
   }
@@ -89,7 +83,17 @@ extract_fit_summary.fermat_cluster <- function(
   result <- engine_clustering(object, num_clusters)
   cluster <- unname(result$cluster)
   named <- named_clusters(cluster, result, prefix, labels)
-  x <- measured_columns(result)
+  if (is.null(result[["data"]])) {
+    abort_fermat("argument", "{.arg object} has no {.field data} to take
+      centroids from.")
+  }
+  # The columns in their own units. One of levels has no mean.
+  fit <- result$fit
+  x <- do.call(cbind, lapply(seq_len(fit$schema$n_columns), function(at) {
+    has_levels <- identical(column_coding(fit, at)$type, "levels")
+    if (has_levels) rep(NA_real_, fit$n) else user_column(fit, at, result$data)
+  }))
+  colnames(x) <- user_names(fit$schema)
   centroids <- rowsum(x, cluster, na.rm = TRUE) / rowsum(1 - is.na(x), cluster)
   squares <- function(gaps) rowSums(gaps^2, na.rm = TRUE)
   within <- squares(x - centroids[cluster, , drop = FALSE])
@@ -104,19 +108,3 @@ extract_fit_summary.fermat_cluster <- function(
 }
 
 # nolint end
-
-# A clustering's columns in their own units, and `NA` for those of levels.
-measured_columns <- function(result) {
-  fit <- result$fit
-  if (is.null(result[["data"]])) {
-    abort_fermat("argument", "{.arg object} has no {.field data} to take
-      centroids from.")
-  }
-  columns <- lapply(seq_len(fit$schema$n_columns), function(at) {
-    if (identical(column_coding(fit, at)$type, "levels")) {
-      return(rep(NA_real_, fit$n))
-    }
-    user_column(fit, at, result$data)
-  })
-  do.call(cbind, stats::setNames(columns, user_names(fit$schema)))
-}

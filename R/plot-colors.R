@@ -2,51 +2,32 @@
 
 missing_color <- "grey80"
 
-#' Colours that stay apart, for colour-blind readers too
-#'
-#' Okabe and Ito's come first. Each further one is the farthest from those
-#' before it and from the background, for the reader who sees it as nearest.
-#'
-#' @param n_groups A whole number. Past 48 the colours repeat.
-#' @noRd
+# Colours that stay apart, for colour-blind readers too. Past 48 they repeat.
+# Okabe and Ito's come first. Each further one is the farthest from those before
+# it and from the background, for the reader who sees it as nearest.
 group_colors <- function(n_groups) {
   okabe_ito <- unname(grDevices::palette.colors(8, "Okabe-Ito"))
   colors <- okabe_ito[c(6, 2, 4, 7, 3, 8, 1, 5)]
   if (n_groups > length(colors)) {
-    colors <- add_far_colors(colors, min(n_groups, 48))
+    taken <- c("white", missing_color, colors)
+    pool <- c(taken, grDevices::rgb(expand.grid(rep(list(0:8 / 8), 3))))
+    views <- color_views(pool)
+    gaps_to <- function(i) {
+      do.call(pmin, lapply(views, function(lab) colSums((lab - lab[, i])^2)))
+    }
+    gap <- do.call(pmin, lapply(seq_along(taken), gaps_to))
+    # A small point needs a colour darker than the paper.
+    gap[views$full["L", ] > 85] <- 0
+    while (length(colors) < min(n_groups, 48)) {
+      colors <- c(colors, pool[which.max(gap)])
+      gap <- pmin(gap, gaps_to(which.max(gap)))
+    }
   }
   rep_len(colors, n_groups)
 }
 
-#' @param colors Character: the colours so far.
-#' @param count A whole number: how many there are to be.
-#' @noRd
-add_far_colors <- function(colors, count) {
-  taken <- c("white", missing_color, colors)
-  grid <- expand.grid(rep(list(0:8 / 8), 3))
-  pool <- c(taken, grDevices::rgb(grid))
-  views <- color_views(pool)
-  gaps_to <- function(i) {
-    do.call(pmin, lapply(views, function(lab) colSums((lab - lab[, i])^2)))
-  }
-  gap <- do.call(pmin, lapply(seq_along(taken), gaps_to))
-  # A small point needs a colour darker than the paper.
-  gap[views[[1]]["L", ] > 85] <- 0
-  while (length(colors) < count) {
-    farthest <- which.max(gap)
-    colors <- c(colors, pool[farthest])
-    gap <- pmin(gap, gaps_to(farthest))
-  }
-  colors
-}
-
-#' Colours as seen with full vision, and without each kind of cone
-#'
-#' The matrices are those of Machado, Oliveira and Fernandes (2009).
-#'
-#' @param colors Character.
-#' @return A list of matrices with the rows L, a and b.
-#' @noRd
+# Colours as seen with full vision and without each kind of cone, by Machado,
+# Oliveira and Fernandes (2009): a list of matrices with the rows L, a and b.
 color_views <- function(colors) {
   visions <- list(
     full = diag(3),
@@ -61,18 +42,13 @@ color_views <- function(colors) {
   })
 }
 
-#' A symbol for each group: a new one after every eight colours
-#'
-#' @param n_groups A whole number.
-#' @noRd
+# A new symbol after every eight colours.
 group_symbols <- function(n_groups) {
   rep_len(rep(c(16, 17, 15, 18, 3, 4, 1), each = 8), n_groups)
 }
 
-#' @param values Numeric. Those beyond the limits get the colour of the limit.
-#' @param limits Two numbers: the ends of the scale.
-#' @noRd
-value_colors <- function(values, limits = range(values)) {
+# Values beyond the two `limits` get the colour of the limit.
+value_colors <- function(values, limits) {
   palette <- grDevices::hcl.colors(64, "viridis")
   # Halves, so that no difference overflows.
   share <- (values / 2 - limits[1] / 2) / (limits[2] / 2 - limits[1] / 2)

@@ -1,7 +1,5 @@
 # Views of the user's own columns, in their own units.
 
-# The user's `columns` as numbers: of the data's columns, or if negative of the
-# prepared ones.
 as_columns <- function(columns, fit) {
   if (fit$metric == "precomputed") {
     abort_fermat("argument", "A fit from a {.cls dist} has no {.arg columns}.")
@@ -17,6 +15,7 @@ as_columns <- function(columns, fit) {
   found
 }
 
+# The numbers of columns of the data, or, if negative, of prepared columns.
 match_columns_of <- function(columns, fit) {
   if (is.character(columns)) {
     own <- match(columns, fit$schema$columns)
@@ -35,43 +34,29 @@ flat_view <- function(fit, data) {
   xy <- column_view(fit, at, data)
   spans <- apply(xy, 2, function(values) diff(range(values, na.rm = TRUE)))
   # Shapes stay true, unless the units differ or one axis would be a sliver.
-  attr(xy, "is_free") <- at[1] > 0 && (
-    scale_step$is_on(fit$prep) || isTRUE(fit$prep$learned$shapes$evening > 0)
-  ) ||
-    max(spans) > 5 * min(spans)
-  xy
+  is_scaled <- scale_step$is_on(fit$prep) ||
+    isTRUE(fit$prep$learned$shapes$evening > 0)
+  structure(xy, is_free = at[1] > 0 && is_scaled || max(spans) > 5 * min(spans))
 }
 
 aspect_of <- function(xy) if (isTRUE(attr(xy, "is_free"))) NA else 1
 
-#' @param at Integer: one or two results of `as_columns()`.
-#' @param data `NULL`, or the rows as `read_sample()` gives them.
-#' @param arg String: the argument that named the columns.
-#' @return A matrix of two named columns, with the flag `is_free` and a list of
-#'   each axis's `ticks`: `NULL`, or their places named by their labels.
-#' @noRd
+# The view of one or two columns `at`, numbered as by `match_columns_of()`.
 column_view <- function(fit, at, data, arg = "columns") {
-  axes <- lapply(at, column_axis, fit, data, arg)
+  axes <- lapply(seq_along(at), \(j) column_axis(fit, at[j], j, data, arg))
   if (length(axes) == 1) axes[[2]] <- list(values = numeric(fit$n), name = "")
-  for (j in which(vapply(axes, function(axis) isTRUE(axis$is_level), NA))) {
-    # Rows of one level would hide each other.
-    turns <- (seq_len(fit$n) * sqrt(j + 1)) %% 1
-    axes[[j]]$values <- axes[[j]]$values + (turns - 0.5) / 2
-  }
   structure(
-    cbind(unname(axes[[1]]$values), unname(axes[[2]]$values)),
+    cbind(axes[[1]]$values, axes[[2]]$values),
     dimnames = list(NULL, readable(c(axes[[1]]$name, axes[[2]]$name))),
     is_free = TRUE, ticks = lapply(axes, `[[`, "ticks")
   )
 }
 
-column_axis <- function(at, fit, data, arg) {
+column_axis <- function(fit, at, side, data, arg) {
   if (at < 0) {
     values <- unscale(column_values(fit, -at), -fit$space$log2_scale)
-    return(list(
-      values = values[fit$point_of_row],
-      name = prepared_columns(fit)[-at] %||% paste("Column", -at)
-    ))
+    name <- prepared_columns(fit)[-at] %||% paste("Column", -at)
+    return(list(values = values[fit$point_of_row], name = name))
   }
   values <- user_column(fit, at, data)
   if (all(is.na(values))) {
@@ -79,38 +64,27 @@ column_axis <- function(at, fit, data, arg) {
       {position('column', at, fit$schema$columns)}, which the result does not
       hold.")
   }
-  coding <- column_coding(fit, at)
   name <- user_names(fit$schema)[at]
   if (is.null(data) && !is.null(fit$prep$pcs)) {
     name <- paste(name, "(from the components)")
   }
-  list(
-    values = values, name = name,
-    ticks = column_ticks(values, coding), is_level = !is.null(coding$levels)
-  )
-}
-
-column_ticks <- function(values, coding) {
-  if (!is.null(coding$levels)) {
-    return(stats::setNames(seq_along(coding$levels), readable(coding$levels)))
-  }
+  coding <- column_coding(fit, at)
   ends <- as_typed(range(values, na.rm = TRUE), coding)
-  if (is.object(ends)) {
-    ticks <- pretty(ends)
-    stats::setNames(as.double(ticks), format(ticks))
+  ticks <- NULL
+  if (!is.null(coding$levels)) {
+    ticks <- stats::setNames(seq_along(coding$levels), readable(coding$levels))
+    # Rows of one level would hide each other, so they are spread around it.
+    values <- values + ((seq_len(fit$n) * sqrt(side + 1)) %% 1 - 0.5) / 2
+  } else if (is.object(ends)) {
+    ticks <- stats::setNames(as.double(pretty(ends)), format(pretty(ends)))
   }
+  list(values = values, name = name, ticks = ticks)
 }
 
-#' The log axes of a view of columns
-#'
-#' A column has a long tail if it has no negative values, and the median of the
-#' positive ones lies in the first tenth of a plain axis, but beyond the first
-#' fifth of a log axis.
-#'
-#' @param xy A result of `row_coordinates()`.
-#' @return For each axis, `NULL` or its ticks, named by their labels. One for
-#'   zeros is below all other values.
-#' @noRd
+# For each axis of a view, `NULL`, or the ticks of a log axis if its column has
+# a long tail: no value is negative, and the median of the positive ones lies in
+# the first tenth of a plain axis, but beyond the first fifth of a log axis.
+# A tick for zeros is below all other values.
 log_ticks <- function(xy) {
   lapply(1:2, function(j) {
     values <- xy[is.finite(xy[, j]), j]
@@ -130,10 +104,8 @@ log_ticks <- function(xy) {
   })
 }
 
-#' A view whose long tails are logs, with the flags `is_log` of its axes
-#'
-#' @param given Character: the names of the user's graphical parameters.
-#' @noRd
+# A view whose long tails are logs, with the flags `is_log` of its axes, unless
+# the graphical parameters that the user has `given` settle the axes.
 log_view <- function(xy, given) {
   ticks <- if (!any(c("xlim", "ylim", "log", "asp") %in% given)) log_ticks(xy)
   for (j in which(lengths(ticks) > 0)) {

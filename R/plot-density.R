@@ -5,7 +5,7 @@ plot.fermat_density <- function(x, ..., columns = NULL, map = NULL) {
   grid <- if (is.null(columns) && is.null(map)) density_grid(result)
   if (length(grid$axes) == 1) {
     check_named(...)
-    rows <- plot_coordinates(result$fit)
+    rows <- row_coordinates(result$fit)
     draw <- function(..., type = "l", xlab = colnames(rows)[1],
                      ylab = "Density", ylim = c(0, max(grid$density))) {
       plot(grid$axes[[1]], grid$density, ..., type = type, xlab = xlab,

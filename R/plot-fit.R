@@ -1,32 +1,28 @@
 #' Draw a fit, a path or a learner's result
 #'
 #' A fit is drawn with its graph, a trajectory with its paths, and other results
-#' in the colours of what they found, which colour-blind readers can tell apart.
-#' `lines()` adds a path.
+#' in colours that suit colour-blind readers. `lines()` adds a path.
 #'
-#' Two columns are drawn as they are, more on their principal components, and a
-#' `dist` or a metric for tables by classical scaling. If that view mixes a
-#' learner's groups, the discriminant axes, the unrolled surface or a map take
-#' its place.
+#' Two columns are drawn as they are, more by principal components, and a `dist`
+#' or mixed table by classical scaling. If that mixes a learner's groups,
+#' discriminant axes, the unrolled surface or a map are drawn instead.
 #'
-#' In a plot of clusters or classes, a column with a long tail gets a log axis,
-#' with any zeros at its start. `log = ""`, `xlim` or `ylim` keeps plain axes.
+#' With clusters or classes, a long-tailed column gets a log axis that starts
+#' with any zeros. `log = ""`, `xlim` or `ylim` prevents this.
 #'
-#' Only a clustering keeps its data. Other results undo the preparation, so
-#' `columns` and `along` show only the part of a column that components kept.
+#' Only a clustering keeps its data. Other results show only the part of a
+#' column that their components kept.
 #'
 #' @param x What to draw.
 #' @param ... Named graphical parameters.
-#' @param columns Two of the data's columns, by name or number, to draw in their
-#'   own units; or components, such as `"PC3"`.
-#' @param map Where to draw the rows: a result of [fermat_embed()] or
-#'   [fermat_mds()], or a matrix.
+#' @param columns Two columns, by name or number, or components such as `"PC3"`.
+#' @param map A result of [fermat_embed()] or [fermat_mds()], or a matrix.
 #' @param by What to colour by: a value for each row, or a learner's result.
 #'   A trajectory also takes `"branch"` and `"pseudotime"`.
-#' @param col,edge_col,path_col,lwd Colours, and the width of a line. A map
-#'   takes labels in `col` as `by`.
-#' @param paths Paths to add: results of [fermat_path()] or
-#'   [fermat_trajectory()], or vectors of rows.
+#' @param col,edge_col,path_col,lwd Colours and line width. A map takes labels
+#'   in `col` as `by`.
+#' @param paths Results of [fermat_path()] or [fermat_trajectory()], or vectors
+#'   of rows.
 #' @param along A column, or a number for each row, to draw against pseudotime.
 #' @return `x`, invisibly.
 #' @examples
@@ -78,31 +74,22 @@ lines.fermat_path <- function(x, ..., columns = NULL, map = NULL,
   invisible(x)
 }
 
-#' @param xy A matrix with two named columns.
-#' @param under A call that draws beneath the points.
-#' @param ... Graphical parameters.
-#' @noRd
+# Draw a view. `under` is a call that draws beneath the points.
 draw_points <- function(xy, ..., under = NULL, xlab = colnames(xy)[1],
                         ylab = colnames(xy)[2], pch = 20, cex = 0.6,
                         asp = aspect_of(xy),
                         panel.first = NULL) { # nolint: object_name_linter.
   check_named(...)
   ticks <- attr(xy, "ticks")
-  has_ticks <- lengths(ticks) > 0
-  draw <- function() {
-    # As an argument, either would clash with the user's own.
-    hidden <- list(xaxt = "n", yaxt = "n")[has_ticks]
-    if (any(has_ticks)) withr::local_par(hidden)
-    plot(
-      xy, ...,
-      xlab = xlab, ylab = ylab, pch = pch, cex = cex, asp = asp,
-      panel.first = list(panel.first, under)
-    )
-  }
-  draw()
-  for (side in which(has_ticks)) {
-    graphics::axis(side, ticks[[side]], names(ticks[[side]]))
-  }
+  sides <- which(lengths(ticks) > 0)
+  # Axes with their own ticks are hidden through `par()`, because an argument
+  # would clash with the user's own.
+  withr::with_par(replace(graphics::par("xaxt", "yaxt"), sides, "n"), plot(
+    xy, ...,
+    xlab = xlab, ylab = ylab, pch = pch, cex = cex, asp = asp,
+    panel.first = list(panel.first, under)
+  ))
+  for (side in sides) graphics::axis(side, ticks[[side]], names(ticks[[side]]))
 }
 
 draw_path <- function(xy, ..., col) {

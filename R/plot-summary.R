@@ -26,8 +26,9 @@ plot.summary.fermat_cluster <- function(x, ..., n_columns = NULL) {
   withr::local_par(mai = replace(graphics::par("mai"), 2, margin))
   cex <- key_cex * min((margin - 0.3) / text_inches(names), 1)
   draw_effect_frame(c(levels(clusters$cluster), "All"), names, cex, ...)
+  # The tiles: each cluster's means, the means of all rows, and the sizes.
   last <- n_clusters + 1
-  draw_effect_cells(
+  draw_effect_tiles(
     c(match(rows$cluster, clusters$cluster), rep(last, length(lines)), 1:last),
     c(match(feature(rows), lines), seq_along(lines), rep(0, last)) + 1,
     c(rows$effect, numeric(length(lines) + last)),
@@ -39,9 +40,7 @@ plot.summary.fermat_cluster <- function(x, ..., n_columns = NULL) {
   invisible(x)
 }
 
-#' @param .heads,.names Character: of the columns and of the lines.
-#' @param .cex A number: the largest size of the names.
-#' @noRd
+# The dots keep graphical parameters from matching these arguments in part.
 draw_effect_frame <- function(.heads, .names, .cex, ..., xlab = "Cluster",
                               ylab = "") {
   plot(
@@ -59,16 +58,13 @@ draw_effect_frame <- function(.heads, .names, .cex, ..., xlab = "Cluster",
   write("Means. Red is above the others, blue below.", 3, key_cex, adj = 1)
 }
 
-# The size at which each text fits a cell of one unit.
+# The size at which each text fits a tile of one unit.
 fitting_cex <- function(text) {
   height <- abs(graphics::strheight("M"))
   pmin(key_cex, 0.88 / graphics::strwidth(text), 0.7 / height)
 }
 
-#' @param x,y Integer: the places of the cells.
-#' @param text Character.
-#' @noRd
-draw_effect_cells <- function(x, y, effect, text) {
+draw_effect_tiles <- function(x, y, effect, text) {
   effect[is.na(effect)] <- 0
   palette <- grDevices::hcl.colors(41, "Blue-Red")
   graphics::rect(
@@ -78,5 +74,43 @@ draw_effect_cells <- function(x, y, effect, text) {
   graphics::text(
     x, y, text,
     cex = fitting_cex(text), col = ifelse(abs(effect) > 0.6, "white", "black")
+  )
+}
+
+#' @rdname summary.fermat_regression
+#' @export
+plot.summary.fermat_labels <- function(x, ..., n_columns = 12) {
+  check_named(...)
+  columns <- utils::head(x$columns, check_whole(n_columns))
+  if (nrow(x$held_out) == 0) {
+    abort_fermat("argument", "{.arg x} has no held-out labels to draw.")
+  }
+  if (nrow(columns) > 0) withr::local_par(mfrow = c(1, 2))
+  if (is.null(x$classes)) {
+    xy <- cbind(
+      `Held-out prediction` = x$held_out$predicted, Label = x$held_out$observed
+    )
+    plot_rows(xy, group_colors(1), ...)
+    graphics::abline(0, 1, col = "grey50")
+  } else {
+    draw_shares(x$classes$error, x$classes$class, "Share missed, held out", ...)
+  }
+  if (nrow(columns) > 0) {
+    draw_shares(columns$importance, columns$column, "Importance")
+  }
+  invisible(x)
+}
+
+# Named bars, the first on top.
+draw_shares <- function(.shares, .names, .title, ..., xlab = .title,
+                        xlim = c(0, max(.shares, 0.05)),
+                        col = group_colors(1)) {
+  names <- rev(short_labels(.names))
+  margin <- min(text_inches(names) + 0.3, graphics::par("fin")[1] / 2)
+  withr::local_par(mai = replace(graphics::par("mai"), 2, margin))
+  graphics::barplot(
+    rev(.shares), ...,
+    names.arg = names, horiz = TRUE, las = 1, cex.names = key_cex, border = NA,
+    xlab = xlab, xlim = xlim, col = col
   )
 }

@@ -3,23 +3,22 @@
 plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
                                    columns = NULL, map = NULL) {
   result <- open_learner(x, is_intact_trajectory)
-  branch <- factor(result$branch, result$branches$branch)
+  coloring <- own_coloring(result)
   if (!is.null(along)) {
     xy <- cbind(Pseudotime = result$pseudotime, along_values(along, result$fit))
-    plot_along(xy, branch, ...)
+    known <- is.finite(xy[, 2])
+    plot_along(xy[known, , drop = FALSE], coloring$by[known], ...)
     return(invisible(x))
   }
-  coloring <- if (identical(by, "branch")) {
-    list(by = branch, title = "Branch")
-  } else {
-    as_coloring(if (identical(by, "pseudotime")) result else by, result$fit)
-  }
+  if (identical(by, "pseudotime")) by <- result
+  if (!identical(by, "branch")) coloring <- as_coloring(by, result$fit)
   xy <- plot_learner(
     result$fit, coloring$by, ...,
     columns = columns, map = map, apart = NULL, key_title = coloring$title,
     key_log = isTRUE(coloring$log)
   )
   draw_paths(xy, result$paths)
+  # Each end is named above its row, or below it at the top of the plot.
   ends <- c(result$paths[[1]][1], result$tips)
   labels <- c("start", paste("tip", seq_along(result$tips)))
   frame <- graphics::par("usr")
@@ -27,18 +26,13 @@ plot.fermat_trajectory <- function(x, by = "branch", ..., along = NULL,
   for (i in seq_along(ends)) {
     at <- xy[ends[i], ]
     room <- frame[1:2] + c(0.6, -0.6) * graphics::strwidth(labels[i])
-    is_at_top <- (frame[4] - at[2]) / rise < 2
-    draw_haloed(
-      stats::median(c(at[1], room)), at[2] + if (is_at_top) -rise else rise,
-      labels[i]
-    )
+    shift <- if ((frame[4] - at[2]) / rise < 2) -rise else rise
+    draw_haloed(stats::median(c(at[1], room)), at[2] + shift, labels[i])
   }
   invisible(x)
 }
 
-#' @param along The user's argument.
-#' @return A matrix with one named column.
-#' @noRd
+# The user's `along` as a matrix with one named column.
 along_values <- function(along, fit) {
   if (length(along) == 1) {
     at <- match_columns_of(along, fit)
@@ -55,14 +49,8 @@ along_values <- function(along, fit) {
   cbind(Value = as.vector(in_order_of_rows(along, fit, "along")))
 }
 
-#' @param xy A matrix of pseudotime and a value.
-#' @param branch A factor.
-#' @param ... Graphical parameters.
-#' @noRd
+# A value against pseudotime, with a smooth curve for each branch.
 plot_along <- function(xy, branch, ..., asp = NA) {
-  is_known <- is.finite(xy[, 2])
-  xy <- xy[is_known, , drop = FALSE]
-  branch <- branch[is_known]
   key <- group_key(levels(branch), "Branch")
   plot_with_key(xy, branch, key, ..., asp = asp)
   for (rows in split(seq_along(branch), branch, drop = TRUE)) {

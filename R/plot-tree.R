@@ -9,7 +9,7 @@ plot.fermat_hclust <- function(x, ..., n_branches = NULL) {
   if (n_branches >= n) {
     plot_whole_tree(`class<-`(x, "hclust"), ...)
   } else {
-    # Joins at height 0 are those of equal rows, or of the rows of a cell.
+    # Joins at height 0 are those of equal rows, or of a supernode's rows.
     count <- min(n_branches, max(sum(x$height > 0) + 1, 2))
     plot_tree_top(tree_top(x, count), ...)
   }
@@ -22,12 +22,9 @@ plot_whole_tree <- function(tree, ..., sub = "", xlab = "", main = NULL) {
   plot(tree, ..., sub = sub, xlab = xlab, main = main)
 }
 
-#' The last joins of a tree, which leave `count` branches
-#'
-#' @param tree An `hclust`.
-#' @return A list: the `merge` and `height` of those joins as in an `hclust` of
-#'   the branches from left to right, and each branch's `size` and `top` height.
-#' @noRd
+# The last joins of an `hclust`, which leave `count` branches. Gives their
+# `merge` and `height`, as in an `hclust` of the branches from left to right,
+# and each branch's `size` and `top` height.
 tree_top <- function(tree, count) {
   below <- length(tree$order) - count
   size <- integer(below)
@@ -46,9 +43,7 @@ tree_top <- function(tree, count) {
   )
 }
 
-#' @param top A result of `tree_top()`.
-#' @param ... Graphical parameters. `labels` is that of a whole tree.
-#' @noRd
+# Each branch is a triangle. `labels` and `hang` serve only a whole tree.
 plot_tree_top <- function(top, ..., col = "grey80", labels = NULL, hang = NULL,
                           xlab = "Rows in each branch", ylab = "Height") {
   check_named(...)

@@ -45,7 +45,7 @@ test_that("wider data is drawn on its principal components", {
     sparse <- Matrix::Matrix(x, sparse = TRUE)
     for (input in list(x, sparse, dist(x))) {
       for (scale in c(1e-25, 1, 1e200)) {
-        found <- plot_coordinates(fermat(input * scale))
+        found <- row_coordinates(fermat(input * scale))
         expect_same_axes(found, expected * scale)
       }
     }
@@ -55,9 +55,9 @@ test_that("wider data is drawn on its principal components", {
 test_that("data without a second direction lies on the first axis", {
   line <- outer(1:30, 1:20)
   expected <- cbind(prcomp(line)$x[, 1], 0)
-  expect_same_axes(plot_coordinates(fermat(line)), expected)
-  expect_same_axes(plot_coordinates(fermat(dist(line))), expected)
-  expect_same_axes(plot_coordinates(fermat(1:3)), cbind(1:3, 0))
+  expect_same_axes(row_coordinates(fermat(line)), expected)
+  expect_same_axes(row_coordinates(fermat(dist(line))), expected)
+  expect_same_axes(row_coordinates(fermat(1:3)), cbind(1:3, 0))
 })
 
 test_that("degenerate data is drawn at finite places", {
@@ -79,6 +79,6 @@ test_that("a table is drawn by scaling of its metric, or by its columns", {
   table <- warpbreaks[!duplicated(warpbreaks), ]
   fit <- fermat(table, metric = "gower")
   expected <- cmdscale(cluster::daisy(table))
-  expect_same_axes(plot_coordinates(fit), expected)
-  expect_equal(plot_coordinates(fit, c("breaks", "wool"))[, 1], table$breaks)
+  expect_same_axes(row_coordinates(fit), expected)
+  expect_equal(row_coordinates(fit, c("breaks", "wool"))[, 1], table$breaks)
 })
