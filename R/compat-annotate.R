@@ -131,8 +131,9 @@ put_cell_columns <- function(object, columns, name, are_groups) {
 put_cell_neighbors <- function(object, nn, name) {
   check_knn(nn, "result")
   check_within_sample(nn, "result")
-  at <- match_cells(object, rownames(nn$index), nrow(nn$index), "A graph")
-  if (length(at) < nrow(nn$index)) {
+  n <- nrow(nn$index)
+  at <- match_cells(object, rownames(nn$index), n, "A neighbour graph")
+  if (length(at) < n) {
     abort_fermat("argument", c(
       "{.arg result} has neighbours among cells that {.arg object} lacks.",
       i = "Call {.fn fermat_knn} on the cells that are left."

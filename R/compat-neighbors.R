@@ -56,8 +56,8 @@ lists_with_self <- function(nn) {
 
 check_within_sample <- function(nn, arg) {
   if (!is.null(nn$n_rows)) {
-    abort_fermat("argument", "A graph joins the rows of one sample, but
-      {.arg {arg}} has the neighbours of new points.")
+    abort_fermat("argument", "A neighbour graph joins the rows of one sample,
+      but {.arg {arg}} has the neighbours of new points.")
   }
 }
 

@@ -93,7 +93,7 @@ plot.summary.fermat_labels <- function(x, ..., n_columns = 12) {
     plot_rows(xy, group_colors(1), ...)
     graphics::abline(0, 1, col = "grey50")
   } else {
-    draw_shares(x$classes$error, x$classes$class, "Share missed, held out", ...)
+    draw_shares(x$classes$error, x$classes$class, "Held-out error rate", ...)
   }
   if (nrow(columns) > 0) {
     draw_shares(columns$importance, columns$column, "Importance")
