@@ -1,20 +1,16 @@
 #' Add rows to a fit
 #'
-#' Gives the fit of the old rows followed by the new ones, with the distances of
-#' a refit. Unlike the new points of [fermat_cross()], added rows carry paths.
-#'
-#' The preparation and Gower's ranges stay as they were learned. An exact fit
-#' looks only for steps from the new points, which is cheap. A restricted fit
-#' searches all neighbours again, without any `neighbors` that it was made from.
+#' Gives the distances of a refit on the old rows and then the new. Unlike the
+#' new points of [fermat_cross()], added rows carry paths. The preparation and
+#' Gower's ranges stay as they were learned. An exact fit grows cheaply; a
+#' restricted one searches again, without any `neighbors` that it was made from.
 #'
 #' @inheritParams fermat
 #' @param fit A fit, but not from a `dist`.
 #' @param newdata New rows, as in [fermat_cross()].
-#' @return A fit. If only the old or the new rows have names, the others are
-#'   named `""`.
+#' @return A fit. If only some rows have names, the others are named `""`.
 #' @examples
 #' fit <- fermat(c(a = 0, b = 2))
-#' fermat_dist(fit)
 #' fermat_dist(fermat_add(fit, c(c = 1)))
 #' @export
 fermat_add <- function(fit, newdata, ..., threads = NULL, progress = NULL) {
@@ -35,49 +31,32 @@ fermat_add <- function(fit, newdata, ..., threads = NULL, progress = NULL) {
   }
   labels <- data$covariates$label
   new <- replay_prep(fit, data, run, "newdata")
-  check_pairs <- base_metrics[[fit$metric]]$check_pairs
-  check_pairs(named_points(new, labels, "newdata"))
+  base_metrics[[fit$metric]]$check_pairs(named_points(new, labels, "newdata"))
   points <- bind_points(rescale_points(fit$space, -fit$space$log2_scale), new)
   merged <- merge_points(points, fit$metric, fit$settings, run, "newdata")
   # The old points come first, and each has a new number.
   moved <- merged$point_of_row[seq_len(fit$n_points)]
   added <- merged$point_of_row[-seq_len(fit$n_points)]
+  if (!is.null(fit$labels) || !is.null(labels)) {
+    labels <- c(fit$labels %||% character(fit$n), labels %||% character(data$n))
+  }
   draft <- with_parts(
     fit,
     space = merged$space, point_of_row = c(moved[fit$point_of_row], added),
-    labels = joined_labels(fit$labels, fit$n, labels, data$n),
-    graph = NULL
+    labels = labels, graph = NULL
   )
-  if (!can_grow_graph(fit, draft)) {
+  # An exact graph needs only the steps from the new points, if they are few.
+  is_exact <- is.null(c(fit$k, draft$k)) && !is.null(fit$graph)
+  if (!is_exact || draft$n_points > 1.25 * fit$n_points) {
     return(finish_fit(draft, run))
   }
-  seal_fit(with_parts(draft, graph = grow_graph(fit, draft, moved, run)), run)
-}
-
-joined_labels <- function(old, n_old, new, n_new) {
-  if (!is.null(old) || !is.null(new)) {
-    c(old %||% character(n_old), new %||% character(n_new))
-  }
-}
-
-# Whether the old graph is exact, and the new points few enough to gain by it.
-can_grow_graph <- function(fit, draft) {
-  is.null(fit$k) && is.null(draft$k) && !is.null(fit$graph) &&
-    draft$n_points <= 1.25 * fit$n_points
-}
-
-#' @param fit The old fit.
-#' @param draft The draft of all rows.
-#' @param moved Integer: the draft's number for each point of the fit.
-#' @noRd
-grow_graph <- function(fit, draft, moved, run) {
+  shift <- draft$space$log2_scale - fit$space$log2_scale
   old <- list(
     from = moved[fit$graph$from], to = moved[fit$graph$to],
-    length = unscale(
-      fit$graph$length, draft$space$log2_scale - fit$space$log2_scale
-    )
+    length = unscale(fit$graph$length, shift)
   )
-  new_graph(call_core(cpp_grow_graph(
+  edges <- call_core(cpp_grow_graph(
     draft$space, old, seq_len(draft$n_points)[-moved], draft$alpha, run
-  )))
+  ))
+  seal_fit(with_parts(draft, graph = new_graph(edges)), run)
 }

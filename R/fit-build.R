@@ -12,19 +12,21 @@ fit_parts <- c(
   "settings", "schema", "prep", "space", "point_of_row", "labels", "graph"
 )
 
-#' @param parts A list with the names `fit_parts`, of which some may be `NULL`.
-#' @noRd
 new_draft <- function(parts) {
   settings <- parts$settings
   space <- parts$space
+  is_exact <- is.null(space$index)
+  k <- settings$k %||% if (!is_exact) automatic_k
   c(
     list(
       format = fit_format, alpha = settings$alpha,
-      k = restriction(settings, space), metric = space$metric,
+      k = resolve_k(k, space$n_points), metric = space$metric,
       disconnected = settings$disconnected, n = length(parts$point_of_row),
-      n_points = space$n_points, n_components = parts$graph$n_components %||% 1L
+      n_points = space$n_points,
+      n_components = parts$graph$n_components %||% 1L,
+      search = if (is_exact) "exact" else "approximate"
     ),
-    search_fields(space),
+    if (!is_exact) list(recall = space$index$recall),
     sapply(fit_parts, function(part) parts[[part]], simplify = FALSE)
   )
 }
@@ -41,13 +43,9 @@ changed_settings <- function(fit, ...) {
   replace(fit$settings, names(changes), changes)
 }
 
-#' A draft from the user's `x`, or the fit that it is already
-#'
-#' @param given A list of settings, as `with_settings()` makes it.
-#' @param check_rows Function of the number of rows, called before any work.
-#' @return A fit, or a draft that also has the rows as they were read, in
-#'   `data`.
-#' @noRd
+# The fit that `x` is already, or a draft that also has the rows as they were
+# read, in `data`. `given` comes from `with_settings()`, and `check_rows` is
+# called on the number of rows before any work.
 as_draft <- function(x, given, run, check_rows = identity) {
   check_supplied(x, "x")
   if (inherits(x, "fermat")) {
@@ -63,17 +61,16 @@ as_draft <- function(x, given, run, check_rows = identity) {
   } else {
     parts <- prepare(x, settings, run, given[["data"]], check_rows)
   }
-  lists <- read_neighbors(settings$neighbors, parts$n, parts$labels)
+  lists <- if (!is.null(settings$neighbors)) {
+    read_neighbors(settings$neighbors, parts$n, parts$labels)
+  }
   settings["neighbors"] <- list(NULL)
   parts$settings <- replace(settings, prepared_settings, parts$settings)
   parts$space <- index_space(parts$space, parts$settings, run)
-  draft <- new_draft(parts)
-  if (!is.null(lists)) draft <- draft_with_neighbors(parts, lists)
+  draft <- if (is.null(lists)) new_draft(parts) else listed_draft(parts, lists)
   c(draft, parts["data"])
 }
 
-#' @param draft A draft. A finished fit is returned as it is.
-#' @noRd
 finish_fit <- function(draft, run) {
   if (inherits(draft, "fermat")) draft else seal_fit(add_graph(draft, run), run)
 }
@@ -83,10 +80,7 @@ is_direct <- function(fit) {
   fit$alpha == 1 && is.null(fit$k) && is_metric(fit$space)
 }
 
-#' The fit of the same points and restriction at another alpha
-#'
-#' @param alpha Number.
-#' @noRd
+# The fit of the same points and restriction at another alpha.
 with_alpha <- function(fit, alpha, run) {
   if (alpha == fit$alpha) {
     return(finish_fit(fit, run))
@@ -103,10 +97,7 @@ with_alpha <- function(fit, alpha, run) {
   if (is.null(graph)) finish_fit(draft, run) else seal_fit(draft, run)
 }
 
-#' A draft with the same settings and preparation on some of the rows
-#'
-#' @param rows Integer.
-#' @noRd
+# A draft with the same settings and preparation on some of the rows.
 subset_draft <- function(fit, rows, run) {
   kept <- sort(unique(fit$point_of_row[rows]))
   with_parts(
@@ -117,14 +108,7 @@ subset_draft <- function(fit, rows, run) {
   )
 }
 
-subset_fit <- function(fit, rows, run) {
-  finish_fit(subset_draft(fit, rows, run), run)
-}
-
-#' A draft with the same graph, in which each of `points` is one row
-#'
-#' @param points Integer.
-#' @noRd
+# A draft with the same graph, in which each of `points` is one row.
 points_as_rows <- function(fit, points = seq_len(fit$n_points)) {
   with_parts(fit, point_of_row = points, labels = NULL)
 }
@@ -143,8 +127,6 @@ sample_fit <- function(fit, rows, run) {
     return(fit)
   }
   settings <- changed_settings(fit, disconnected = "connect")
-  suppressMessages(
-    subset_fit(with_parts(fit, settings = settings), rows, run),
-    "fermat_message_connected"
-  )
+  draft <- subset_draft(with_parts(fit, settings = settings), rows, run)
+  suppressMessages(finish_fit(draft, run), "fermat_message_connected")
 }

@@ -1,14 +1,12 @@
 # The flat fits of release 0.1.0: how they are checked, and how they migrate.
 # Saved objects depend on these rules, so they never change.
 
-#' @param old A fit of format 1 that has passed its check.
-#' @noRd
-migrate_format_1 <- function(old) {
+format_1_draft <- function(old) {
   settings <- complete_settings(list(
     alpha = old$alpha, k = old$k, disconnected = old$disconnected,
     metric = if (old$metric == "precomputed") "euclidean" else old$metric
   ))
-  draft <- new_draft(list(
+  new_draft(list(
     settings = settings,
     schema = list(n_columns = old$n_columns, columns = old$columns),
     prep = fermat_prep(),
@@ -21,7 +19,6 @@ migrate_format_1 <- function(old) {
       new_graph(old$graph, old$n_components, old$n_links)
     }
   ))
-  seal_fit(draft, run_options(progress = FALSE))
 }
 
 format_1_checksum <- function(fit, run) {

@@ -1,22 +1,11 @@
-#' The graph part of a fit
-#'
-#' @param edges A list of `from`, `to` and `length`, as C++ gives them.
-#' @param n_components Integer.
-#' @param n_links Integer: how many of the edges, the last, join components.
-#' @noRd
+# The graph of a fit. Its last `n_links` edges were added to join components.
 new_graph <- function(edges, n_components = 1L, n_links = 0L) {
-  c(
-    edges[c("from", "to", "length")],
-    list(n_components = n_components, n_links = n_links)
-  )
+  edges <- edges[c("from", "to", "length")]
+  c(edges, list(n_components = n_components, n_links = n_links))
 }
 
-#' Give a draft its graph
-#'
-#' @param draft A draft, which may have the `candidates` of the user's lists.
-#' @param for_all_pairs Flag: the draft serves one `dist` and no more, so a
-#'   dense graph may be left `NULL` for the dense route.
-#' @noRd
+# Gives a draft its graph. One that is `for_all_pairs` serves one `dist` and no
+# more, so a dense graph may be left `NULL`, for Floyd-Warshall to do without.
 add_graph <- function(draft, run, for_all_pairs = FALSE) {
   graph <- if (!is.null(draft$k)) {
     restricted_graph(draft, run)
@@ -38,6 +27,8 @@ point_components <- function(fit) {
   call_core(cpp_components(fit$n_points, fit$graph))
 }
 
+# The steps to each point's `k` nearest, among the draft's `candidates` if it
+# has the user's lists. Its setting `disconnected` deals with any pieces.
 restricted_graph <- function(draft, run) {
   collect_garbage(draft$n_points)
   edges <- call_core(cpp_neighbor_graph(
@@ -49,8 +40,12 @@ restricted_graph <- function(draft, run) {
     return(new_graph(edges, n_components))
   }
   sizes <- sort(tabulate(component[draft$point_of_row]), decreasing = TRUE)
-  pieces <- "With {.code k = {draft$k}} the graph is disconnected: it has
-    {n_components} components, of {list_sizes(sizes)} rows."
+  shown <- if (n_components > 10) c(sizes[1:10], "fewer") else sizes
+  pieces <- paste(
+    "With {.code k = {draft$k}} the graph is disconnected: it has
+     {n_components} components, of",
+    toString(shown[-length(shown)]), "and", shown[length(shown)], "rows."
+  )
   if (draft$disconnected == "error") {
     abort_fermat("disconnected", c(
       pieces,
@@ -59,21 +54,13 @@ restricted_graph <- function(draft, run) {
     ), sizes = sizes)
   }
   outside <- draft$n_points - max(tabulate(component))
-  links <- call_core(cpp_connecting_links(draft$space, edges, outside, run))
-  n_links <- length(links$from)
+  added <- call_core(cpp_connecting_links(draft$space, edges, outside, run))
+  n_added <- length(added$from)
   joined <- if (draft$search == "exact") {
-    "Joined them by {n_links} shortest link{?s}."
+    "Joined them by {n_added} shortest edge{?s}."
   } else {
-    "Joined them by {n_links} link{?s}, the shortest that the search found."
+    "Joined them by {n_added} edge{?s}, the shortest that the search found."
   }
   inform_fermat("connected", c(pieces, i = joined))
-  new_graph(Map(c, edges, links), n_links = n_links)
-}
-
-#' @param sizes Integer, largest first.
-#' @noRd
-list_sizes <- function(sizes) {
-  if (length(sizes) > 10) sizes <- c(sizes[1:10], "fewer")
-  last <- length(sizes)
-  paste(toString(sizes[-last]), "and", sizes[last])
+  new_graph(Map(c, edges, added), n_links = n_added)
 }

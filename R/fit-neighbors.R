@@ -1,93 +1,17 @@
 # A fit whose graph is restricted to the user's own lists of neighbours.
 
-#' A draft whose `candidates` restrict its graph
-#'
-#' @param parts A fit's parts, without the graph.
-#' @param index A result of `read_neighbors()`.
-#' @noRd
-draft_with_neighbors <- function(parts, index) {
-  # A row's equals, or an approximate search, can push it out of its own list.
-  point <- parts$point_of_row
-  n <- length(point)
-  n_points <- parts$space$n_points
-  has_self <- sum(index == seq_len(n), na.rm = TRUE) > n / 2 ||
-    ncol(index) > 0 && isTRUE(all(point[index[, 1]] == point))
-  width <- ncol(index) - has_self
-  if (width < 1 && n > 1) {
-    abort_fermat("argument", "{.arg neighbors} must list at least one other row
-      for each row.")
-  }
-  parts$settings$k <- if (is.null(parts$settings$k) && anyNA(index)) {
-    k_of_longest_list(index, n_points)
-  } else {
-    k_within_neighbors(parts$settings$k, width, n_points)
-  }
-  # A search skips the point itself, which so stands for "none".
-  index <- ifelse(is.na(index), row(index), index)
-  to <- point[t(index[order(point), , drop = FALSE])]
-  # As as_arc_lists() in C++ reads them.
-  candidates <- list(
-    count = tabulate(point, n_points) * ncol(index),
-    to = to, length = numeric(length(to))
-  )
-  c(new_draft(parts), list(candidates = candidates))
-}
-
-#' @param k A checked setting.
-#' @param listed Integer: the number of other rows in each list.
-#' @param n_points Integer.
-#' @noRd
-k_within_neighbors <- function(k, listed, n_points) {
-  if (is.null(k)) {
-    return(listed)
-  }
-  k <- resolve_k(k, n_points) %||% (n_points - 1)
-  if (k > listed) {
-    abort_fermat("argument", "{.arg k} is {k}, but {.arg neighbors} lists only
-      {listed} other row{?s} for each row.")
-  }
-  k
-}
-
-#' The `k` that keeps all of some lists with gaps, and still restricts the graph
-#'
-#' @param index A result of `read_neighbors()`.
-#' @param n_points Integer.
-#' @noRd
-k_of_longest_list <- function(index, n_points) {
-  listed <- rowSums(index != row(index), na.rm = TRUE)
-  # A `k` that reaches every other point would allow the steps in the gaps too.
-  most <- if (min(listed) < n_points - 1) n_points - 2 else Inf
-  max(1, min(max(listed), most))
-}
-
-#' Read another package's neighbour lists
-#'
-#' @param neighbors The user's argument.
-#' @param n Integer: the number of rows.
-#' @param labels `NULL` or character: their names.
-#' @return A matrix of row numbers, with `NA` for "none found", or `NULL` if
-#'   there are no lists.
-#' @noRd
-read_neighbors <- function(neighbors, n, labels = NULL) {
-  if (is.null(neighbors)) {
-    return(NULL)
-  }
-  is_seurats <- isS4(neighbors) && inherits(neighbors, "Neighbor")
-  index <- if (is_seurats) {
+# Another package's lists for `n` rows with the names `labels`, as a matrix of
+# row numbers in which `NA` means none.
+read_neighbors <- function(neighbors, n, labels) {
+  index <- if (isS4(neighbors) && inherits(neighbors, "Neighbor")) {
     seurat_index(neighbors, labels)
   } else {
     neighbor_index(neighbors)
   }
   if (!is.numeric(index)) {
-    abort_argument(
-      neighbors,
-      paste(
-        "a matrix of row numbers, or a list with one in",
-        "`idx`, `nn.idx`, `id` or `index`"
-      ),
-      "neighbors", environment()
-    )
+    abort_fermat("argument", "{.arg neighbors} must be a matrix of row numbers,
+      or a list with one in `idx`, `nn.idx`, `id` or `index`, not
+      {describe(neighbors)}.")
   }
   if (nrow(index) != n) {
     abort_fermat("argument", "{.arg neighbors} has {nrow(index)} row{?s}, but
@@ -116,4 +40,45 @@ neighbor_index <- function(x) {
   } else if (length(x) == 1) {
     neighbor_index(x[[1]])
   }
+}
+
+# A draft from a fit's `parts`, with the `candidates` for its steps that the
+# lists in `index` give.
+listed_draft <- function(parts, index) {
+  point <- parts$point_of_row
+  n <- length(point)
+  n_points <- parts$space$n_points
+  # A row's equals, or an approximate search, can push it out of its own list.
+  has_self <- sum(index == seq_len(n), na.rm = TRUE) > n / 2 ||
+    ncol(index) > 0 && isTRUE(all(point[index[, 1]] == point))
+  width <- ncol(index) - has_self
+  if (width < 1 && n > 1) {
+    abort_fermat("argument", "{.arg neighbors} must list at least one other row
+      for each row.")
+  }
+  parts$settings$k <- k_for_lists(parts$settings$k, index, width, n_points)
+  # A search skips the point itself, which so stands for "none".
+  index <- ifelse(is.na(index), row(index), index)
+  to <- point[t(index[order(point), , drop = FALSE])]
+  # As as_arc_lists() in C++ reads them.
+  count <- tabulate(point, n_points) * ncol(index)
+  candidates <- list(count = count, to = to, length = numeric(length(to)))
+  c(new_draft(parts), list(candidates = candidates))
+}
+
+# The user's `k`, or one that keeps all of some lists of `width` other rows.
+k_for_lists <- function(k, index, width, n_points) {
+  if (!is.null(k)) {
+    k <- resolve_k(k, n_points) %||% (n_points - 1)
+    if (k > width) {
+      abort_fermat("argument", "{.arg k} is {k}, but {.arg neighbors} lists only
+        {width} other row{?s} for each row.")
+    }
+  } else if (anyNA(index)) {
+    listed <- rowSums(index != row(index), na.rm = TRUE)
+    # A `k` that reaches every other point would allow the steps in the gaps.
+    most <- if (min(listed) < n_points - 1) n_points - 2 else Inf
+    k <- max(1, min(max(listed), most))
+  }
+  k %||% width
 }

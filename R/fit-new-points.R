@@ -1,8 +1,6 @@
-#' Check new points against a fit, and prepare them as its sample was
-#'
-#' @return A list: `n`, which may be 0, `labels`, and `points` in the kind and
-#'   scale of the fit's own.
-#' @noRd
+# Checks new rows against a fit, and prepares them as its sample was. It gives
+# their number `n`, which may be 0, their `labels`, and `points` of the kind and
+# scale of the fit's own.
 as_new_points <- function(fit, newdata, run, arg = caller_arg(newdata)) {
   force(arg)
   data <- read_like_sample(newdata, fit, arg, run)
@@ -14,6 +12,7 @@ as_new_points <- function(fit, newdata, run, arg = caller_arg(newdata)) {
   list(n = data$n, labels = data$covariates$label, points = points)
 }
 
+# New points of a fit from a `dist` are their lengths to each of its points.
 new_lengths <- function(fit, x, arg) {
   check_finite(x, arg)
   x <- as.matrix(x)
@@ -28,20 +27,6 @@ new_lengths <- function(fit, x, arg) {
     lengths[point, ] <- pmin(lengths[point, ], x[, row])
   }
   as_points(lengths)
-}
-
-#' Refuse two sets of new points if the metric cannot compare some pair of them
-#'
-#' @param sides A list of two results of `as_new_points()`.
-#' @noRd
-check_new_pairs <- function(fit, sides) {
-  check_pairs <- base_metrics[[fit$metric]]$check_pairs
-  if (!is.null(check_pairs)) {
-    check_pairs(
-      named_points(sides[[1]]$points, sides[[1]]$labels, "new_from"),
-      named_points(sides[[2]]$points, sides[[2]]$labels, "new_to")
-    )
-  }
 }
 
 # The new rows that have no value at all, in the columns that the fit reads.

@@ -3,11 +3,11 @@
 fit_format <- 4L
 
 # The fit in today's format, if `fit` is one as a release made it.
-open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
+open_fit <- function(fit, arg = caller_arg(fit)) {
   force(arg)
-  check_supplied(fit, arg, call)
+  check_supplied(fit, arg)
   if (!inherits(fit, "fermat")) {
-    abort_argument(fit, "a fit from `fermat()`", arg, call)
+    abort_argument(fit, "a fit from `fermat()`", arg)
   }
   open_saved(fit, arg, fit_format, function(saved, opened) {
     fault <- if (saved$format == 1) format_1_fault else fit_fault
@@ -15,17 +15,18 @@ open_fit <- function(fit, arg = caller_arg(fit), call = caller_env()) {
   }, migrate_fit)
 }
 
-# Later formats have more settings, steps and schemas, which an older fit does
-# not use.
+# Later formats have more settings, transforms and schemas, which an older fit
+# does not use.
 migrate_fit <- function(old) {
+  run <- run_options(progress = FALSE)
   if (old$format == 1) {
-    return(migrate_format_1(old))
+    return(seal_fit(format_1_draft(old), run))
   }
   settings <- old$settings
   if (old$format == 2) settings[c("dims", "batch")] <- list(NULL)
   at <- match("reduction", names(settings))
   settings <- append(settings, list(assay = NULL), at)
-  seal_fit(with_parts(old, settings = settings), run_options(progress = FALSE))
+  seal_fit(with_parts(old, settings = settings), run)
 }
 
 # `open_fit()` for the fit within another object.
@@ -34,8 +35,7 @@ open_held_fit <- function(fit, arg) {
   open_fit(fit, arg)
 }
 
-#' @param draft A draft with its graph.
-#' @noRd
+# Makes a fit of a draft that has its graph.
 seal_fit <- function(draft, run) {
   draft$checksum <- field_checksums(draft, run)
   structure(draft, class = "fermat")

@@ -1,29 +1,24 @@
 #' The Fermat distance between all rows
 #'
 #' The cost of the cheapest path through the sample between each two rows, where
-#' a step of length \eqn{l} costs \eqn{l^\alpha}, as a `dist`. The columns are
-#' taken as they are unless you give `prep`.
+#' a step of length \eqn{l} costs \eqn{l^\alpha}. The columns are taken as they
+#' are unless you give `prep`.
 #'
 #' @section In other tools:
-#' Use `root = TRUE` for `pam()`, `hclust()`, scaling, t-SNE and UMAP. It keeps
-#' the paths and neighbours and is still a metric, but one outlier no longer
-#' dominates a sum, and it has the data's scale, which some tools silently need.
+#' Use `root = TRUE` for `pam()`, `hclust()`, scaling, t-SNE and UMAP. It is a
+#' metric with the same neighbours, in the data's scale, where no outlier
+#' dominates a sum. In `hclust()`, use `"ward.D2"`: complete and average linkage
+#' split off outliers, and single linkage ignores alpha.
 #'
-#' In `hclust()`, use `"ward.D2"`. Complete linkage, the default, and average
-#' linkage split off outliers, and can do worse than with [dist()]. Single
-#' linkage gives the same tree at every alpha.
-#'
-#' The distance shrinks where sampling is dense, so a group with more rows looks
-#' tighter. Never pass it to `vegan::betadisper()`; `vignette("fermat")` has the
-#' rates of error.
+#' A group with more rows looks tighter, so never pass the distance to
+#' `vegan::betadisper()`; see `vignette("fermat")`.
 #'
 #' @inheritParams fermat
 #' @param x Data, a fit, or an index from [fermat_landmarks()].
 #' @param root `TRUE` gives the distance to the power `1 / alpha`, as
 #'   `alpha = Inf` always does.
 #' @param normalize `TRUE` multiplies by \eqn{n^{(\alpha - 1) / d}} for \eqn{n}
-#'   distinct points, before any root, so that the distance converges; see
-#'   [fermat_mu()].
+#'   distinct points, before any root, so that it converges; see [fermat_mu()].
 #' @param intrinsic_dim That \eqn{d}, or `NULL` to round [intrinsic_dim()]. The
 #'   result has it as an attribute.
 #' @param estimator For an index, a string; see [fermat_landmarks()].
@@ -33,13 +28,11 @@
 #'   and the estimators `"upper"` and `"mean"` several times that.
 #' @inherit fermat-package references
 #' @examples
-#' set.seed(1)
-#' roll <- swiss_roll(500)
-#' d <- fermat_dist(roll$x, root = TRUE)
-#' table(cutree(hclust(d, "ward.D2"), 4), roll$cluster)
-#'
 #' # Two short steps cost less than one long one: 1 + 1 against 2^3.
 #' fermat_dist(c(a = 0, b = 1, c = 2))
+#'
+#' d <- fermat_dist(iris[1:4], root = TRUE)
+#' table(cutree(hclust(d, "ward.D2"), 3), iris$Species)
 #' @export
 fermat_dist <- with_settings(function(x, alpha = 3, k = NULL, ...,
                                       root = FALSE, normalize = FALSE,
@@ -69,13 +62,9 @@ fermat_dist <- with_settings(function(x, alpha = 3, k = NULL, ...,
   all_distances(queried, units, run)
 })
 
-#' @param queried A result of `open_queried()`.
-#' @param units A result of `distance_units()`.
-#' @noRd
 all_distances <- function(queried, units, run) {
-  fit <- queried$fit
   answer(queried, units, function(engine) {
-    call_core(cpp_dist(engine, fit$point_of_row, fit$labels, units, run))
+    cpp_dist(engine, queried$fit$point_of_row, queried$fit$labels, units, run)
   })
 }
 
@@ -86,4 +75,33 @@ check_dist_size <- function(n) {
      {.fn fermat_cross} or {.fn fermat_pairs}, cluster it with
      {.fn fermat_cluster}, or visit it in blocks with {.fn fermat_apply}."
   )
+}
+
+# How a query is to return its distances, as `as_units()` in C++ reads it.
+distance_units <- function(fit, root, normalize = FALSE, intrinsic_dim = NULL,
+                           run = NULL) {
+  check_units(root, normalize, intrinsic_dim, fit$alpha)
+  units <- list(
+    root = root, log2_length = fit$space$log2_scale, log2_factor = 0,
+    intrinsic_dim = NULL
+  )
+  if (normalize) {
+    d <- intrinsic_dim %||% max(1, round(estimate_dimension(fit, 10L, run)))
+    units$log2_factor <- (fit$alpha - 1) / d * log2(fit$n_points)
+    units$intrinsic_dim <- d
+  }
+  units
+}
+
+check_units <- function(root, normalize, intrinsic_dim, alpha) {
+  check_flag(root)
+  check_flag(normalize)
+  if (normalize && identical(alpha, Inf)) {
+    abort_fermat("argument", "{.arg normalize} needs a finite {.arg alpha}.")
+  }
+  is_positive <- is_number(intrinsic_dim) && is.finite(intrinsic_dim) &&
+    intrinsic_dim > 0
+  if (!is.null(intrinsic_dim) && !is_positive) {
+    abort_argument(intrinsic_dim, "a positive number or NULL", "intrinsic_dim")
+  }
 }

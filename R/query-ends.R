@@ -1,19 +1,23 @@
 # Ends are one side of a query, as as_ends() in C++ reads it: for each point,
 # the `count` of its ways into the sample, and their points `to` and `length`.
+# Points of the sample may stand for their ends as a plain integer vector.
 
-#' The ends of some points of the sample
-#'
-#' @param points Integer.
-#' @noRd
-point_ends <- function(points) {
-  n <- length(points)
-  list(count = rep(1L, n), to = points, length = numeric(n))
+as_ends <- function(x) {
+  if (is.list(x)) {
+    return(x)
+  }
+  list(count = rep(1L, length(x)), to = x, length = numeric(length(x)))
 }
 
-#' The steps by which paths from new points enter the sample
-#'
-#' @param new A result of `as_new_points()`.
-#' @noRd
+count_ends <- function(x) length(if (is.list(x)) x$count else x)
+
+select_ends <- function(ends, which) {
+  count <- ends$count[which]
+  entries <- sequence(count, from = cumsum(c(1L, ends$count))[which])
+  list(count = count, to = ends$to[entries], length = ends$length[entries])
+}
+
+# The steps by which paths from a result of `as_new_points()` enter the sample.
 first_steps <- function(fit, new, run) {
   if (!is.null(fit$k) || is_direct(fit)) {
     return(nearest_ends(fit, new, fit$k %||% fit$n_points, run))
@@ -29,10 +33,7 @@ first_steps <- function(fit, new, run) {
   steps %||% call_core(cpp_first_steps(space, fit$graph, fit$alpha, run))
 }
 
-#' The steps from new points to their `k` nearest in the base distance
-#'
-#' @param with_ties Flag: also list what ties with the `k`-th.
-#' @noRd
+# The steps from new points to their `k` nearest in the base distance.
 nearest_ends <- function(fit, new, k, run, with_ties = TRUE) {
   ends <- if (new$n <= few_points && is.null(fit$space$index)) {
     call_core(cpp_kept_neighbors(
@@ -43,43 +44,65 @@ nearest_ends <- function(fit, new, k, run, with_ties = TRUE) {
   ends %||% base_lists(fit$space, new$points, k, run, with_ties)
 }
 
-#' @param ends Ends.
-#' @param which Integer: those to keep, in order.
-#' @noRd
-select_ends <- function(ends, which) {
-  starts <- cumsum(c(1L, ends$count))[which]
-  entries <- sequence(ends$count[which], from = starts)
-  list(
-    count = ends$count[which], to = ends$to[entries],
-    length = ends$length[entries]
-  )
-}
-
-#' Answer for all ends at once, or in groups if no one scale serves them all
-#'
-#' A near twin and a far point can each have costs that fit in a double when the
-#' two together do not. So a point's answer never depends on its batch.
-#'
-#' @param ends Ends.
-#' @param query Function of ends, which gives a matrix with a row for each, or a
-#'   list of such matrices.
-#' @noRd
+# Runs `query` on all ends at once, or on halves if no one scale serves them
+# all: a near twin and a far point can each have costs that fit in a double when
+# the two together do not. So a point's answer never depends on its batch.
+# `query` gives a matrix with a row for each end, or a list of such matrices.
 in_range_groups <- function(ends, query) {
-  n <- length(ends$count)
-  if (n < 2 || !any(ends$length > 0)) {
+  n <- count_ends(ends)
+  if (!is.list(ends) || n < 2 || !any(ends$length > 0)) {
     return(query(ends))
   }
   tryCatch(query(ends), fermat_error_range = function(error) {
     end <- rep(seq_len(n), ends$count)
     by_reach <- unique(end[order(ends$length, decreasing = TRUE)])
-    halves <- lapply(split(by_reach, seq_len(n) > n / 2), function(which) {
-      in_range_groups(select_ends(ends, which), query)
-    })
+    is_far <- seq_len(n) <= n / 2
+    far <- in_range_groups(select_ends(ends, by_reach[is_far]), query)
+    near <- in_range_groups(select_ends(ends, by_reach[!is_far]), query)
     join <- function(a, b) rbind(a, b)[order(by_reach), , drop = FALSE]
-    if (is.list(halves[[1]])) {
-      Map(join, halves[[1]], halves[[2]])
-    } else {
-      join(halves[[1]], halves[[2]])
-    }
+    if (is.list(far)) Map(join, far, near) else join(far, near)
   })
+}
+
+# The matrix of distances between ends. If the points on one side are few, and
+# the other side is few too or of the sample, it reuses the fit's kept search.
+cross_ends <- function(queried, from, to, units, run) {
+  fit <- queried$fit
+  n <- c(count_ends(from), count_ends(to))
+  is_few <- n <= few_points & can_keep_search(queried, run)
+  rows_from <- function(ends, points) {
+    call_core(cpp_few_rows(
+      graph_store(fit, "search", 1, run$kernel), fit$n_points, fit$graph,
+      fit$alpha, as_ends(ends), points, units, run
+    ))
+  }
+  if (all(is_few)) {
+    from <- select_ends(as_ends(from), rep(seq_len(n[1]), n[2]))
+    to <- select_ends(as_ends(to), rep(seq_len(n[2]), each = n[1]))
+    matrix(few_pair_distances(fit, from, to, units, run), n[1])
+  } else if (is_few[1] && !is.list(to)) {
+    rows_from(from, to)
+  } else if (is_few[2] && !is.list(from)) {
+    t(rows_from(to, from))
+  } else {
+    answer(queried, units, function(engine) {
+      cpp_cross(engine, as_ends(from), as_ends(to), units, run)
+    })
+  }
+}
+
+# Whether a small query may use the search that is kept with its fit.
+can_keep_search <- function(queried, run) {
+  is.null(queried$index) && !is.null(queried$fit$graph) && run$route == 0
+}
+
+# Up to this many pairs are searched one by one.
+few_pairs <- 256L
+
+# The distance from each of some ends to its partner among equally many.
+few_pair_distances <- function(fit, from, to, units, run) {
+  call_core(cpp_few_pairs(
+    graph_store(fit, "search", 1, run$kernel), fit$n_points, fit$graph,
+    fit$alpha, from, to, units, run
+  ))
 }

@@ -1,8 +1,7 @@
 #' Nearest neighbours in the Fermat distance
 #'
-#' Finds the nearest rows of each row or new point, without an n by n matrix.
-#' Exact neighbours cost little more than ordinary ones, since a path to one of
-#' the `m` nearest only steps to one of a point's `m` nearest.
+#' Finds the nearest rows of each row or new point, at little more than the cost
+#' of ordinary neighbours.
 #'
 #' @inheritParams fermat
 #' @param x Data or a fit.
@@ -11,11 +10,10 @@
 #' @param root,normalize,intrinsic_dim See [fermat_dist()].
 #' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
 #'   See [fermat()].
-#' @return A list of class `fermat_knn`, with the matrices `index` and
-#'   `distance`, nearest first. A row is never its own neighbour, equal rows
-#'   count, and ties go to the lower row. `NA` and `Inf` fill the lists of a
-#'   component that is too small. With `newdata` it also has `n_rows` and
-#'   `beyond`, for [as_neighbors()].
+#' @return A list of class `fermat_knn`, for [as_neighbors()], with the matrices
+#'   `index` and `distance`, nearest first. A row is never its own neighbour,
+#'   equal rows count, and ties go to the lower row. `NA` and `Inf` fill short
+#'   lists. With `newdata` it also has `n_rows` and `beyond`.
 #' @references
 #' McKenzie, D. and Damelin, S. (2019). Power weighted shortest paths for
 #' clustering Euclidean data. *Foundations of Data Science*, 1(3), 307-327.
@@ -38,7 +36,16 @@ fermat_knn <- with_settings(function(x, n_neighbors, ..., newdata = NULL,
   check_units(root, normalize, intrinsic_dim, settings$alpha)
   run <- run_options(threads, progress)
   fit <- as_draft(x, settings, run, function(n) {
-    check_neighbor_count(n_neighbors, n, newdata)
+    if (n_neighbors > n - is.null(newdata)) {
+      abort_fermat("argument", "{.arg n_neighbors} must be
+        {if (is.null(newdata)) 'less than' else 'at most'} the {n} row{?s} of
+        {.arg x}, not {n_neighbors}.")
+    }
+    check_size(
+      12 * n_neighbors * if (is.null(newdata)) n else count_rows(newdata),
+      "The neighbour lists",
+      "Use a smaller {.arg n_neighbors}, or {.fn fermat_apply}."
+    )
   })
   if (!is.null(fit$k) || fit$alpha == Inf) fit <- finish_fit(fit, run)
   units <- distance_units(fit, root, normalize, intrinsic_dim, run)
@@ -54,28 +61,11 @@ fermat_knn <- with_settings(function(x, n_neighbors, ..., newdata = NULL,
   structure(nn, class = "fermat_knn", intrinsic_dim = units$intrinsic_dim)
 })
 
-#' @param n Integer: the number of rows of the sample.
-#' @noRd
-check_neighbor_count <- function(n_neighbors, n, newdata) {
-  if (n_neighbors > n - is.null(newdata)) {
-    abort_fermat("argument", "{.arg n_neighbors} must be
-      {if (is.null(newdata)) 'less than' else 'at most'} the {n} row{?s} of
-      {.arg x}, not {n_neighbors}.")
-  }
-  check_size(
-    12 * n_neighbors * if (is.null(newdata)) n else count_rows(newdata),
-    "The neighbour lists",
-    "Use a smaller {.arg n_neighbors}, or {.fn fermat_apply}."
-  )
-}
-
 #' @export
 print.fermat_knn <- function(x, ...) {
+  of <- count_of(nrow(x$index), if (is.null(x$n_rows)) "row" else "new point")
   writeLines(c(
-    paste(
-      "Fermat neighbours:", format_count(ncol(x$index)), "for each of",
-      count_of(nrow(x$index), if (is.null(x$n_rows)) "row" else "new point")
-    ),
+    paste("Fermat neighbours:", format_count(ncol(x$index)), "for each of", of),
     "Fields: $index, $distance"
   ))
   invisible(x)

@@ -1,18 +1,9 @@
 # The searches for nearest rows that fermat_knn() and the learners share.
 
-#' Nearest rows
-#'
-#' @param fit A fit. An exact draft serves too, unless `among` leaves points
-#'   out or alpha is infinite.
-#' @param n_neighbors Integer.
-#' @param among `NULL`, or integer rows: only these can be neighbours, and each
-#'   is its own. Otherwise a row is not its own neighbour.
-#' @param newdata `NULL` for the neighbours of each row, or the user's new
-#'   points.
-#' @param units A result of `distance_units()`.
-#' @return A list of matrices `index` and `distance`, which end in `NA` and
-#'   `Inf` where too few rows can be reached.
-#' @noRd
+# The nearest rows of each row, or of `newdata`: matrices `index` and
+# `distance`, which end in `NA` and `Inf` where too few rows can be reached. A
+# row is not its own neighbour, unless `among` names the only rows that can be.
+# An exact draft serves as `fit` if alpha is finite and `among` has all points.
 nearest_rows <- function(fit, n_neighbors, run, among = NULL, newdata = NULL,
                          units = distance_units(fit, root = TRUE)) {
   if (is.null(among) && is.null(newdata)) {
@@ -68,17 +59,13 @@ nearest_from_ends <- function(fit, n_neighbors, rows, new, units, run) {
 }
 
 nearest_from_sources <- function(fit, n_neighbors, rows, new, units, run) {
-  ends <- if (is.null(new)) {
-    point_ends(fit$point_of_row)
-  } else {
-    first_steps(fit, new, run)
-  }
+  ends <- if (is.null(new)) fit$point_of_row else first_steps(fit, new, run)
   sources <- fit$point_of_row[rows]
   store <- graph_store(fit, "sources", new$n %||% Inf, sources, n_neighbors)
   in_range_groups(ends, function(ends) {
     call_core(cpp_nearest_sources(
-      store, fit$n_points, fit$graph, fit$alpha, sources, ends, n_neighbors,
-      units, run
+      store, fit$n_points, fit$graph, fit$alpha, sources, as_ends(ends),
+      n_neighbors, units, run
     ))
   })
 }
@@ -100,20 +87,13 @@ nearest_row_to_new <- function(fit, newdata, run) {
   stats::setNames(first_rows(fit)[nearest], new$labels)
 }
 
-#' Nearest distinct points in the base distance
-#'
-#' @param n_neighbors Integer.
-#' @param points Integer: whose neighbours to find. None is its own.
-#' @return A list of matrices `index` (points) and `distance`, with at most as
-#'   many columns as there are points to find.
-#' @noRd
+# The nearest other points of `points` in the base distance: matrices `index`
+# and `distance`, with no more columns than there are points to find.
 base_neighbors <- function(fit, n_neighbors, run, points) {
   lists <- base_lists(fit$space, points, n_neighbors, run)
-  by_row <- function(x) matrix(x, length(lists$count), byrow = TRUE)
-  list(
-    index = by_row(lists$to),
-    distance = by_row(unscale(lists$length, -fit$space$log2_scale))
-  )
+  lengths <- unscale(lists$length, -fit$space$log2_scale)
+  found <- list(index = lists$to, distance = lengths)
+  lapply(found, matrix, nrow = length(lists$count), byrow = TRUE)
 }
 
 # For each row or new point, the position in `rows` of the nearest of them.

@@ -1,24 +1,18 @@
 #' The optimal path between two rows
 #'
-#' The rows that the cheapest path visits, or one such path if several tie.
-#' [plot.fermat()] draws it.
+#' The rows on the cheapest path, or on one of several that tie.
 #'
 #' @inheritParams fermat
 #' @param fit A fit from [fermat()].
 #' @param from,to One row number or name each.
 #' @param root,normalize,intrinsic_dim See [fermat_dist()].
-#' @return A list of class `fermat_path`, with the rows' `index`, the `distance`
-#'   and the `fit`. Of equal rows on the way, it has the first. It is an error
-#'   if `disconnected = "inf"` left no path.
+#' @return A list of class `fermat_path`, for [plot.fermat()], with the `index`
+#'   of the rows, the `distance` and the `fit`. Of equal rows, it has the first.
 #' @examples
-#' set.seed(1)
-#' x <- matrix(rnorm(2000), ncol = 2)
-#' x[1:2, ] <- rbind(c(-2, 1.5), c(2, 1.5))
+#' x <- rbind(c(-2, 1.5), c(2, 1.5), matrix(rnorm(2000), ncol = 2))
 #'
-#' # The larger alpha is, the more the path bends towards the dense centre.
-#' path <- fermat_path(fermat(x, alpha = 4), 1, 2)
-#' path
-#' plot(path)
+#' # A larger alpha bends the path towards the dense centre.
+#' plot(fermat_path(fermat(x, alpha = 4), 1, 2))
 #' lines(fermat_path(fermat(x, alpha = 1.5), 1, 2), col = "steelblue")
 #' @export
 fermat_path <- function(fit, from, to, ..., root = FALSE, normalize = FALSE,
@@ -51,7 +45,7 @@ fermat_path <- function(fit, from, to, ..., root = FALSE, normalize = FALSE,
 
 as_one_row <- function(row, fit, arg = caller_arg(row)) {
   found <- as_rows(row, fit, arg)
-  if (length(found) != 1) abort_argument(row, "one row", arg, environment())
+  if (length(found) != 1) abort_argument(row, "one row", arg)
   found
 }
 
@@ -67,22 +61,16 @@ open_path <- function(path) {
 
 #' @export
 print.fermat_path <- function(x, ...) {
-  writeLines(paste0(
-    "Fermat path: ", count_of(length(x$index) - 1, "step"), ", distance ",
-    format(x$distance)
-  ))
+  steps <- count_of(length(x$index) - 1, "step")
+  writeLines(paste0("Fermat path: ", steps, ", distance ", format(x$distance)))
   rows <- toString(names(x$index) %||% x$index, width = 400)
   writeLines(strwrap(paste("Rows:", rows), indent = 2, exdent = 4))
   invisible(x)
 }
 
-#' The optimal paths to every point from the nearest of some
-#'
-#' @param fit A connected fit with a graph.
-#' @param sources Integer: distinct points.
-#' @return A list: the points in `order` of distance, and for each its `parent`
-#'   (0 at a source) and the length of the `step` from there.
-#' @noRd
+# The optimal paths in a connected graph to every point from the nearest of the
+# distinct `sources`: the points in `order` of distance, and for each its
+# `parent` (0 at a source) and the length of the `step` from there.
 path_forest <- function(fit, sources, run) {
   call_core(cpp_path_forest(fit$n_points, fit$graph, fit$alpha, sources, run))
 }

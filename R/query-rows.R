@@ -14,8 +14,14 @@ as_rows <- function(rows, fit, arg = caller_arg(rows)) {
     ))
   }
   at <- as_doubles(rows, arg)
-  if (!is.null(fit$schema$cells$rows)) {
-    return(rows_in_sketch(at, fit$schema$cells$rows, arg))
+  # The numbers count all cells of an object, of which a reduction may have few.
+  covered <- fit$schema$cells$rows
+  if (!is.null(covered)) {
+    if (!all(at %in% covered)) {
+      abort_fermat("argument", "{.arg {arg}} has cells that the reduction lacks:
+        {list_values(setdiff(at, covered))}.")
+    }
+    return(match(at, covered))
   }
   bad <- at[is.na(at) | at < 1 | at > fit$n | at != round(at)]
   if (length(bad) > 0) {
@@ -23,18 +29,6 @@ as_rows <- function(rows, fit, arg = caller_arg(rows)) {
       {list_values(bad)}.")
   }
   as.integer(at)
-}
-
-#' @param at Numbers of an object's cells.
-#' @param covered Integer: those that its reduction has.
-#' @noRd
-rows_in_sketch <- function(at, covered, arg) {
-  rows <- match(at, covered)
-  if (anyNA(rows)) {
-    abort_fermat("argument", "{.arg {arg}} has cells that the reduction lacks:
-      {list_values(at[is.na(rows)])}.")
-  }
-  rows
 }
 
 rows_by_name <- function(names, labels, arg) {

@@ -1,22 +1,17 @@
 # Leading eigenvectors of a symmetric matrix that is known by its products.
 #
-# One run of Lanczos iterations is not enough. It finds one copy of a repeated
+# One run of the Lanczos method is not enough. It finds one copy of a repeated
 # eigenvalue, and no digit of those far below the largest, which one outlier can
 # make huge. So each round keeps what it resolved well, and the next searches
 # the rest of the space from another start, in that part's own scale.
 
-#' The `count` largest eigenvalues, with their vectors
-#'
-#' @param multiply Function that applies the matrix to a vector.
-#' @param n Integer: the order of the matrix.
-#' @param count Integer.
-#' @param tolerance Number: of each residual, relative to its round's scale.
-#' @return A list of `values`, decreasing, and a matrix of `vectors`.
-#' @noRd
+# The `count` largest `values`, decreasing, and their `vectors`, of the n by n
+# matrix that `multiply` applies to a vector. `tolerance` bounds each residual,
+# relative to its round's scale.
 top_eigen <- function(multiply, n, count, tolerance) {
   if (n <= 4 * lanczos_size(count)) {
     full <- eigen(matrix(apply(diag(n), 2, multiply), n), symmetric = TRUE)
-    return(leading_pairs(full, count))
+    return(leading_pairs(full$values, full$vectors, count))
   }
   found <- list(values = numeric(), vectors = matrix(0, n, 0))
   noise <- 0
@@ -25,34 +20,33 @@ top_eigen <- function(multiply, n, count, tolerance) {
     # Products round by this much, whatever is taken out of them afterwards.
     noise <- max(noise, 100 * .Machine$double.eps * rest$scale)
     wanted <- count - length(found$values)
-    if (wanted <= 0 && !has_larger(rest, found$values[count], noise)) {
-      return(leading_pairs(found, count))
+    if (wanted <= 0) {
+      # Stop unless a rough search, which can only underestimate, finds more.
+      largest <- lanczos(rest, 1, max(1e-4, noise / rest$scale))$values
+      if (largest <= found$values[count] + 1e-6 * rest$scale + 100 * noise) {
+        return(leading_pairs(found$values, found$vectors, count))
+      }
     }
     more <- lanczos(rest, max(wanted, 1), max(tolerance, noise / rest$scale))
     is_resolved <- more$values >= 1e-4 * rest$scale
     if (!is_resolved[1]) is_resolved[] <- TRUE
-    found <- leading_pairs(list(
-      values = c(found$values, more$values[is_resolved]),
-      vectors = cbind(found$vectors, more$vectors[, is_resolved])
-    ))
+    found <- leading_pairs(
+      c(found$values, more$values[is_resolved]),
+      cbind(found$vectors, more$vectors[, is_resolved])
+    )
   }
 }
 
 lanczos_size <- function(count) max(2 * count + 1, 30)
 
-leading_pairs <- function(pairs, count = length(pairs$values)) {
-  kept <- order(pairs$values, decreasing = TRUE)[seq_len(count)]
-  list(
-    values = pairs$values[kept], vectors = pairs$vectors[, kept, drop = FALSE]
-  )
+leading_pairs <- function(values, vectors, count = length(values)) {
+  kept <- order(values, decreasing = TRUE)[seq_len(count)]
+  list(values = values[kept], vectors = vectors[, kept, drop = FALSE])
 }
 
-#' The matrix outside the span of `known`
-#'
-#' @return A list: its `scale`, a `start` vector, and `multiply`, which applies
-#'   it in that scale and shifted by 1. The shift lets an eigenvalue of 0 meet a
-#'   relative tolerance, and sets it above the known directions.
-#' @noRd
+# The matrix outside the span of `known`, applied in its own `scale` and shifted
+# by 1. The shift lets an eigenvalue of 0 meet a relative tolerance, and sets it
+# above the known directions.
 remaining_operator <- function(multiply, known, noise) {
   outside <- function(v) drop(v - known %*% crossprod(known, v))
   # Irregular, and no draw from the user's random numbers.
@@ -66,13 +60,6 @@ remaining_operator <- function(multiply, known, noise) {
     v <- outside(v)
     outside(multiply(v)) / scale + v
   })
-}
-
-# Whether a rough search finds an eigenvalue above `least`, which it can only
-# underestimate.
-has_larger <- function(operator, least, noise) {
-  largest <- lanczos(operator, 1, max(1e-4, noise / operator$scale))$values
-  largest > least + 1e-6 * operator$scale + 100 * noise
 }
 
 lanczos <- function(operator, count, tolerance) {

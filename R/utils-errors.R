@@ -1,11 +1,7 @@
-#' Raise a classed error, attributed to the user's call
-#'
-#' @param kind String: the error's class is `fermat_error_<kind>`.
-#' @param message Character: a cli template, evaluated in the caller. Users'
-#'   text goes in as a value, never as part of the template.
-#' @param ... Fields of the condition, and `parent`.
-#' @param call Environment: a frame within the user's call.
-#' @noRd
+# Raises an error of class `fermat_error_<kind>`, attributed to the user's call,
+# of which `call` is any frame. `message` is a cli template, evaluated in the
+# caller: users' text goes in as a value, never as part of the template. `...`
+# are fields of the condition, and its `parent`.
 abort_fermat <- function(kind, message, ..., call = caller_env()) {
   cli::cli_abort(
     message, ...,
@@ -14,20 +10,14 @@ abort_fermat <- function(kind, message, ..., call = caller_env()) {
   )
 }
 
-#' @param kind,message As in `abort_fermat()`.
-#' @noRd
 inform_fermat <- function(kind, message) {
-  cli::cli_inform(
-    message,
-    class = c(paste0("fermat_message_", kind), "fermat_message"),
-    .envir = parent.frame()
-  )
+  class <- c(paste0("fermat_message_", kind), "fermat_message")
+  cli::cli_inform(message, class = class, .envir = parent.frame())
 }
 
-#' The frame by which the callers of a frame entered the package
-#'
-#' @param frame Environment.
-#' @noRd
+quietly <- function(code) suppressMessages(code, "fermat_message")
+
+# The frame by which the callers of `frame` entered the package.
 outermost_frame <- function(frame) {
   frames <- sys.frames()
   parents <- sys.parents()
@@ -39,12 +29,15 @@ outermost_frame <- function(frame) {
   frame
 }
 
-#' Evaluate a call into C++, and give its exceptions our classes
-#'
-#' @param expr A call to a `cpp_*()` function.
-#' @noRd
+# Evaluates a call to a `cpp_*()` function, and gives its errors our classes.
 call_core <- function(expr) {
   call <- caller_env()
+  abort_memory <- function(e) {
+    abort_fermat("size", c(
+      "Cannot allocate enough memory.",
+      i = "Ask for fewer distances, or restrict the graph with {.arg k}."
+    ), call = call)
+  }
   withCallingHandlers(
     expr,
     "fermat::StepRangeError" = function(e) {
@@ -63,37 +56,23 @@ call_core <- function(expr) {
         i = "Use a larger {.arg alpha}, or restrict it with a small {.arg k}."
       ), call = call)
     },
-    "std::bad_alloc" = function(e) abort_memory(call),
-    simpleError = function(e) if (is_allocation_error(e)) abort_memory(call)
+    "std::bad_alloc" = abort_memory,
+    simpleError = function(e) if (is_allocation_error(e)) abort_memory(e)
   )
 }
 
-#' Whether R could not allocate a vector, which only its message tells
-#'
-#' @param error A condition.
-#' @noRd
+# Whether R could not allocate a vector, which only its message tells.
 is_allocation_error <- function(error) {
   templates <- gettext(c(
     paste("cannot allocate vector of size %0.1f", c("Gb", "Mb")),
     "vector memory exhausted (limit reached?)",
     "vector memory limit of %0.1f %s reached, see mem.maxVSize()"
   ), domain = "R")
-  without_size <- function(text) {
-    gsub("%0.1f|%s|[0-9]+[.][0-9]|[GMK]b", "", text)
-  }
-  without_size(conditionMessage(error)) %in% without_size(templates)
+  size <- "%0.1f|%s|[0-9]+[.][0-9]|[GMK]b"
+  gsub(size, "", conditionMessage(error)) %in% gsub(size, "", templates)
 }
 
-abort_memory <- function(call) {
-  abort_fermat("size", c(
-    "Cannot allocate enough memory.",
-    i = "Ask for fewer distances, or restrict the graph with {.arg k}."
-  ), call = call)
-}
-
-#' @param direction String: "overflow" or "underflow".
-#' @param call Environment.
-#' @noRd
+# `direction` is "overflow" or "underflow".
 abort_range <- function(direction, call = caller_env()) {
   abort_fermat("range", c(
     "Some distances would {direction} the range of a double.",
@@ -101,5 +80,3 @@ abort_range <- function(direction, call = caller_env()) {
          data."
   ), call = call)
 }
-
-quietly <- function(code) suppressMessages(code, "fermat_message")

@@ -4,21 +4,15 @@ gower_label <- 2^400
 gower_absent <- 2^499
 gower_missing <- 2^500
 
-#' Refuse two rows that have a value in no common column
-#'
-#' @param first,second Results of `named_points()`. Without `second`, the pairs
-#'   are those within `first`.
-#' @noRd
+# Refuses two rows that have a value in no common column. The arguments come
+# from `named_points()`. Without `second`, the pairs are those within `first`.
 check_shared_columns <- function(first, second = NULL) {
   n <- first$points$n_points
-  if (is.null(second) && n == 1) {
-    return(invisible())
-  }
   other <- second %||% first
   pair <- first_disjoint_pair(
     first$points$values != gower_missing, other$points$values != gower_missing
   )
-  if (is.null(pair)) {
+  if (is.null(pair) || is.null(second) && n == 1) {
     return(invisible())
   }
   if (is.null(second)) {
@@ -33,9 +27,7 @@ check_shared_columns <- function(first, second = NULL) {
   ))
 }
 
-#' @param a,b Logical matrices with the same number of rows.
-#' @return `NULL`, or a column of each that are nowhere both `TRUE`.
-#' @noRd
+# `NULL`, or a column of each logical matrix that are nowhere both `TRUE`.
 first_disjoint_pair <- function(a, b) {
   # Columns that together have more than the rows must overlap.
   patterns <- function(x, other) {

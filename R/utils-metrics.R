@@ -1,57 +1,58 @@
-# The base distances. as_space() in C++ picks the lengths by the metric's name.
+#' Base distances
+#'
+#' The `metric` gives the length of a step. Unlike a `dist` as `x`, it needs no
+#' n by n table, and lets a fit measure new rows.
+#'
+#' | `metric` | For | Length |
+#' |---|---|---|
+#' | `"euclidean"` | Measurements | As [dist()] |
+#' | `"manhattan"` | Measurements | As `dist(x, "manhattan")` |
+#' | `"cosine"` | Directions | Euclidean between rows scaled to length 1 |
+#' | `"correlation"` | Profiles | `sqrt(2 * (1 - cor(t(x))))` |
+#' | `"gower"` | Mixed tables | As `cluster::daisy(x, "gower")` |
+#' | `"bray"` | Abundances | As `vegan::vegdist(x)` |
+#' | `"jaccard"` | Fingerprints | 1 - Tanimoto, as `dist(x, "binary")` |
+#'
+#' The last three take no `prep`. `"gower"` and `"bray"` can break the triangle
+#' inequality, so even at `alpha = 1` a path may beat the direct step.
+#' `"cosine"` refuses a row of zeros, and `"correlation"` a constant row.
+#' `"correlation"` and `"gower"` make a sparse matrix dense.
+#'
+#' `"bray"` takes values of 0 or more, and `"jaccard"` 0 and 1 or logical
+#' values. In both, a row of zeros is at 1 from every row but its equals.
+#'
+#' @section Mixed tables:
+#' Gower's distance is the mean difference over the columns in which neither row
+#' is `NA`; there must be one. Drop rows with few values, which make short cuts.
+#'
+#' * Numbers, dates, times and the ranks of an ordered factor differ by their
+#'   gap over the column's range in `x`, so new values can differ by over 1.
+#' * Factors, strings that spell no numbers or dates, and numbers that are
+#'   constant in `x` differ by 0 or 1. Levels are matched by their text, and a
+#'   new one differs by 1 from every other, even if ordered.
+#' * A logical column marks a presence. It is left out where both rows are
+#'   `FALSE`, or if it has no `FALSE`; rows that share nothing else are at 0.
+#'   If `FALSE` tells as much as `TRUE`, use a factor.
+#'
+#' @section Units and labels:
+#' New points are converted to the `units` of `x`, if both have them. A value
+#' that `haven::labelled_spss()` declares missing is `NA`.
+#' @seealso `vignette("tables")`
+#' @examples
+#' fit <- fermat(iris[-1, ], metric = "gower")
+#' fermat_knn(fit, 3, newdata = iris[1, ], root = TRUE)$distance
+#' @name fermat_metrics
+NULL
 
-#' @param encode Function of a set of points, their labels and the argument's
-#'   name, which gives the points whose lengths C++ measures.
-#' @param check Function of a finite matrix or `dgCMatrix` of rows and the
-#'   argument's name, which refuses values that the metric cannot take.
-#' @param check_pairs Function of one or two results of `named_points()`, which
-#'   refuses a pair, within the one or across the two, that has no length.
-#' @param is_metric Flag: lengths obey the triangle inequality.
-#' @param has_coordinates Flag: lengths are a norm of the points' differences,
-#'   so the columns can be prepared and the points rescaled.
-#' @param is_mixed Flag: it reads columns of any type, through `code_frame()`.
-#' @noRd
-base_metric <- function(encode = NULL, check = function(...) NULL,
-                        check_pairs = function(...) NULL, is_metric = TRUE,
-                        has_coordinates = TRUE, is_mixed = FALSE) {
-  as.list(environment())
-}
-
-base_metrics <- list(
-  euclidean = base_metric(),
-  manhattan = base_metric(),
-  cosine = base_metric(function(...) unit_points(...)),
-  correlation = base_metric(function(...) standard_points(...)),
-  gower = base_metric(
-    check_pairs = function(...) check_shared_columns(...),
-    is_metric = FALSE, has_coordinates = FALSE, is_mixed = TRUE
-  ),
-  bray = base_metric(
-    check = function(...) check_abundances(...),
-    is_metric = FALSE, has_coordinates = FALSE
-  ),
-  jaccard = base_metric(
-    function(points, ...) packed_points(points),
-    check = function(...) check_fingerprints(...), has_coordinates = FALSE
-  )
-)
-
-#' @param by_column A matrix or `dgCMatrix` with a column for each point.
-#' @param metric,arg Strings.
-#' @param labels `NULL` or character: the points' names.
-#' @noRd
+# The points that a metric measures, from a matrix with a column for each.
 encode_points <- function(by_column, metric, labels, arg) {
   points <- as_points(by_column)
   encode <- base_metrics[[metric]]$encode
   if (is.null(encode)) points else encode(points, labels, arg)
 }
 
-#' A set of points, and how a message names each
-#'
-#' @param labels `NULL` or character: the names of the rows.
-#' @param source String: the argument's name, or "the sample".
-#' @param rows Integer: the row of each point.
-#' @noRd
+# Points, with a function that names each in a message. `source` is the name of
+# an argument, or "the sample", and `rows` has the row of each point.
 named_points <- function(points, labels, source,
                          rows = seq_len(points$n_points)) {
   if (source != "the sample") source <- paste0("`", source, "`")
@@ -59,8 +60,7 @@ named_points <- function(points, labels, source,
   list(points = points, name = name)
 }
 
-#' @param fault String: why a row has no direction.
-#' @noRd
+# Scales each point to length 1. `fault` says why a row may have no direction.
 unit_points <- function(points, labels, arg, metric = "cosine",
                         fault = "all zero") {
   shape <- dim(points$values)
@@ -86,13 +86,14 @@ standard_points <- function(points, labels, arg) {
   unit_points(as_points(centered), labels, arg, "correlation", "constant")
 }
 
-packed_points <- function(points) {
+packed_points <- function(points, ...) {
   bytes <- 8 * ceiling(points$n_columns / 64)
   check_size(
     bytes * points$n_points, "The fingerprints",
     "Drop the columns that are 0 in every row, or fold them."
   )
-  bit_points(call_core(cpp_pack_bits(points, bytes)), points$n_columns)
+  bits <- call_core(cpp_pack_bits(points, bytes))
+  c(points[c("n_points", "n_columns")], list(kind = "bits", values = bits))
 }
 
 check_abundances <- function(x, arg) {
@@ -132,3 +133,36 @@ note_empty_rows <- function(x, arg) {
 is_angular <- function(settings) {
   !is.null(base_metrics[[settings$metric]]$encode)
 }
+
+# What R must know of a metric. as_space() in C++ picks the lengths by its name.
+#   encode           (points, labels, arg) gives the points that C++ measures
+#   check            (x, arg) refuses a finite matrix that it cannot take
+#   check_pairs      refuses a pair with no length, within one result of
+#                    `named_points()` or across two
+#   is_metric        lengths obey the triangle inequality
+#   has_coordinates  lengths are a norm of differences, so points can be
+#                    averaged, projected and rescaled
+#   is_mixed         it reads columns of any type
+base_metric <- function(encode = NULL, check = function(...) NULL,
+                        check_pairs = function(...) NULL, is_metric = TRUE,
+                        has_coordinates = TRUE, is_mixed = FALSE) {
+  as.list(environment())
+}
+
+base_metrics <- list(
+  euclidean = base_metric(),
+  manhattan = base_metric(),
+  cosine = base_metric(unit_points),
+  correlation = base_metric(standard_points),
+  gower = base_metric(
+    check_pairs = check_shared_columns,
+    is_metric = FALSE, has_coordinates = FALSE, is_mixed = TRUE
+  ),
+  bray = base_metric(
+    check = check_abundances, is_metric = FALSE, has_coordinates = FALSE
+  ),
+  jaccard = base_metric(
+    packed_points,
+    check = check_fingerprints, has_coordinates = FALSE
+  )
+)

@@ -4,9 +4,8 @@
 #   "sparse"  `start`, `column` and `values`, compressed rows counted from 0;
 #   "bits"    `values`, a raw matrix with whole 64-bit words for each point;
 #   "table"   `values`, a `dist` of `size` rows, and `rows`, the points' rows.
+# `by_column` is a matrix or `dgCMatrix` with a column for each point.
 
-#' @param by_column A matrix or `dgCMatrix` with a column for each point.
-#' @noRd
 as_points <- function(by_column) {
   shape <- list(n_points = ncol(by_column), n_columns = nrow(by_column))
   if (!is_sparse(by_column)) {
@@ -19,8 +18,7 @@ as_points <- function(by_column) {
   ))
 }
 
-#' @param x A `dist`.
-#' @noRd
+# The rows of a `dist`.
 table_points <- function(x) {
   n <- as.integer(attr(x, "Size"))
   list(
@@ -29,36 +27,22 @@ table_points <- function(x) {
   )
 }
 
-#' @param bytes A raw matrix with a column for each point.
-#' @param n_columns Integer: the number of bits in use.
-#' @noRd
-bit_points <- function(bytes, n_columns) {
-  list(
-    n_points = ncol(bytes), n_columns = n_columns, kind = "bits", values = bytes
-  )
-}
-
-# A matrix or `dgCMatrix` with a column for each of the dense or sparse points.
 points_by_column <- function(points) {
-  if (points$kind == "dense") {
+  if (points$kind != "sparse") {
     return(points$values)
   }
   shape <- c(points$n_columns, points$n_points)
   new_sparse(points$column, points$start, points$values, shape)
 }
 
-#' @param x A matrix or `dgCMatrix` with a row for each point.
-#' @return The transpose, without names.
-#' @noRd
+# The transpose, without names.
 rows_by_column <- function(x) {
   by_column <- if (is_sparse(x)) Matrix::t(x) else t(x)
   dimnames(by_column) <- if (is_sparse(x)) list(NULL, NULL)
   by_column
 }
 
-#' @param points A set of points, or a space.
-#' @param which Integer: the points to keep, in order.
-#' @noRd
+# It also serves a space, whose other fields it keeps.
 select_points <- function(points, which) {
   if (points$kind %in% c("dense", "bits")) {
     points$values <- points$values[, which, drop = FALSE]
@@ -82,10 +66,10 @@ some_points <- function(space, size) {
 
 # The points of `first`, then those of `second`, which are of the same kind.
 bind_points <- function(first, second) {
-  if (first$kind == "bits") {
-    return(bit_points(cbind(first$values, second$values), first$n_columns))
-  }
-  as_points(cbind(points_by_column(first), points_by_column(second)))
+  both <- as_points(cbind(points_by_column(first), points_by_column(second)))
+  # Bits are bound as a dense matrix of their bytes.
+  shape <- c("n_columns", "kind")
+  if (first$kind == "bits") replace(both, shape, first[shape]) else both
 }
 
 # Divide by 2 to a power that may itself be out of range.

@@ -1,18 +1,13 @@
-#' How a call into C++ is to run
-#'
-#' @param threads,progress The user's arguments.
-#' @param frame Environment: a progress bar closes when this frame ends.
-#' @return A list, read by `RExecutor`.
-#' @noRd
+# How a call into C++ is to run, as `RExecutor` reads it. A progress bar closes
+# when `frame` ends.
 run_options <- function(threads = NULL, progress = NULL, frame = caller_env()) {
   force(frame)
   if (!is.null(progress)) check_flag(progress)
   progress <- progress %||% !isTRUE(getOption("knitr.in.progress"))
   # In the order of fermat::Route. CONTRIBUTING.md describes both options.
   routes <- c("auto", "contract", "sweep", "heap", "dense")
-  route <- check_choice(
-    getOption("fermat.route", "auto"), routes, "fermat.route"
-  )
+  route <- getOption("fermat.route", "auto")
+  check_choice(route, routes, "fermat.route")
   list(
     threads = thread_count(threads),
     progress = progress,
@@ -27,8 +22,6 @@ run_options <- function(threads = NULL, progress = NULL, frame = caller_env()) {
   )
 }
 
-#' @param threads The user's argument.
-#' @noRd
 thread_count <- function(threads = NULL) {
   cores <- RcppParallel::defaultNumThreads()
   if (nzchar(Sys.getenv("_R_CHECK_PACKAGE_NAME_"))) cores <- min(cores, 2L)
@@ -59,22 +52,19 @@ allotted_cores <- function() {
 
 last_allotment <- new.env(parent = emptyenv())
 
-#' A function(stage, done, total) that shows one cli progress bar at a time
-#'
-#' @param frame Environment.
-#' @noRd
+# A function that shows one cli progress bar at a time, named by its `phase`.
 progress_reporter <- function(frame) {
   bar <- NULL
   shown <- NULL
-  function(stage, done, total) {
-    if (!is.null(bar) && (done == total || stage != shown)) {
+  function(phase, done, total) {
+    if (!is.null(bar) && (done == total || phase != shown)) {
       cli::cli_progress_done(id = bar, .envir = frame)
       bar <<- NULL
     }
     if (done < total) {
-      shown <<- stage
+      shown <<- phase
       bar <<- bar %||% cli::cli_progress_bar(
-        stage,
+        phase,
         total = total, current = FALSE, .envir = frame
       )
       cli::cli_progress_update(id = bar, set = done, .envir = frame)
@@ -82,15 +72,12 @@ progress_reporter <- function(frame) {
   }
 }
 
-# Run options for the inner loops of a stage that reports its own progress.
+# Run options for the inner loops of a phase that reports its own progress.
 without_progress <- function(run) {
   replace(run, c("progress", "report"), list(FALSE, function(...) NULL))
 }
 
-#' Whether a call has yet to give a note, which it is now taken to have given
-#'
-#' @param note String.
-#' @noRd
+# `TRUE` only the first time that a call asks about a `note`.
 is_first <- function(note, run) {
   was_said <- isTRUE(run$said[[note]])
   run$said[[note]] <- TRUE

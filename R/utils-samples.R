@@ -6,7 +6,7 @@ draw <- function(items, size) {
 }
 
 # At most `size` of `items`, in order and without random numbers.
-# Multiples of the golden ratio fall evenly, and in step with no period.
+# Multiples of the golden ratio fall evenly, and follow no period in the items.
 spread <- function(items, size) {
   if (length(items) <= size) {
     return(items)
@@ -21,9 +21,9 @@ spread_points <- function(n, size) {
 }
 
 # Run `code` on the same random numbers each time, and leave the user's alone.
-with_fixed_seed <- function(code) {
+with_fixed_seed <- function(code, seed = 1) {
   withr::with_seed(
-    1, code,
+    seed, code,
     .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion",
     .rng_sample_kind = "Rejection"
   )

@@ -2,52 +2,32 @@
 # release. C++ trusts the indices that it is given, so nothing reads such an
 # object before open_saved() has checked it and brought it to today's format.
 
-#' Check an object by its own format, open what it holds, and migrate it
-#'
-#' The result is kept with the object, so only the first call takes time.
-#'
-#' @param format Integer: the newest format of its kind.
-#' @param fault Function of the object as it was saved and the same with its
-#'   holdings opened. It gives `NULL`, or a string that names a damaged part.
-#' @param migrate Function that brings an object of an older format up to date.
-#' @param holds A list of functions of an object and `arg`, which open the
-#'   fields of their names.
-#' @return The object in today's format.
-#' @noRd
+# The object in `format`, the newest of its kind. The result is kept with the
+# object, so only the first call takes time.
+#   holds    functions (field, arg) that open the fields of their names
+#   fault    (saved, opened) names a damaged part, or gives `NULL`
+#   migrate  brings an opened object of an older format up to date
 open_saved <- function(object, arg, format, fault, migrate = identity,
                        holds = list()) {
-  found <- saved_format(object, format, arg)
-  store <- store_for(object, "opened", object)
-  if (!is.null(store$value)) {
-    return(store$value)
-  }
-  opened <- object
-  for (field in names(holds)) {
-    held <- holds[[field]](object[[field]], arg)
-    if (!is.null(held)) opened[[field]] <- held
-  }
-  part <- fault(object, opened)
-  if (!is.null(part)) abort_damaged(arg, part)
-  if (found < format) {
-    opened <- migrate(opened)
-    opened$format <- format
-  }
-  store$value <- opened
-  opened
-}
-
-saved_format <- function(object, newest, arg) {
   found <- if (is.list(object)) object[["format"]]
-  if (is_number(found) && found > newest) {
+  if (!is_number(found)) abort_damaged(arg, "format")
+  if (found > format) {
     abort_fermat("object", c(
       "{.arg {arg}} has format {found}, from a newer version of fermat.",
-      i = "This version reads up to format {newest}. Update the package."
+      i = "This version reads up to format {format}. Update the package."
     ))
   }
-  if (!is_number(found) || !found %in% seq_len(newest)) {
-    abort_damaged(arg, "format")
-  }
-  found
+  if (!found %in% seq_len(format)) abort_damaged(arg, "format")
+  kept(object, "opened", object, {
+    opened <- object
+    for (field in names(holds)) {
+      held <- holds[[field]](object[[field]], arg)
+      if (!is.null(held)) opened[[field]] <- held
+    }
+    part <- fault(object, opened)
+    if (!is.null(part)) abort_damaged(arg, part)
+    if (found < format) replace(migrate(opened), "format", format) else opened
+  })
 }
 
 abort_damaged <- function(arg, part) {
@@ -72,41 +52,56 @@ field_checksums <- function(fit, run, fields = names(fit)) {
   }, character(1))
 }
 
-#' An environment that lasts for as long as its `key` stays the same
-#'
-#' Comparing a key with itself takes no time, because `identical()` stops at
-#' equal addresses. And while the key is held, an edit has to copy it.
-#'
-#' @param object A fit or another result. Anything else gets a new environment.
-#' @param name String: the purpose. Each has one store at a time.
-#' @param key Everything that the store's contents are made from.
-#' @noRd
-store_for <- function(object, name, key) {
-  cache <- cpp_cache(object)
-  store <- cache[[name]]
-  if (is.null(store) || !identical(store$key, key)) {
-    store <- new.env(parent = emptyenv())
-    store$key <- key
-    if (!is.null(cache)) cache[[name]] <- store
-  }
-  store
-}
-
-#' `NULL`, or the name of what is damaged in a list that has a `checksum`
-#'
-#' @param parts Character: fields that it must have.
-#' @noRd
+# `NULL`, or what is damaged in a list that must have a `checksum` of `parts`.
 checksum_fault <- function(fit, parts, run = run_options(progress = FALSE)) {
   fields <- names(fit$checksum)
   first_failure(
     "list of fields" = is.character(fit$checksum) && !anyDuplicated(fields) &&
       all(parts %in% fields, fields %in% names(fit), is.list(fit$schema)),
-    "list of names" = are_names(fit$labels, length(fit$labels)) &&
-      are_names(fit$schema$columns, length(fit$schema$columns))
+    "list of names" = are_names(fit$labels) && are_names(fit$schema$columns)
   ) %||% {
-    differ <- fields[!mapply(
+    is_same <- mapply(
       identical, fit$checksum, field_checksums(fit, run, fields)
-    )]
-    if (length(differ) > 0) paste0("checksum of `", differ[1], "`")
+    )
+    if (!all(is_same)) paste0("checksum of `", fields[!is_same][1], "`")
   }
+}
+
+# The name of the first argument that is not `TRUE`; later ones may rely on it.
+first_failure <- function(...) {
+  for (i in seq_len(...length())) {
+    if (!isTRUE(...elt(i))) {
+      return(...names()[i])
+    }
+  }
+}
+
+# Whether `x` is `size` integers from `min` to `max`.
+are_integers <- function(x, size, min, max = .Machine$integer.max) {
+  is.integer(x) && length(x) == size && !anyNA(x) &&
+    (size == 0 || min(x) >= min && max(x) <= max)
+}
+
+# Whether `x` is `size` finite doubles, which may have to be lengths.
+are_doubles <- function(x, size = length(x), lengths = FALSE) {
+  if (!is.double(x) || length(x) != size) {
+    return(FALSE)
+  }
+  survey <- cpp_survey(x)
+  survey$is_finite && !(lengths && survey$has_negative)
+}
+
+are_names <- function(x, size = length(x)) {
+  is.null(x) || is.character(x) && length(x) == size
+}
+
+# Whether `x` is one or more whole numbers from 1 to `n`.
+are_indices <- function(x, n) {
+  length(x) > 0 && length(n) == 1 && rlang::is_integerish(x, finite = TRUE) &&
+    all(x >= 1 & x <= n)
+}
+
+# Whether `x` is a finite vector or matrix with `n` rows.
+has_finite_rows <- function(x, n) {
+  is.numeric(x) && isTRUE(NROW(x) == n) && all(is.finite(x))
 }

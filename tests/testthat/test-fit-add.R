@@ -50,7 +50,7 @@ test_that("k is resolved again, as it was asked for", {
     expect_null(small$k)
     expect_identical(fermat_add(small, x[-(1:8), ]), fermat(x, k = k))
   }
-  part <- subset_fit(fermat(x, k = "auto"), 1:30, run_options())
+  part <- sample_fit(fermat(x, k = "auto"), 1:30, run_options())
   expect_identical(part$k, as.integer(ceiling(4 * log(30))))
 })
 

@@ -112,7 +112,7 @@ test_that("a disconnected graph loses no row, whatever is asked", {
   expect_identical(error$sizes, c(100L, 50L))
 })
 
-test_that("the blobs of a dist are joined by their shortest link", {
+test_that("the blobs of a dist are joined by their shortest edge", {
   set.seed(4)
   d <- dist(two_blobs(12))
   expect_all_queries(d, oracle(d, k = 3), k = 3)

@@ -1,4 +1,4 @@
-# The approximate search where the cells are drawn in a chart of pivots.
+# The approximate search where the buckets are drawn in a chart of pivots.
 
 # The base distance by its definition, from one row to each row of `x`.
 lengths_by_hand <- list(
@@ -65,7 +65,7 @@ test_that("neighbours have their true lengths, and the stored recall", {
     expect_lt(max(hits["error", ]), 1e-12)
     expect_gte(fit$recall, 0.98)
     expect_lt(abs(mean(hits["recall", ]) - fit$recall), 0.025)
-    # The cells, and no scan of all points, found them.
+    # The buckets, and no scan of all points, found them.
     index <- fit$space$index
     expect_lt(index$probes[10], length(index$levels[[1]]$start) / 2)
   }

@@ -156,7 +156,7 @@ test_that("a fit moves to another alpha or to some of its rows", {
         expect_close(fermat_dist(moved), oracle(x, to, k))
       }
     }
-    part <- quietly(subset_fit(fermat(x, 3, k), 40:11, run))
+    part <- quietly(finish_fit(subset_draft(fermat(x, 3, k), 40:11, run), run))
     expect_close(fermat_dist(part), oracle(x[40:11, ], 3, k))
   }
 })

@@ -68,9 +68,9 @@ test_that("in every search the lower row wins an exact tie", {
   run <- run_options()
   for (alpha in rep(c(2, 3, Inf), 3)) {
     # Whole coordinates and Manhattan lengths keep every tie exact.
-    cells <- grid_points(12, 9)[sample(108), ]
-    x <- with_duplicates(cells[1:60, ], 15)
-    z <- cells[55:75, ]
+    grid <- grid_points(12, 9)[sample(108), ]
+    x <- with_duplicates(grid[1:60, ], 15)
+    z <- grid[55:75, ]
     among <- sort(sample(75, 25))
     fit <- fermat(x, alpha, metric = "manhattan")
     rows <- oracle(x, alpha, metric = "manhattan")

@@ -1,14 +1,14 @@
-test_that("an interrupt ends each long stage, and the next call works", {
+test_that("an interrupt ends each long phase, and the next call works", {
   skip_unless_installed()
   skip_on_os("windows")
   session <- callr::r_session$new(wait_timeout = 60000)
   withr::defer(session$kill())
   calls <- long_calls()
-  for (stage in names(calls)) {
-    ended <- interrupt_during(session, calls[[stage]], stage)
-    expect_identical(ended$outcome, "interrupted", info = stage)
+  for (phase in names(calls)) {
+    ended <- interrupt_during(session, calls[[phase]], phase)
+    expect_identical(ended$outcome, "interrupted", info = phase)
     # The aim is one second, which tools/release/interrupts.R measures.
-    expect_lt(ended$seconds, 5, label = stage)
+    expect_lt(ended$seconds, 5, label = phase)
     next_call <- session$run(function() fermat::fermat_dist(cars))
     expect_close(next_call, oracle(cars))
   }

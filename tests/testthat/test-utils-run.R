@@ -27,7 +27,7 @@ test_that("an error closes the bar", {
   expect_identical(cli::cli_progress_num(), 0L)
 })
 
-test_that("a long stage of the C++ core shows its name", {
+test_that("a long phase of the C++ core shows its name", {
   skip_on_cran()
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
   withr::defer(suppressMessages(cli::cli_progress_cleanup()))
