@@ -99,8 +99,8 @@ install_optional <- function() {
     "BiocParallel", "DelayedArray", "HDF5Array", "S4Vectors",
     "SingleCellExperiment", "SummarizedExperiment",
     # tidymodels
-    "modelenv", "parsnip", "recipes", "rsample", "tidyclust", "tune",
-    "workflows"
+    "modeldata", "modelenv", "parsnip", "recipes", "rsample", "tidyclust",
+    "tune", "workflows"
   )
   invisible(install_from_cran(function() {
     setdiff(unmet_dependencies("Suggests"), large)
