@@ -24,7 +24,9 @@ read_neighbors <- function(neighbors, n, labels) {
       {describe_first_entry(index, bad)}.")
   }
   rows <- label_rows(seq_len(n), rownames(index))
-  renumber_lists(index, by_row_name(rows, labels, "neighbors"))
+  at <- by_row_name(rows, labels, "neighbors")
+  if (is.unsorted(at)) index <- renumber_lists(index, at)
+  replace(index, index == 0, NA)
 }
 
 # The index matrix within a search's result, or `NULL`.

@@ -122,3 +122,12 @@ test_that("lists with row names in another order are renumbered", {
     fermat_edges(fermat(x, neighbors = lists(x)))
   )
 })
+
+test_that("lists that are in order are not renumbered", {
+  labels <- paste0("row", 1:80)
+  named <- `rownames<-`(with_self + 0, labels)
+  expect_identical(read_neighbors(named, 80, labels), named)
+  expect_identical(
+    read_neighbors(replace(named, 3, 0), 80, NULL), replace(named, 3, NA)
+  )
+})
