@@ -60,8 +60,11 @@ test_that("small far groups survive the cells, with or without a label", {
     )
     expect_true(model$on_cells)
     expect_identical(fitted(model)[1:3008], data$y[1:3008])
+    # Novelty measures isolation, with a label or without. The two groups of
+    # eight are drawn alike and lie equally far out, so chance decides which of
+    # them is the more novel. Both must be more novel than every other row.
     novelty <- predict(model, type = "novelty")
-    expect_gt(min(novelty[3009:3016]), max(novelty[1:3000]))
+    expect_gt(min(novelty[3001:3016]), max(novelty[1:3000]))
   }
   expect_identical(.Random.seed, seed)
 })
