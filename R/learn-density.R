@@ -90,9 +90,10 @@ fitted.fermat_density <- function(object, ...) {
 print.fermat_density <- function(x, ...) {
   result <- open_density(x)
   print_learner(result, "Fermat density", c(
-    neighbours = format_count(result$n_neighbors), shape = result$shape,
+    neighbours = format_count(result$n_neighbors),
+    `shape around each point` = result$shape,
     `intrinsic dimension` = result$intrinsic_dim,
-    range = paste(signif(range(result$density), 3), collapse = " to ")
+    density = paste(signif(range(result$density), 3), collapse = " to ")
   ))
   invisible(x)
 }

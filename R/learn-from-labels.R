@@ -164,7 +164,7 @@ labeling_details <- function(x) {
         ifelse(used$learned, " (learned metric)", "")
       ))
     },
-    search = toString(c(x$fit$search, sprintf("k = %d", x$fit$k))),
+    k = x$fit$k,
     neighbours = x$n_neighbors,
     `labelled rows` = format_count(length(x$response$rows)),
     `rows that no label reaches` = if (n_unreached > 0) {

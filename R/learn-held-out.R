@@ -112,7 +112,7 @@ held_out_detail <- function(x) {
     paste0(
       signif(found$score, 3), ", from ", count_of(found$n, "label"),
       if (!is.null(x$n_groups)) paste(" in", x$n_groups, "groups"),
-      if (left > 0) paste0(" (", left, " more alone in a class)")
+      if (left > 0) paste0(" (", left, " more could not be held out)")
     )
   } else {
     "unknown, as no label was held out"

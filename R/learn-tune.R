@@ -100,7 +100,7 @@ check_alphas <- function(alphas) {
 print.fermat_tune <- function(x, ...) {
   open_tuning(x)
   writeLines(paste0(
-    "Fermat alpha by ", x$criterion, " on ", format_count(x$n),
+    "Fermat alpha, chosen by ", x$criterion, " on ", format_count(x$n),
     if (x$approximate) " sampled", " rows: ", format(x$alpha),
     if (!is.null(x$weights)) paste0(", with ", x$weights, " weights")
   ))

@@ -5,11 +5,14 @@ print_learner <- function(x, title, details) {
     paste0(" (the best of ", nrow(x$tuning$scores), " tried)")
   }
   prep <- x$fit$prep
+  # The search is worth a line only if it may have missed neighbours.
+  search <- if (x$fit$search == "approximate") {
+    found <- floor(100 * x$fit$recall)
+    paste0("approximate, finding about ", found, "% of the nearest neighbours")
+  }
+  details <- c(search = search, details[names(details) != "search"])
   writeLines(c(
-    paste0(
-      title, " of ", format_count(x$fit$n), " rows",
-      if (x$approximate) " (approximate)"
-    ),
+    paste0(title, " of ", format_count(x$fit$n), " rows"),
     paste0("  alpha: ", format(x$alpha), tuned),
     if (has_transforms(prep)) prep_lines(prep, "  preparation: ", "    "),
     paste0("  ", names(details), ": ", details)

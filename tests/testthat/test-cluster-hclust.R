@@ -37,7 +37,7 @@ test_that("a tree on cells serves cutree(), as.dendrogram() and plot()", {
   expect_setequal(tree$merge, c(-(1:1000), 1:998))
   expect_identical(order.dendrogram(as.dendrogram(tree)), tree$order)
   plot(tree, labels = FALSE)
-  expect_output(print(tree), "1,000 rows \\(approximate\\)\n  alpha: 8")
+  expect_output(print(tree), "1,000 rows\n  alpha: 8")
 })
 
 test_that("the automatic tree is the one behind the clusters", {

@@ -19,7 +19,7 @@ test_that("the choices of \"auto\" are printed, and give the same result", {
     expect_equal(sum(model$choices$weight), 1)
     expect_output(print(model), paste0(
       "alpha: ", model$alpha, ".*method: ", model$method,
-      ".*search: exact.*neighbours: ", model$n_neighbors
+      ".*neighbours: ", model$n_neighbors
     ))
   }
   model <- fermat_classifier(wide$x, cases[[1]][[3]])

@@ -80,11 +80,22 @@ test_that("results print their alpha and draw every row", {
   line <- plot(fermat_mds(cloud, 1))
   expect_equal(par("usr")[1:2], extendrange(line$points, f = 0.04))
   expect_output(print(kmedoids(cloud, 2, approximate = TRUE)),
-                "\\(approximate\\).*best of 7.*weights: (trimmed|density)")
+                "40 rows\n.*best of 7.*weights: (trimmed|density)")
   tuning <- fermat_tune(cloud, n_clusters = 2, alphas = c(1, 2, Inf))
   expect_output(print(tuning), "normalised cut on 40 rows")
   plot(tuning)
   expect_equal(par("usr")[3:4], extendrange(tuning$scores$score, f = 0.04))
+})
+
+test_that("a printout names the search once, and only if it was approximate", {
+  for (learner in learners) {
+    exact <- capture.output(learner(cloud, alpha = 2))
+    expect_false(any(grepl("search|approximate", exact)))
+    result <- quietly(learner(cloud, alpha = 2, search = "approximate", k = 10))
+    lines <- grep("search|approximate", capture.output(result), value = TRUE)
+    expect_length(lines, 1)
+    expect_match(lines, "finding about [0-9]+% of the nearest neighbours")
+  }
 })
 
 test_that("a bad argument gets a classed error that names it", {
