@@ -1,25 +1,18 @@
 # Every method but the vote: learn some models, and blend them by their held-out
-# error. No random numbers are drawn.
-#
-# A model spreads labels (learn-propagate.R) or is a `kernel` fit
-# (learn-kernel.R). One in the learned metric has its `map`.
+# error. No random numbers are drawn. A model spreads labels (learn-propagate.R)
+# or is a `kernel` fit (learn-kernel.R). One in the learned metric has a `map`.
 
-#' @param fit A connected fit, at the alpha to use.
-#' @param labels A result of `dealt_labels()`.
-#' @param task A result of `label_task()`, with its `n_neighbors` settled.
-#' @param graph The fit's `neighbor_graph()`, which R evaluates only if needed.
-#' @param wide A result of `unprojected_fit()`, for the kernel and the metric.
-#' @return A list: the `averages` at each point, the `held_out` ones of each
-#'   label, and the `fields` of a result.
-#' @noRd
-learn_blend <- function(fit, labels, task, graph, wide, run) {
+# Gives the `averages` at each point, the `held_out` ones of each of the
+# `dealt_labels()`, and the `fields` of a result. R evaluates `nn_graph` and
+# `wide`, a result of `unprojected_fit()`, only if they are needed.
+learn_blend <- function(fit, labels, task, nn_graph, wide, run) {
   choices <- candidate_models(fit, labels, task)
   if (!any(choices$learned | choices$method == "kernel")) wide <- NULL
   source <- wide %||% fit
   chart <- if (any(choices$learned)) learn_chart(source, 50, run, most = 250)
   spaces <- list(plain = source$space)
   if (!is.null(chart)) spaces$chart <- charted_space(chart, source$space, run)
-  train <- model_trainer(fit, labels, task, choices, spaces, graph, run)
+  train <- model_trainer(fit, labels, task, choices, spaces, nn_graph, run)
   # 1. Learn each model from all labels.
   whole <- train(TRUE, seq_len(fit$n_points))
   # 2. Learn each again without each fold, metric and all.
@@ -43,20 +36,20 @@ learn_blend <- function(fit, labels, task, graph, wide, run) {
   judged <- labels$values * NA
   for (fold in split(seq_along(labels$rows), labels$fold)) {
     others <- lapply(held_out, function(x) `[<-`(x, fold, , NA))
-    judged[fold, ] <- blended(
-      take_lists(held_out, fold), learn_weights(others, labels, sizes)$parts
-    )
+    parts <- learn_weights(others, labels, sizes)$parts
+    judged[fold, ] <- blended(take_lists(held_out, fold), parts)
   }
+  # Labels that only the order of the rows tells apart share their predictions.
+  twins <- labels$twins %||% seq_along(labels$rows)
+  judged <- unname(rowsum(judged / tabulate(twins)[twins], twins))
   models <- Map(c, lapply(whole$models, `[[<-`, "values", NULL), blend$parts)
-  fields <- list(
-    choices = choices, models = models, chart = chart, unprojected = wide,
-    on_cells = any(unlist(lapply(models, `[[`, "on_cells"))),
-    importance = column_importance(
-      source, chart, spaces$chart, whole$metric$products
-    )
-  )
   list(
-    averages = averages, held_out = among_twins(judged, labels), fields = fields
+    averages = averages, held_out = judged[twins, , drop = FALSE],
+    fields = list(
+      choices = choices, models = models, chart = chart, unprojected = wide,
+      is_coarse = any(unlist(lapply(models, `[[`, "is_coarse"))),
+      importance = column_importance(source, chart, spaces$chart, whole$metric)
+    )
   )
 }
 
@@ -67,8 +60,9 @@ candidate_models <- function(fit, labels, task) {
   learned <- task$learn_metric %||% c(FALSE, if ("kernel" %in% methods) TRUE)
   models <- data.frame(method = rep(methods, each = length(learned)), learned)
   n_sites <- length(unique(fit$point_of_row[labels$rows]))
-  # Another graph for each fold is dear, and repays only among unlabelled rows.
-  # And many labels leave no doubt about the learned metric.
+  # Many labels leave no doubt that the learned metric is the kernel's best. For
+  # spreading, it costs a neighbour graph for each fold, which repays only among
+  # unlabelled rows.
   is_wasted <- length(learned) > 1 & ifelse(
     models$method == "kernel",
     !models$learned & n_sites > 5 * most_kernel_sites,
@@ -79,15 +73,11 @@ candidate_models <- function(fit, labels, task) {
   `rownames<-`(models[if (can_judge) !is_wasted else 1, ], NULL)
 }
 
-#' A function that learns all of `choices` from the labels `kept`
-#'
-#' It gives the `metric`, and the `models` with their `values` at `points`. An
-#' earlier result, as `like`, saves choosing the kernels' shapes and ridges.
-#'
-#' @param spaces A list: the kernel's `plain` space, and that of its `chart`.
-#' @noRd
-model_trainer <- function(fit, labels, task, choices, spaces, graph, run) {
-  delayedAssign("plain", label_spreader(fit, labels, task, graph, run))
+# A function that learns all of `choices` from the labels `kept`. It gives the
+# `metric`, and the `models` with their `values` at `points`. An earlier result,
+# as `like`, saves choosing the kernels' shapes and ridges.
+model_trainer <- function(fit, labels, task, choices, spaces, nn_graph, run) {
+  delayedAssign("plain", label_spreader(fit, labels, task, run, nn_graph))
   unit <- max(abs(labels$values), .Machine$double.xmin)
   function(kept, points, like = NULL) {
     sites <- label_sites(fit, some_labels(labels, kept))
@@ -102,13 +92,12 @@ model_trainer <- function(fit, labels, task, choices, spaces, graph, run) {
       if (choices$method[i] == "kernel") {
         space <- if (is_learned) learned else spaces$plain
         kernel <- fit_kernel(space, sites, run, like$models[[i]]$kernel)
-        model <- list(kernel = with_all_sites(kernel, space, sites, run))
-        model$unit <- unit
+        kernel <- with_all_sites(kernel, space, sites, run)
+        model <- list(kernel = kernel, unit = unit)
         model$values <- kernel_scores(model, labels, space, points, run)
       } else {
         spread <- if (is_learned) {
-          label_spreader(fit_in_space(fit, learned, task, run), labels, task,
-                         NULL, run)
+          label_spreader(refit_in(learned, fit, task, run), labels, task, run)
         } else {
           plain
         }
@@ -122,20 +111,35 @@ model_trainer <- function(fit, labels, task, choices, spaces, graph, run) {
   }
 }
 
-# A kernel model's numbers or class shares at a space's vertices `at`.
+# A fit of the same rows at the points of a `charted_space()`, whose steps are
+# just enough for the neighbour graph.
+refit_in <- function(space, fit, task, run) {
+  settings <- changed_settings(
+    fit, metric = "euclidean", disconnected = "connect", k = task$n_neighbors
+  )
+  quietly({
+    merged <- merge_points(as_points(space$values), "euclidean", settings, run)
+    space <- index_space(merged$space, settings, run)
+    finish_fit(with_parts(
+      fit, settings = settings, space = space, graph = NULL,
+      point_of_row = merged$point_of_row[fit$point_of_row]
+    ), run)
+  })
+}
+
+# A kernel model's numbers or class shares at a space's points `at`.
 kernel_scores <- function(model, response, space, at, run) {
   values <- kernel_values(model$kernel, space, at, run)
   if (!is_classes(response)) {
-    return(pmin(pmax(values * model$unit, -.Machine$double.xmax),
-                .Machine$double.xmax))
+    largest <- .Machine$double.xmax
+    return(pmin(pmax(values * model$unit, -largest), largest))
   }
   is_seen <- rep(colSums(response$values) > 0, each = length(at))
   sharpen(exp(4 * (values - row_max(values))) * is_seen, 1)
 }
 
-#' @param fitted Matrix: the answer at each row.
-#' @param nearest A result of `weighted_neighbors()`.
-#' @noRd
+# `fitted` is the matrix of answers at the rows, and `nearest` the new points'
+# `weighted_neighbors()`.
 predict_blend <- function(object, fitted, nearest, newdata, run) {
   fit <- open_fit(object$unprojected %||% object$fit, "object")
   models <- Filter(function(model) model$weight > 0, object$models)
@@ -144,33 +148,22 @@ predict_blend <- function(object, fitted, nearest, newdata, run) {
   ))
   at <- fit$n_points + seq_len(nrow(nearest$index))
   values <- lapply(models, function(model) {
-    space <- NULL
-    if (!is.null(model[["map"]])) {
-      space <- charted_space(object$chart, plain, run, model$map)
-    }
+    map <- model[["map"]]
+    space <- if (!is.null(map)) charted_space(object$chart, plain, run, map)
     if (!is.null(model$kernel)) {
       return(kernel_scores(model, object$response, space %||% plain, at, run))
     }
-    if (!is.null(space)) nearest <- learned_neighbors(object, space, run)
-    neighbor_mean(nearest, model$node_of_row, model$scores)
+    if (!is.null(map)) {
+      # In the learned metric, the nearest points by the base distance serve.
+      count <- min(object$n_neighbors, space$n_points)
+      lists <- base_lists(space, space$new_points, count, run)
+      nearest$index <- t(matrix(first_rows(object$fit)[lists$to], count))
+      nearest$weights <- neighbor_weights(t(matrix(lists$length, count)))
+    }
+    nodes <- values_at(model$node_of_row, nearest$index)
+    neighbor_mean(nodes, nearest$weights, model$scores)
   })
   values <- blended(values, models)
   values[nearest$is_row, ] <- fitted[nearest$index[nearest$is_row, 1], ]
   label_rows(values, rownames(nearest$index))
-}
-
-is_intact_model <- function(model, x) {
-  width <- ncol(x$response$values)
-  space <- open_held_fit(x$unprojected %||% x$fit, "object")$space
-  is.list(model) && is_number(model$weight) && all(
-    space$n_points == x$fit$n_points,
-    is.null(model[["map"]]) || is_intact_chart(x$chart, space, model$map),
-    !is_classes(x$response) || is_intact_calibration(model$calibration, width),
-    if (is.list(model$kernel)) {
-      is_number(model$unit) &&
-        is_intact_kernel_fit(model$kernel, x$fit$n_points, width)
-    } else {
-      is_intact_spread(model, x$fit$n, width)
-    }
-  )
 }

@@ -1,11 +1,8 @@
-# A chart gives the points of any space a few coordinates, for the steps that
-# need directions. It is an empty list where the space's own columns serve.
-# Otherwise it is a classical scaling of pivots, which places each point by its
-# lengths to them and is exact for Euclidean data of low rank.
-
-#' @param size Integer: the most coordinates from pivots.
-#' @param most Integer: the most of the space's own.
-#' @noRd
+# A chart gives the points of any space a few coordinates, for the methods that
+# need directions. It is an empty list where the space's own columns, up to
+# `most`, serve. Otherwise it is a classical scaling of pivots in up to `size`
+# coordinates, which places each point by its lengths to them and is exact for
+# Euclidean data of low rank.
 learn_chart <- function(fit, size, run, most = size) {
   space <- fit$space
   if (has_coordinates(space) && space$n_columns <= most) {
@@ -19,17 +16,12 @@ learn_chart <- function(fit, size, run, most = size) {
   axes <- eigen(products - rowMeans(products), symmetric = TRUE)
   kept <- seq_len(min(size, max(sum(axes$values > 1e-8), 1)))
   weights <- t(axes$vectors[, kept]) / sqrt(pmax(axes$values[kept], 1e-8))
-  list(
-    shape = "square", scale = unit, points = pivots,
-    weights = -t(weights) * unit / 2
-  )
+  weights <- -t(weights) * unit / 2
+  list(shape = "square", scale = unit, points = pivots, weights = weights)
 }
 
-#' A Euclidean space of a chart's coordinates, times a matrix if there is one
-#'
-#' @param space The space that the chart is of. Its `new_points` go along.
-#' @param map `NULL`, or a matrix with a column for each coordinate.
-#' @noRd
+# A Euclidean space of a chart's coordinates, times any `map`, a matrix with a
+# column for each. The `new_points` of `space` go along.
 charted_space <- function(chart, space, run, map = NULL) {
   place <- function(points, before) {
     at <- before + seq_len(points$n_points)
@@ -43,20 +35,15 @@ charted_space <- function(chart, space, run, map = NULL) {
     }
     as_points(call_core(cpp_project(points, numeric(ncol(map)), map, run)))
   }
-  new <- space$new_points
   with_new_points(
     c(place(space, 0L), list(metric = "euclidean", log2_scale = 0)),
-    if (!is.null(new)) place(new, space$n_points)
+    if (!is.null(space$new_points)) place(space$new_points, space$n_points)
   )
 }
 
-#' A fit of the same points in the columns that were projected, or `NULL`
-#'
-#' The usual components serve the graph. But they keep the columns that vary
-#' together, and may drop just those that the labels follow.
-#'
-#' @param data The rows as they were read, or `NULL`.
-#' @noRd
+# `NULL`, or a fit of the same points in the columns that were projected. The
+# usual components keep the columns that vary together, and may drop just those
+# that the labels follow. `data` is `NULL`, or the rows as they were read.
 unprojected_fit <- function(fit, data, run) {
   prep <- fit$prep
   width <- NROW(prep$learned$rotation)
@@ -65,21 +52,18 @@ unprojected_fit <- function(fit, data, run) {
     !isTRUE(prep$counts), is.null(prep$learned$batches), width <= 400,
     width * fit$n <= 1e8
   )
-  if (!is_wanted) {
-    return(NULL)
+  if (is_wanted) {
+    fit$prep["pcs"] <- list(NULL)
+    points <- replay_prep(fit, sample_reader(data, run), run, "x")
+    points <- select_points(points, first_rows(fit))
+    points <- rescale_points(points, fit$space$log2_scale)
+    space <- c(points, fit$space[c("metric", "log2_scale")])
+    seal_fit(with_parts(fit, space = space), run)
   }
-  fit$prep["pcs"] <- list(NULL)
-  points <- replay_prep(fit, sample_reader(data, run), run, "x")
-  points <- select_points(points, first_rows(fit))
-  space <- c(
-    rescale_points(points, fit$space$log2_scale),
-    fit$space[c("metric", "log2_scale")]
-  )
-  seal_fit(with_parts(fit, space = space), run)
 }
 
-# A fit's points in an order that ignores that of the rows. Only a `dist` keeps
-# the rows' own.
+# A fit's points in an order that ignores that of the rows. Those of a `dist`
+# alone follow the rows, and are sorted.
 points_in_order <- function(fit, run) {
   points <- seq_len(fit$n_points)
   if (fit$space$kind == "table") order(sparseness(fit, points, run)) else points
@@ -88,27 +72,4 @@ points_in_order <- function(fit, run) {
 # A number for each of `points` that depends only on the base distance.
 sparseness <- function(fit, points, run) {
   signif(rowMeans(base_neighbors(fit, 3L, run, points)$distance), 10)
-}
-
-# Whether C++ can place points by `chart` and then by `map`.
-is_intact_chart <- function(chart, space, map = NULL) {
-  width <- if (length(chart) == 0) space$n_columns else NCOL(chart$weights)
-  is.list(chart) &&
-    (is.null(map) || is.matrix(map) && has_finite_rows(t(map), width)) &&
-    if (length(chart) == 0) {
-      has_coordinates(space)
-    } else {
-      is_intact_kernel(chart) && is_intact_sum(chart, space$n_points, width)
-    }
-}
-
-is_intact_kernel <- function(kernel) {
-  rlang::is_string(kernel$shape) && is_number(kernel$scale) && kernel$scale > 0
-}
-
-# Whether `cpp_kernel_sum()` can read `solved`, and gives `width` columns.
-is_intact_sum <- function(solved, n_points, width) {
-  is.list(solved) && are_indices(solved$points, n_points) &&
-    has_finite_rows(solved$weights, length(solved$points)) &&
-    identical(ncol(solved$weights), width)
 }

@@ -1,23 +1,27 @@
 # The user's columns, as a result holds them or as its fit can give them back.
 
-#' One column in its own unit, with levels as their numbers
-#'
-#' @param fit A fit from coordinates.
-#' @param at Integer: the column.
-#' @param data `NULL`, or the rows as `read_sample()` gives them.
-#' @return A number or `NA` for each row, or `NULL` if the fit left it out.
-#' @noRd
+# Column `at` in its own unit, with levels as their numbers: a value or `NA` for
+# each row, or `NULL` if the fit left it out. `data` is `NULL`, or the rows as
+# they were read.
 user_column <- function(fit, at, data) {
   if (!is.null(fit$schema$coding)) {
-    return(column_values(fit, at)[fit$point_of_row])
+    column_values(fit, at)[fit$point_of_row]
+  } else if (!is.null(data)) {
+    unname(data[, at])
+  } else if (is_nominal(fit$schema)[at]) {
+    encoded_levels(fit, at)[fit$point_of_row]
+  } else {
+    input_values(fit, at)[fit$point_of_row]
   }
-  if (!is.null(data)) {
-    return(unname(data[, at]))
+}
+
+# The prepared columns `j` at each point, turned back from any components.
+unrotated_values <- function(fit, j) {
+  if (is.null(fit$prep$pcs)) {
+    return(column_values(fit, j))
   }
-  if (is_nominal(fit$schema)[at]) {
-    return(encoded_levels(fit, at)[fit$point_of_row])
-  }
-  input_values(fit, at)[fit$point_of_row]
+  rotation <- fit$prep$learned$rotation[j, , drop = FALSE]
+  column_values(fit, seq_len(fit$prep$pcs)) %*% t(rotation)
 }
 
 # The level of each point, from the columns that `encode` made of it.
@@ -28,12 +32,7 @@ encoded_levels <- function(fit, at) {
   if (length(j) == 0) {
     return(NULL)
   }
-  values <- if (is.null(prep$pcs)) {
-    column_values(fit, j)
-  } else {
-    column_values(fit, seq_len(prep$pcs)) %*%
-      t(learned$rotation[j, , drop = FALSE])
-  }
+  values <- unrotated_values(fit, j)
   if (isTRUE(prep$scale) || !is.null(prep$pcs)) {
     values <- t(t(values) + (learned$center * column_weights(prep))[j])
   }
@@ -59,16 +58,9 @@ as_typed <- function(values, coding) {
   )
 }
 
-#' One input column as a fit's points hold it, in the column's own unit
-#'
-#' What jitter, projection and smoothing changed stays changed, and counts stay
-#' logs.
-#'
-#' @param fit A fit from coordinates.
-#' @param at Integer: the column.
-#' @return A number for each point, or `NULL` if the column was left out or has
-#'   levels.
-#' @noRd
+# Column `at` of each point in its own unit, or `NULL` if it was left out or has
+# levels. What jitter, projection and smoothing changed stays changed, and
+# counts stay logs.
 input_values <- function(fit, at) {
   prep <- fit$prep
   learned <- prep$learned
@@ -76,12 +68,7 @@ input_values <- function(fit, at) {
   if (length(j) == 0 || is_nominal(fit$schema)[at]) {
     return(NULL)
   }
-  values <- if (is.null(prep$pcs)) {
-    column_values(fit, j)
-  } else {
-    column_values(fit, seq_len(prep$pcs)) %*% learned$rotation[j, ]
-  }
-  values <- unscale(drop(values), -fit$space$log2_scale)
+  values <- unscale(drop(unrotated_values(fit, j)), -fit$space$log2_scale)
   if (scale_step$is_on(prep)) {
     weight <- column_weights(prep)[j]
     if (weight > 0) values <- values / weight

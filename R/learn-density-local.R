@@ -2,13 +2,9 @@
 
 density_shapes <- c("round", "quadratic")
 
-#' What a density is measured on
-#'
-#' @param d The user's `intrinsic_dim`.
-#' @return A list of the `intrinsic_dim`, a `chart` and, if the data fills that,
-#'   the `whitening` matrix that frees its neighbourhoods of the units, with
-#'   the `log_constant` that brings them back.
-#' @noRd
+# What a density is measured on: the `intrinsic_dim`, which is `d` if the user
+# gave it, and a `chart`. If the data fills that, the `whitening` matrix frees
+# its neighbourhoods of the units, and the `log_constant` brings them back.
 learn_surface <- function(fit, d, run) {
   chart <- learn_chart(fit, 30, run)
   values <- charted_space(chart, fit$space, run)$values
@@ -37,12 +33,9 @@ learn_surface <- function(fit, d, run) {
   surface
 }
 
-#' The `density` of each point, and the model that was likeliest for it
-#'
-#' Local fits do not integrate to 1, so each is divided by its integral.
-#'
-#' @param model A result of `learn_surface()`.
-#' @noRd
+# Completes a `model` of `learn_surface()` with the likeliest shape and number
+# of neighbours, and each row's `density`. Local fits do not integrate to 1, so
+# each is divided by its integral.
 learn_density <- function(model, fit, n_neighbors, run) {
   n <- fit$n_points
   surface <- density_surface(model, fit, NULL, run)
@@ -75,10 +68,9 @@ learn_density <- function(model, fit, n_neighbors, run) {
   c(list(density = label_rows(density, fit$labels), choices = choices), model)
 }
 
-# A function of the log of a density at the points `at`, which gives that of
-# its integral.
-# Each point stands for its share of a small ball, which must hold fewer points
-# in more dimensions to stay small.
+# A function from the log of a density at the points `at` to that of its
+# integral. Each point stands for its share of a small ball, which must hold
+# fewer points in more dimensions to stay small.
 log_integral <- function(surface, at, run) {
   d <- surface$d
   lengths <- base_lists(surface$space, at, 24L, run)$length
@@ -136,10 +128,8 @@ density_surface <- function(model, fit, points, run) {
   )
 }
 
-#' A result of `cpp_local_density()` for each of `counts`
-#'
-#' @param at Integer: some of the surface's new points, or else of its own.
-#' @noRd
+# A result of `cpp_local_density()` for each of `counts`, `at` some of the
+# surface's new points, or else of its own.
 local_fits <- function(surface, at, counts, run) {
   space <- surface$space
   n <- space$n_points

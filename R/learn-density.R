@@ -3,34 +3,28 @@
 #' Estimates the density at each row, per unit of volume of the surface that the
 #' data lies on.
 #'
-#' It is a local likelihood estimate. A point's Fermat neighbours get Gaussian
-#' weights, are laid flat on the surface's tangent plane, and are fitted with a
-#' log density that is `"quadratic"`, or `"round"`, which does better at sharp
-#' edges. That shape and the number of neighbours are those under which held-out
-#' points are likeliest. Equal rows raise the density, but never to infinity.
+#' It is a local likelihood estimate: a point's Fermat neighbours are laid on
+#' the tangent plane and fitted with a log density that is `"quadratic"`, or
+#' `"round"` for sharp edges. Held-out likelihood chooses that shape and the
+#' number of neighbours. Equal rows never make the density infinite.
 #'
-#' The paths keep the neighbours on their own fold of a curve or a surface. Data
-#' that fills all its columns, whatever their units, has no folds: the paths add
-#' nothing, `alpha` has no effect, and the density integrates to about 1 in
-#' those units. `plot()` then draws a curve for one column, and for two the
-#' contours that hold given shares of the rows.
+#' The paths keep neighbours on their own fold of a surface. If the data fills
+#' all its columns, `alpha` has no effect, the density integrates to about 1,
+#' and `plot()` draws a curve for one column or contours for two.
 #'
 #' @inheritParams fermat
 #' @param x Data or a fit. For `plot()`, a result.
-#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
-#' @param n_neighbors At least 2; more give a smoother estimate. The number of
-#'   distinct points gives the smoothest by far, which suits one bell. `NULL`
-#'   chooses, from shorter lists above 7,000 points.
-#' @param intrinsic_dim The surface's dimension, or `NULL` to round
-#'   [intrinsic_dim()], of the scaled columns if they fill their space.
+#' @param ... For `plot()`, named graphical parameters.
+#' @param n_neighbors From 2 to the number of distinct points; more give a
+#'   smoother estimate, and all suit one bell. `NULL` chooses.
+#' @param intrinsic_dim The surface's dimension, or `NULL` to estimate it.
 #' @param k,metric,prep,search,disconnected,neighbors,reduction,dims,batch,data
 #'   See [fermat()].
 #' @param object,newdata A result, and new points on the same surface.
 #' @param columns,map See [plot.fermat()].
-#' @return A list of class `fermat_density`, with the `density`, which
-#'   `fitted()` gives; the `n_neighbors`, `shape`, `intrinsic_dim`, `alpha`,
-#'   `approximate` and `fit` used; and the held-out log likelihood of the
-#'   `choices`, up to a constant.
+#' @return A list of class `fermat_density`, with the `density`; the
+#'   `n_neighbors`, `shape`, `intrinsic_dim`, `alpha`, `approximate` and `fit`
+#'   used; and the relative log likelihood of the `choices`.
 #' @references
 #' Loader, C. R. (1996). Local likelihood density estimation. *The Annals of
 #' Statistics*, 24(4), 1602-1618.
@@ -39,9 +33,7 @@
 #'
 #' set.seed(1)
 #' roll <- swiss_roll(1000)
-#' estimate <- fermat_density(roll$x)
-#' estimate
-#' cor(log(estimate$density), log(roll$density))
+#' cor(log(fitted(fermat_density(roll$x))), log(roll$density))
 #' @export
 fermat_density <- with_settings(function(x, alpha = 2, ..., n_neighbors = NULL,
                                          intrinsic_dim = NULL, settings,
@@ -98,15 +90,15 @@ print.fermat_density <- function(x, ...) {
   invisible(x)
 }
 
-open_density <- function(object, arg = caller_arg(object)) {
-  open_labeled(object, arg, function(x) {
-    is_ball <- identical(x$shape, "ball")
-    all(
-      has_finite_rows(x$density, x$fit$n), is_number(x$intrinsic_dim),
-      is_number(x$log_constant), is_number(x$n_neighbors),
-      are_indices(x$n_neighbors, x$fit$n_points - is_ball),
-      is_ball || rlang::is_string(x$shape, density_shapes) &&
-        is_intact_chart(x$chart, x$fit$space, x$whitening)
-    )
-  }, function(old) replace(old, "shape", "ball"))
+# A density from before format 4, at new points. It falls as a power of the
+# distance to the last neighbour, and rises with the copies among them.
+ball_density <- function(object, newdata, run) {
+  count <- object$n_neighbors
+  nearest <- weighted_neighbors(object$fit, count, newdata, run)
+  copies <- point_masses(object$fit)
+  inside <- values_at(copies[object$fit$point_of_row], nearest$index)
+  label_rows(density_from_log(
+    object$log_constant + log(rowMeans(inside) / mean(copies)) -
+      object$intrinsic_dim * log(nearest$distance[, count])
+  ), rownames(nearest$index))
 }

@@ -2,9 +2,7 @@
 # of a row that the components leave out, and a value beyond its column's range,
 # which a log or a small weight would shrink.
 
-#' @inheritParams learn_novelty
-#' @return A list: the `excess` of each row, and the `model` for new rows.
-#' @noRd
+# The `excess` of each row, and the `model` for new rows.
 learn_discarded <- function(fit, data, run) {
   model <- list(limits = if (!is.null(data)) column_limits(fit, data, run))
   if (is.null(fit$prep$pcs)) {
@@ -25,11 +23,9 @@ learn_discarded <- function(fit, data, run) {
   leverage <- min((fit$prep$pcs + 1) / fit$n, 1)
   middle <- min(usual[["middle"]] - log1p(-leverage), max(usual[["middle"]], 0))
   model$residual <- replace(usual, "middle", middle)
-  list(model = model, excess = if (has_rows) {
-    within_batch(excess_over(logs, usual), batch_summary(fit)$batch)
-  } else {
-    0
-  })
+  batch <- if (has_rows) batch_summary(fit)$batch
+  excess <- within_batch(if (has_rows) excess_over(logs, usual) else 0, batch)
+  list(model = model, excess = excess)
 }
 
 # The excess of each of the user's new rows, or `-Inf` for all.
@@ -46,18 +42,14 @@ discarded_of_new <- function(model, fit, newdata, run) {
     excess <- excess_over(unlist(logs), model$residual)
   }
   if (data$n > 0 && !is.null(model$limits)) {
-    excess <- pmax(excess, unlist(map_blocks(data, function(x, covariates) {
-      beyond_limits(x, model$limits)
-    }), use.names = FALSE))
+    beyond <- map_blocks(data, \(x, covariates) beyond_limits(x, model$limits))
+    excess <- pmax(excess, unlist(beyond, use.names = FALSE))
   }
   within_batch(excess, data$covariates$batch)
 }
 
-#' Each excess less its batch's median, as what a batch shares is no row's own.
-#' Fewer than ten rows say too little of their batch.
-#'
-#' @param batch `NULL`, or a factor.
-#' @noRd
+# Each excess less its batch's median, as what a batch shares is no row's own.
+# Fewer than ten rows say too little of their batch. `batch` may be `NULL`.
 within_batch <- function(excess, batch) {
   for (rows in split(seq_along(batch), batch %||% integer())) {
     shared <- if (length(rows) >= 10) stats::median(excess[rows]) else 0
@@ -90,7 +82,9 @@ column_limits <- function(fit, data, run) {
   foot <- (learned$shapes$to - learned$shapes$from) / learned$shapes$bend
   is_bent <- which(is.finite(foot[j]) & knees == 0)
   knees[is_bent] <- foot[j[is_bent]]
-  ends <- lapply(columns[c("low", "high")], tamed_by, knees)
+  ends <- lapply(columns[c("low", "high")], function(values) {
+    ifelse(knees > 0, tamed(values, knees), values)
+  })
   half <- ends$high / 2 - ends$low / 2
   is_measured <- !is_nominal(fit$schema)[kept]
   if (any(is_measured)) {
@@ -101,16 +95,8 @@ column_limits <- function(fit, data, run) {
   }
 }
 
-tamed_by <- function(values, knees) {
-  ifelse(knees > 0, tamed(values, knees), values)
-}
-
-#' The excess of each row's furthest value. Novelty is one half where that lies
-#' half its column's range beyond the end.
-#'
-#' @param x A matrix or `dgCMatrix`, which may have missing values.
-#' @param limits A result of `column_limits()`.
-#' @noRd
+# The excess of each row's furthest value, ignoring missing ones. Novelty is one
+# half where that lies half its column's range beyond the end.
 beyond_limits <- function(x, limits) {
   furthest <- numeric(nrow(x))
   for (j in seq_along(limits$at)) {

@@ -1,19 +1,15 @@
-# Kernel ridge regression of a response's columns, and the metric that its
-# gradients teach (Radhakrishnan, Beaglehole, Pandit and Belkin, 2024).
+# Kernel ridge regression of the labels at `label_sites()`, and the metric that
+# its gradients teach (Radhakrishnan, Beaglehole, Pandit and Belkin, 2024).
 #
 # A kernel fit is a `shape`, a `ridge`, a `scale` of `reach` usual lengths, the
 # `mean` of the labels, and the `sums` that src/bind_kernel.cpp solved: the
-# first over all the data, and one more around each of any `landmarks`. `sites`
-# are `label_sites()`.
+# first over all the data, and one more around each of any `landmarks`.
 
 # The most sites in one system, whose time grows with their cube.
 most_kernel_sites <- 1000
 
-#' A kernel fit of some sites, spread over all
-#'
-#' @param like `NULL` to choose the shape and ridge by marginal likelihood, or a
-#'   kernel fit to take them from.
-#' @noRd
+# A kernel fit of some sites, spread over all. It takes the shape and ridge of
+# the fit `like`, or else those of the highest marginal likelihood.
 fit_kernel <- function(space, sites, run, like = NULL) {
   few <- select_points(space, spread(sites$nodes, 200))
   lengths <- lengths_to(few, seq_len(few$n_points), run)
@@ -31,38 +27,31 @@ fit_kernel <- function(space, sites, run, like = NULL) {
     misfit <- max(sum(solved$weights * sites$means[all, ]), 1e-300)
     c(kernel, deviance = length(all) * log(misfit) + solved$log_determinant)
   }
-  if (!is.null(like)) {
-    kernel <- solve(like$shape, like$ridge, like$reach)
-    if (!is.na(kernel$deviance)) {
-      return(kernel)
+  # `best`, or a clearly likelier fit. Ridges are tried until they get worse.
+  improve <- function(best, shape, ridges, reach = 3) {
+    least <- Inf
+    for (ridge in ridges) {
+      kernel <- solve(shape, ridge, reach)
+      if (!isTRUE(kernel$deviance < least + 2)) break
+      least <- min(least, kernel$deviance)
+      if (kernel$deviance < best$deviance - 0.5) best <- kernel
     }
+    best
+  }
+  best <- if (!is.null(like)) solve(like$shape, like$ridge, like$reach)
+  if (!is.na(best$deviance %||% NA)) {
+    return(best)
   }
   # Not every metric gives a positive definite matrix, but this ridge does.
   best <- solve("rough", 2 * length(all) * max(sites$sizes))
-  best <- lowest_deviance(best, \(ridge) solve("rough", ridge), 6^(1:-5))
-  best <- lowest_deviance(best, \(ridge) solve("smooth", ridge), 6^(0:-12))
-  if (best$shape == "rough") {
-    return(best)
-  }
+  best <- improve(best, "rough", 6^(1:-5))
+  best <- improve(best, "smooth", 6^(0:-12))
   # A long reach is nearly a spline, which carries a trend past the labels.
-  ridges <- best$ridge / 6^(2:5)
-  lowest_deviance(best, \(ridge) solve("smooth", ridge, 30), ridges)
+  ridges <- if (best$shape == "smooth") best$ridge / 6^(2:5)
+  improve(best, "smooth", ridges, reach = 30)
 }
 
-# `best`, or a clearly likelier fit. The ridges are tried until they get worse.
-lowest_deviance <- function(best, solve, ridges) {
-  least <- Inf
-  for (ridge in ridges) {
-    kernel <- solve(ridge)
-    if (!isTRUE(kernel$deviance < least + 2)) break
-    least <- min(least, kernel$deviance)
-    if (kernel$deviance < best$deviance - 0.5) best <- kernel
-  }
-  best
-}
-
-#' @param members A list of the sites in each system.
-#' @noRd
+# `members` lists the sites in each system.
 solve_kernel <- function(kernel, space, sites, members, run) {
   call_core(cpp_kernel_solve(space, kernel, lapply(members, function(at) {
     list(
@@ -72,7 +61,7 @@ solve_kernel <- function(kernel, space, sites, members, run) {
   }), run))
 }
 
-# The same with every site: what it left of them is fitted around landmarks.
+# Brings in every site: the residuals of `kernel` are fitted around landmarks.
 # Each site serves its two nearest, so the systems overlap and the time is
 # linear in the number of sites.
 with_all_sites <- function(kernel, space, sites, run) {
@@ -96,50 +85,50 @@ with_all_sites <- function(kernel, space, sites, run) {
   kernel
 }
 
-# A matrix with a row for each of a space's vertices `at`.
+# A matrix with a row for each of a space's points `at`, new ones last.
 kernel_values <- function(kernel, space, at, run) {
   sum_at <- function(i, at) {
     call_core(cpp_kernel_sum(space, kernel, kernel$sums[[i]], at, run))
   }
   values <- sum_at(1, at) + rep(kernel$mean, each = length(at))
-  if (is.null(kernel$landmarks)) {
+  landmarks <- kernel$landmarks
+  if (is.null(landmarks)) {
     return(values)
   }
-  nearest <- call_core(
-    cpp_nearest_landmarks(space, kernel$landmarks, at, 3L, run)
-  )
+  nearest <- call_core(cpp_nearest_landmarks(space, landmarks, at, 3L, run))
   # A landmark's share falls to 0 as it drops to third place.
   shares <- nearest$distance[, 3] - nearest$distance[, 1:2, drop = FALSE]
   shares[shares[, 1] == 0, ] <- 1
   shares <- shares / rowSums(shares)
-  for (cells in split(seq_along(shares), c(nearest$index[, 1:2]))) {
-    rows <- (cells - 1) %% length(at) + 1
+  for (entries in split(seq_along(shares), c(nearest$index[, 1:2]))) {
+    rows <- (entries - 1) %% length(at) + 1
     values[rows, ] <- values[rows, ] +
-      shares[cells] * sum_at(1 + nearest$index[cells[1]], at[rows])
+      shares[entries] * sum_at(1 + nearest$index[entries[1]], at[rows])
   }
   values
 }
 
-#' A metric in which the labels change about as fast in every direction
-#'
-#' Each round fits the kernel, and stretches the chart by the mean outer product
-#' of the fit's gradients, to the power 1/4. Independent columns, unlike those
-#' of a spectrum, tend to matter one by one: their mixed products are shrunk,
-#' and the power rises to 1/2.
-#'
-#' @param chart A result of `charted_space()`.
-#' @param like `NULL`, or an earlier result whose shapes and ridges to take.
-#' @return A list: the `map` for `charted_space()`, the kernel fit of each of
-#'   the `rounds`, and the last `products`, in the chart's coordinates.
-#' @noRd
+# A metric in which the labels change about as fast in every direction. Each
+# round fits the kernel, and stretches `chart`, a `charted_space()`, by the mean
+# outer product of the fit's gradients, to the power 1/4. This gives the `map`,
+# the last `products`, and the kernel fits of the `rounds`, for a later `like`.
 fit_metric <- function(chart, sites, run, like = NULL) {
-  sites <- some_sites(sites, spread(seq_along(sites$nodes), most_kernel_sites))
-  chart <- select_points(chart, sites$nodes)
-  sites$nodes <- seq_along(sites$nodes)
+  at <- spread(seq_along(sites$nodes), most_kernel_sites)
+  chart <- select_points(chart, sites$nodes[at])
+  sites <- list(
+    nodes = seq_along(at), sizes = sites$sizes[at],
+    means = sites$means[at, , drop = FALSE]
+  )
+  # Independent columns, unlike those of a spectrum, tend to matter one by one:
+  # their mixed products are shrunk, and the power rises to 1/2. Independence is
+  # one over the mean sum of a column's squared correlations.
+  values <- chart$values - rowMeans(chart$values)
+  norms <- sqrt(rowSums(values^2))
+  values <- values[norms > 0, , drop = FALSE] / norms[norms > 0]
+  independence <- nrow(values) / max(sum(tcrossprod(values)^2), 1)
   map <- diag(chart$n_columns)
-  apart <- independence(chart$values)
-  trust <- map + (1 - map) * (1 - 0.75 * apart)
-  power <- (1 + apart) / 4
+  trust <- map + (1 - map) * (1 - 0.75 * independence)
+  power <- (1 + independence) / 4
   rounds <- list()
   for (round in 1:3) {
     space <- charted_space(list(), chart, run, map)
@@ -154,14 +143,6 @@ fit_metric <- function(chart, sites, run, like = NULL) {
   list(map = map, rounds = rounds[pmin(1:3, round)], products = products)
 }
 
-# One over the mean sum of a coordinate's squared correlations, up to 1.
-independence <- function(values) {
-  values <- values - rowMeans(values)
-  norms <- sqrt(rowSums(values^2))
-  values <- values[norms > 0, , drop = FALSE] / norms[norms > 0]
-  nrow(values) / max(sum(tcrossprod(values)^2), 1)
-}
-
 # The sum of g g' over a kernel fit's columns and some of its points, where g
 # is the gradient, up to a factor.
 gradient_products <- function(kernel, space, run) {
@@ -174,19 +155,43 @@ gradient_products <- function(kernel, space, run) {
   points <- t(space$values - rowMeans(space$values)) / kernel$scale
   products <- 0
   for (j in seq_len(ncol(weights))) {
-    products <- products + crossprod(
-      slopes %*% (points * weights[, j]) -
-        points[at, , drop = FALSE] * drop(slopes %*% weights[, j])
-    )
+    gradients <- slopes %*% (points * weights[, j]) -
+      points[at, , drop = FALSE] * drop(slopes %*% weights[, j])
+    products <- products + crossprod(gradients)
   }
   products
 }
 
-is_intact_kernel_fit <- function(kernel, n_points, width) {
-  landmarks <- kernel$landmarks
-  is_intact_kernel(kernel) && has_finite_rows(kernel$mean, width) &&
-    length(kernel$sums) == 1 + length(landmarks) &&
-    all(vapply(kernel$sums, is_intact_sum, logical(1), n_points, width)) &&
-    (is.null(landmarks) ||
-       length(landmarks) >= 3 && are_indices(landmarks, n_points))
+# `NULL`, or each input column's share of how the fit in a `metric` varies, the
+# largest first: the mean square of the slope along the column, times its
+# variance, both as prepared. A factor has the sum of its levels.
+column_importance <- function(fit, chart, charted, metric) {
+  if (is.null(metric) || fit$space$kind == "table") {
+    return(NULL)
+  }
+  at <- spread(seq_len(fit$n_points), max(2e7 %/% fit$space$n_columns, 100))
+  points <- charted$values[, at, drop = FALSE]
+  some <- replace(fit, "space", list(select_points(fit$space, at)))
+  some$schema$coding <- NULL
+  values <- column_values(some, seq_len(fit$space$n_columns))
+  values <- scale(values, scale = FALSE)
+  values[is.na(values)] <- 0
+  variances <- colMeans(values^2)
+  # How the chart's coordinates move with each column.
+  axes <- diag(nrow(points))
+  if (length(chart) > 0) {
+    axes <- t(qr.coef(qr(scale(t(points), scale = FALSE)), values))
+    axes[is.na(axes)] <- 0
+  }
+  learned <- fit$prep$learned
+  if (!is.null(fit$prep$pcs)) {
+    axes <- learned$rotation %*% axes
+    variances <- (learned$sd * column_weights(fit$prep))^2
+  }
+  parts <- pmax(rowSums((axes %*% metric$products) * axes), 0) * variances
+  if (isTRUE(sum(parts) > 0 && sum(parts) < Inf)) {
+    shares <- rowsum(parts / sum(parts), column_sources(learned, fit$schema))
+    names <- user_names(fit$schema)[as.integer(rownames(shares))]
+    sort(stats::setNames(c(shares), names), decreasing = TRUE)
+  }
 }

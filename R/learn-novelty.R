@@ -1,43 +1,32 @@
 # Novelty: how unlike the rest a row is. Each kind of evidence is measured as an
-# `excess`, in units of the step from the median row to the ninth decile, and
-# the strongest counts. learn-discarded.R has what the distance cannot see.
+# `excess`, in units of the gap from the median row to the ninth decile, and the
+# strongest counts. learn-discarded.R has what the distance cannot see.
 
-#' @param graph A result of `neighbor_graph()`.
-#' @param data The rows as they were read, or `NULL`.
-#' @return A list that `novelty_of_new()` reads, whose `$rows` is the novelty of
-#'   each row, from 0 to 1.
-#' @noRd
-learn_novelty <- function(graph, data, run) {
-  fit <- graph$fit
-  count <- ncol(graph$index)
-  radius <- rowMeans(graph$distance)
-  sparse <- isolation(radius, graph$index, radius)
+# A model for `novelty_of_new()`, whose `rows` has each row's novelty, from 0 to
+# 1. `data` is `NULL`, or the rows as they were read.
+learn_novelty <- function(nn_graph, data, run) {
+  fit <- nn_graph$fit
+  count <- ncol(nn_graph$index)
+  radius <- rowMeans(nn_graph$distance)
+  sparse <- isolation(radius, nn_graph$index, radius)
   model <- list(
     n_neighbors = count, radius = radius, usual = usual_of(sparse$overall),
     usual_local = usual_of(sparse$local)
   )
   discarded <- learn_discarded(fit, data, run)
   # Equal rows are each other's neighbours, at no distance.
-  copies <- pmin((graph$mass - 1) / count, 1)
-  excess <- pmax(
-    isolation_excess(sparse, model)[fit$point_of_row], discarded$excess
-  )
-  rows <- as_novelty(excess) * (1 - copies)[fit$point_of_row]
+  copies <- pmin((nn_graph$mass - 1) / count, 1)
+  excess <- isolation_excess(sparse, model)[fit$point_of_row]
+  rows <- as_novelty(pmax(excess, discarded$excess)) *
+    (1 - copies)[fit$point_of_row]
   rows[fit$prep$learned$blank] <- 1
-  c(model, list(
-    discarded = discarded$model, rows = label_rows(rows, fit$labels)
-  ))
+  rows <- label_rows(rows, fit$labels)
+  c(model, list(discarded = discarded$model, rows = rows))
 }
 
-#' The novelty of new points. One that equals a row has that row's.
-#'
-#' @param model A result of `learn_novelty()`.
-#' @param fit The fit of the graph that it read.
-#' @param newdata The user's new points.
-#' @param nearest Their `weighted_neighbors()`, as many as the model's.
-#' @return Numbers from 0 to 1. No message is given about `newdata`, as the
-#'   caller reads it too.
-#' @noRd
+# The novelty of new points, whose `weighted_neighbors()` are `nearest`. One
+# that equals a row has that row's. No message is given about `newdata`, as the
+# caller reads it too.
 novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
   suppressMessages(classes = "fermat_message", {
     nearest <- nearest %||%
@@ -47,26 +36,19 @@ novelty_of_new <- function(model, fit, newdata, run, nearest = NULL) {
   })
   # Another batch differs in what is discarded, so that must be twice as plain.
   if (!is.null(unmatched)) hidden <- pmax(unmatched, hidden - 4)
-  points <- array(fit$point_of_row[nearest$index], dim(nearest$index))
+  points <- values_at(fit$point_of_row, nearest$index)
   sparse <- isolation(rowMeans(nearest$distance), points, model$radius)
   novelty <- as_novelty(pmax(isolation_excess(sparse, model), hidden))
-  own <- model$rows[nearest$index[, 1]]
   # A change in what the preparation discards leaves the point where it was.
   is_row <- nearest$is_row & as_novelty(hidden) < 0.5
-  novelty[is_row] <- own[is_row]
+  novelty[is_row] <- model$rows[nearest$index[is_row, 1]]
   novelty[blank_new_rows(fit, newdata, run)] <- 1
   label_rows(novelty, rownames(nearest$index))
 }
 
-#' Say which new points are far outside the sample
-#'
-#' Long tails have novel rows of their own. So a point must be well past the
-#' sample's third most novel row, as the first two may be mistakes.
-#'
-#' @param novelty A result of `novelty_of_new()`.
-#' @param model The one that gave it.
-#' @param given String: what they got all the same, such as `"cluster"`.
-#' @noRd
+# Says which new points are far outside the sample, and were `given` a class or
+# a cluster all the same. Long tails have novel rows of their own, so a point
+# must be well past the third most novel row; the first two may be mistakes.
 note_novel <- function(novelty, model, given) {
   rank <- max(length(model$rows) - 2, 1)
   seen <- stats::qlogis(sort(unname(model$rows), partial = rank)[rank])
@@ -80,22 +62,17 @@ note_novel <- function(novelty, model, given) {
   }
 }
 
-#' The log of a point's radius less that of its neighbours' radii, as `local`,
-#' and less half of it, as `overall`
-#'
-#' The radius alone would blame every sparse group, and the whole ratio would
-#' miss outliers that are each other's neighbours.
-#'
-#' @param own Numbers: each point's mean distance to its neighbours.
-#' @param neighbors Matrix: those neighbours, as positions in `radius`.
-#' @noRd
+# The log of a point's `own` radius, its mean distance to its `neighbors`, less
+# that of their mean radius, as `local`, and less half of it, as `overall`. The
+# radius alone would blame every sparse group, and the whole ratio would miss
+# outliers that are each other's neighbours.
 isolation <- function(own, neighbors, radius) {
   logs <- function(x) log(pmax(x, .Machine$double.xmin))
   around <- logs(rowMeans(values_at(radius, neighbors)))
   list(overall = logs(own) - around / 2, local = logs(own) - around)
 }
 
-# Where groups differ in density, the overall step is too long to show a point
+# Where groups differ in density, the overall gap is too wide to show a point
 # far from a tight one. The local ratio shows it, but must be twice as plain.
 isolation_excess <- function(sparse, model) {
   pmax(
@@ -104,8 +81,8 @@ isolation_excess <- function(sparse, model) {
   )
 }
 
-# The median of some logs, and the step to their ninth decile.
-# On a grid there is no step, and a difference of 5% still means nothing.
+# The median of some logs, and the gap to their ninth decile, which is stored as
+# `step`. On a grid there is none, and 5% still means nothing.
 usual_of <- function(logs) {
   at <- stats::quantile(logs, c(0.5, 0.9), names = FALSE, type = 1)
   c(middle = at[1], step = max(at[2] - at[1], 0.05))
@@ -115,14 +92,5 @@ excess_over <- function(logs, usual) {
   (logs - usual[["middle"]]) / usual[["step"]]
 }
 
-# One half at four steps, which are five deviations of a normal.
+# One half at four gaps, which are five deviations of a normal.
 as_novelty <- function(excess) stats::plogis(excess - 4)
-
-# Whether `model` is a result of `learn_novelty()` on `fit`.
-is_intact_novelty <- function(model, fit) {
-  is.list(model) && all(
-    are_indices(model$n_neighbors, fit$n_points),
-    has_finite_rows(model$radius, fit$n_points),
-    has_finite_rows(model$usual, 2), has_finite_rows(model$rows, fit$n)
-  )
-}

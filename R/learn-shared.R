@@ -1,13 +1,7 @@
-# What all learners share: their input, their choice of route, and their result.
+# What all learners share: their input, their search, and their result.
 
-# Raise this when a saved result of the present layout would be misread.
-learner_format <- 4L
-
-#' Whether a learner is to choose alpha. A fit keeps its own unless the user
-#' asked for `"auto"`.
-#'
-#' @param settings The list that `with_settings()` makes.
-#' @noRd
+# Whether a learner is to choose alpha. A fit keeps its own unless the user
+# wrote `"auto"`.
 is_alpha_open <- function(x, settings) {
   check_supplied(x, "x")
   alpha <- settings$alpha
@@ -18,12 +12,8 @@ is_alpha_open <- function(x, settings) {
     (!inherits(x, "fermat") || was_given(settings, "alpha"))
 }
 
-#' A learner's `x` as a draft, or the fit that it is
-#'
-#' @inheritParams is_alpha_open
-#' @param approximate The user's value. `FALSE` makes an open search exact.
-#' @param open_alpha Number: what `alpha = "auto"` stands for in the draft.
-#' @noRd
+# A learner's `x` as a draft, or the fit that it is. `approximate` is the user's
+# value, and `open_alpha` the number that stands for `"auto"` in the draft.
 learner_draft <- function(x, settings, run, approximate = NULL,
                           open_alpha = NULL) {
   if (identical(settings$alpha, "auto") && !is.null(open_alpha)) {
@@ -34,16 +24,28 @@ learner_draft <- function(x, settings, run, approximate = NULL,
   # A learner prints its choices, and need not announce them.
   is_first("switch", run)
   draft <- draft_of_several(x, settings, run)
-  if (inherits(x, "fermat")) draft else with_learner_index(draft, run)
+  # Learners read only near neighbours. In over 3 columns the exact graph costs
+  # more than all the rest, and their results are no better for it.
+  space <- draft$space
+  is_dear <- !inherits(x, "fermat") && all(
+    draft$settings$search == "auto", is.null(space$index),
+    is.null(draft$candidates), can_index(space),
+    !has_kd_tree(space, draft$settings), space$n_points > 3000
+  )
+  if (!is_dear) {
+    return(draft)
+  }
+  k <- draft$settings$k %||% automatic_k
+  settings <- changed_settings(draft, k = k, search = "approximate")
+  space <- index_space(space, settings, run)
+  c(with_parts(draft, settings = settings, space = space), draft["data"])
 }
 
-# `as_draft()`, for the calls that one point cannot serve.
 draft_of_several <- function(x, settings, run) {
   draft <- as_draft(x, settings, run)
   if (draft$n_points < 2) {
-    abort_fermat(
-      "input", "{.arg x} must have at least 2 distinct points, not 1."
-    )
+    abort_fermat("input", "{.arg x} must have at least 2 distinct points,
+      not 1.")
   }
   draft
 }
@@ -59,31 +61,8 @@ learner_search <- function(settings, approximate) {
   settings
 }
 
-# A draft whose open search is approximate from 3,000 points on.
-# Learners read only near neighbours. In over 3 columns the exact graph costs
-# more than all the rest, and their results are no better for it.
-with_learner_index <- function(draft, run) {
-  space <- draft$space
-  is_dear <- all(
-    draft$settings$search == "auto", is.null(space$index),
-    is.null(draft$candidates), can_index(space),
-    !has_kd_tree(space, draft$settings), space$n_points > 3000
-  )
-  if (!is_dear) {
-    return(draft)
-  }
-  k <- draft$settings$k %||% automatic_k
-  settings <- changed_settings(draft, k = k, search = "approximate")
-  space <- index_space(space, settings, run)
-  c(with_parts(draft, settings = settings, space = space), draft["data"])
-}
-
-#' A learner's `x` as a fit, and whether its alpha is still to be chosen
-#'
-#' @inheritParams learner_draft
-#' @param check Function of the draft, called before its graph is built.
-#' @return A list of `fit`, the flag `tune`, and any `data` as it was read.
-#' @noRd
+# A list of the `fit`, the flag `tune` if its alpha is still to be chosen, and
+# any `data` as it was read. `check` gets the draft before its graph is built.
 learner_input <- function(x, settings, run, approximate, check = identity) {
   tune <- is_alpha_open(x, settings)
   draft <- learner_draft(x, settings, run, approximate, open_alpha = 1)
@@ -96,7 +75,6 @@ learner_input <- function(x, settings, run, approximate, check = identity) {
   list(fit = connected_fit(draft, run), tune = tune, data = data)
 }
 
-# Finish a draft, and refuse a graph in pieces.
 connected_fit <- function(draft, run) {
   fit <- finish_fit(draft, run)
   if (fit$n_components > 1) {
@@ -110,66 +88,24 @@ connected_fit <- function(draft, run) {
 }
 
 check_optional_flag <- function(x, arg = caller_arg(x)) {
-  if (!is.null(x)) {
-    check_flag(x, arg = arg)
-  }
+  if (!is.null(x)) check_flag(x, arg = arg)
 }
 
 # The user's choice if there is one, else whether the fit has over `limit` rows.
 is_approximate <- function(approximate, fit, limit) {
-  if (is.null(approximate)) fit$n > limit else approximate
+  approximate %||% (fit$n > limit)
 }
 
 # The first row of each distinct point, in the order of the rows. Random draws
 # use it, so that they do not depend on how a fit orders its points.
 distinct_rows <- function(fit) sort(first_rows(fit))
 
-#' @param class String.
-#' @param fields A list.
-#' @param on_cells Flag: some step worked on cells or landmarks. That, or an
-#'   approximate search, makes the result `approximate`.
-#' @noRd
-new_learner <- function(class, fields, fit, on_cells = FALSE) {
-  common <- list(
-    alpha = fit$alpha, approximate = on_cells || fit$search != "exact",
+# `is_coarse` says that some part worked on supernodes or landmarks.
+new_learner <- function(class, fields, fit, is_coarse = FALSE) {
+  structure(class = class, c(fields, list(
+    alpha = fit$alpha, approximate = is_coarse || fit$search != "exact",
     fit = fit, format = learner_format
-  )
-  structure(c(fields, common), class = class)
-}
-
-#' A learner's result in today's format, with its fit and tuning opened
-#'
-#' @param has_fields Function of a result of any format: whether it is intact.
-#' @param migrate Function that gives a result of an older format what it lacks.
-#' @noRd
-open_learner <- function(object, has_fields, migrate = identity,
-                         arg = caller_arg(object)) {
-  open_saved(object, arg, learner_format, function(saved, opened) {
-    first_failure(
-      "list of fields" = rlang::is_bool(opened$approximate) &&
-        has_fields(opened)
-    )
-  }, function(old) migrate(migrate_learner(old)), holds = list(
-    fit = open_held_fit,
-    tuning = function(tuning, arg) {
-      if (!is.null(tuning)) open_tuning(tuning, arg)
-    }
-  ))
-}
-
-# Before format 4, a learner from labels held its formula apart from its fit,
-# and novelty had no local part.
-migrate_learner <- function(old) {
-  if (!is.null(old$predictors)) {
-    schema <- replace(old$fit$schema, "predictors", old["predictors"])
-    draft <- with_parts(old$fit, schema = schema)
-    old$fit <- seal_fit(draft, run_options(progress = FALSE))
-    old$predictors <- NULL
-  }
-  if (!is.null(old$novelty_model)) {
-    old$novelty_model$usual_local <- c(middle = Inf, step = 1)
-  }
-  old
+  )))
 }
 
 rooted_dist <- function(fit, run) {

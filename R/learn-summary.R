@@ -1,26 +1,22 @@
 #' How far to trust a regression or a classifier
 #'
-#' Gives the held-out error beside that of always answering with the mean or the
-#' commonest class, the errors of each class, and the columns that matter.
+#' Gives the held-out errors, and the columns that matter.
 #'
-#' A column's importance is its share of the squared slopes of the kernel fit in
-#' the learned metric, each in units of the column's prepared spread. Columns
-#' that vary together share it. A `dist`, and a result with no learned metric,
-#' have none.
+#' A column's importance is its share of the kernel fit's squared slopes, in
+#' units of its spread. Columns that vary together share it. It needs columns
+#' and a learned metric.
 #'
 #' @param object A result of [fermat_regression()] or [fermat_classifier()].
 #' @param x Its summary.
 #' @param n_columns The most columns to show.
-#' @param type The table that `tidy()` gives: `"columns"`, `"errors"` or
-#'   `"classes"`.
-#' @param ... For `plot()`, named graphical parameters. Otherwise empty.
+#' @param type `"columns"`, `"errors"` or `"classes"`.
+#' @param ... For `plot()`, named graphical parameters.
 #' @return A list of class `summary.fermat_labels`, with the data frames:
-#'   * `errors`: the RMSE, or the share of wrong classes, of the `model` and the
-#'     plain answer.
-#'   * `classes`, for a classifier: each one's held-out labels, the share that
-#'     were missed, and the class that they were most often `taken_for`.
-#'   * `columns`: each `column` and its `importance`, the largest first.
-#'   * `held_out`: each judged label as `observed` and as `predicted`.
+#'   * `errors`: the RMSE or share wrong, beside that of always answering with
+#'     the mean or the commonest class.
+#'   * `classes`: each one's error, and what it was most often `taken_for`.
+#'   * `columns`: each `column` and its `importance`.
+#'   * `held_out`: each label as `observed` and as `predicted`.
 #' @examples
 #' found <- summary(fermat_classifier(Species ~ ., iris))
 #' found
@@ -40,26 +36,22 @@ summary.fermat_regression <- function(object, ...) {
     sizes <- as.vector(rowSums(counts))
     diag(counts) <- 0
     missed <- as.vector(rowSums(counts))
-    errors <- data.frame(
-      model = c("fermat", "commonest class"),
-      error = c(sum(missed), sum(sizes) - max(sizes)) / sum(sizes)
-    )
+    plain <- "commonest class"
+    error <- c(sum(missed), sum(sizes) - max(sizes)) / sum(sizes)
+    rival <- replace(response$levels[max.col(counts, "first")], missed == 0, NA)
     classes <- data.frame(
       class = response$levels, n_labels = sizes, error = missed / sizes,
-      taken_for = replace(
-        response$levels[max.col(counts, "first")], missed == 0, NA
-      )
+      taken_for = rival
     )[sizes > 0, ]
   } else {
     observed <- response$values[judged]
     n <- length(observed)
-    # The mean of the other labels is this much further off than that of all.
-    plain <- held_out_loss(response, ifelse(cbind(judged), mean(observed), NA))
-    errors <- data.frame(
-      model = c("fermat", "mean"),
-      error = c(held_out_score(result)$score, plain * n / (n - 1))
-    )
+    plain <- "mean"
+    # The mean of the other labels is n / (n - 1) times as far as that of all.
+    loss <- held_out_loss(response, ifelse(cbind(judged), mean(observed), NA))
+    error <- c(held_out_score(result)$score, loss * n / (n - 1))
   }
+  errors <- data.frame(model = c("fermat", plain), error)
   if (!any(judged)) errors$error <- NA_real_
   structure(list(
     errors = errors, classes = classes, columns = data.frame(
@@ -80,22 +72,20 @@ print.summary.fermat_labels <- function(x, ..., n_columns = 8) {
   columns <- utils::head(x$columns, check_whole(n_columns))
   errors <- x$errors$error
   is_numbers <- is.null(x$classes)
-  writeLines(c(
-    paste0(
-      "Fermat ", if (is_numbers) "regression" else "classification",
-      ", judged on ", count_of(nrow(x$held_out), "held-out label"),
-      if (!is.null(x$n_groups)) paste(" in", x$n_groups, "groups")
-    ),
-    if (!anyNA(errors)) {
-      paste0(
-        "  ", if (is_numbers) "RMSE" else "share wrong", ": ",
-        signif(errors[1], 3), ", against ", signif(errors[2], 3), " for the ",
-        x$errors$model[2], if (is_numbers && errors[2] > 0) {
-          sprintf(" (R-squared %.3f)", 1 - (errors[1] / errors[2])^2)
-        }
-      )
-    }
+  writeLines(paste0(
+    "Fermat ", if (is_numbers) "regression" else "classification",
+    ", judged on ", count_of(nrow(x$held_out), "held-out label"),
+    if (!is.null(x$n_groups)) paste(" in", x$n_groups, "groups")
   ))
+  if (!anyNA(errors)) {
+    writeLines(paste0(
+      if (is_numbers) "  RMSE: " else "  share wrong: ", signif(errors[1], 3),
+      ", against ", signif(errors[2], 3), " for the ", x$errors$model[2],
+      if (is_numbers && errors[2] > 0) {
+        sprintf(" (R-squared %.3f)", 1 - (errors[1] / errors[2])^2)
+      }
+    ))
+  }
   columns$importance <- round(columns$importance, 3)
   for (table in list(x$classes, columns)) {
     if (NROW(table) == 0) next

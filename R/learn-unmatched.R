@@ -1,13 +1,8 @@
 # The evidence of novelty in a new batch: rows that find few mutual neighbours
 # in the sample.
 
-#' The excess of each new row, as in learn-novelty.R
-#'
-#' Novelty is one half where pairs are a fifth as dense as in the whole batch.
-#'
-#' @param newdata The user's new rows.
-#' @return `NULL` if they came without `batch`.
-#' @noRd
+# The excess of each new row, or `NULL` if they came without `batch`. Novelty is
+# one half where pairs are a fifth as dense as in the whole batch.
 unmatched_of_new <- function(fit, newdata, run) {
   if (!inherits(newdata, "fermat_newdata") || is.null(newdata$batch)) {
     return(NULL)
@@ -29,18 +24,15 @@ unmatched_of_new <- function(fit, newdata, run) {
     }
     own <- extended(anchors[[b]])
     nearest <- nearest_columns(own, extended(batches[[b]]), n_averaged, run)
-    density[batches[[b]]] <- column_means(
-      pair_density(own, sample, run), nearest, run
-    )
+    around <- pair_density(own, sample, run)
+    density[batches[[b]]] <- column_means(around, nearest, run)
   }
   4 - log(pmax(5 * density, 1e-6))
 }
 
-#' The number of pairs around each column of `x`, over their mean number
-#'
-#' @param x A matrix with the coordinates of `sample`, and then unseen ones. In
-#'   those the sample is taken to lie where the paired points do.
-#' @noRd
+# The number of pairs around each column of `x`, over their mean number. `x` has
+# the coordinates of `sample`, and then unseen ones, in which the sample is
+# taken to lie where the paired points do.
 pair_density <- function(x, sample, run) {
   nearest <- nearest_columns(x, x, n_averaged, run)
   unseen <- seq_len(nrow(x))[-seq_len(nrow(sample))]
@@ -61,13 +53,9 @@ pair_density <- function(x, sample, run) {
   column_means(rbind(trust * count / mean(count)), nearest, run)
 }
 
-#' Each row's scores on its batch's ten leading axes among those that the fit's
-#' components leave out. A new kind differs there, and may differ nowhere else.
-#'
-#' @param data A reader of the new rows.
-#' @param anchors A list of the rows that stand for each batch.
-#' @return A matrix in the scale of the fit's space, with a column for each row.
-#' @noRd
+# A column for each row of the reader `data`, in the scale of the fit's space:
+# its scores on the ten leading axes of its batch's `anchors`, among those that
+# the fit's components leave out. A new kind may differ there and nowhere else.
 unseen_scores <- function(fit, data, anchors, run) {
   prep <- fit$prep
   seen <- prep$learned$rotation

@@ -21,29 +21,19 @@ print_learner <- function(x, title, details) {
 
 # The first few of some values, on one line.
 format_head <- function(values, most = 12) {
-  if (is.double(values)) {
-    values <- signif(values, 3)
-  }
+  if (is.double(values)) values <- signif(values, 3)
   shown <- c(utils::head(values, most), if (length(values) > most) "...")
   paste(shown, collapse = ", ")
 }
 
-#' Draw a learner's rows in colour, with a key
-#'
-#' @param by What to colour by, with a value for each row: a factor gives a
-#'   legend, and numbers a colour bar. `NA` is grey. `NULL` gives no key.
-#' @param ... The user's graphical parameters. Their `col` replaces the colours
-#'   and the key.
-#' @param columns,map The user's arguments.
-#' @param data `NULL`, or the rows as `read_sample()` gives them.
-#' @param apart `NULL`, or a factor whose groups the default view shows apart.
-#'   With it, columns with long tails get log axes.
-#' @param key_title `NULL` or a string.
-#' @param key_log A flag: whether numbers get a logarithmic scale.
-#' @param marked `NULL`, or rows to ring, such as medoids or labelled rows.
-#' @param marked_by Their values, of the type and levels of `by`.
-#' @return Where the rows were drawn, invisibly.
-#' @noRd
+# Draws a learner's rows, and invisibly gives where.
+# * `by` has a value for each row to colour by: a factor gives a legend, numbers
+#   a colour bar, logarithmic with `key_log`, and `NULL` no key. `NA` is grey.
+#   The user's `col` replaces the colours and the key.
+# * `data` is `NULL`, or the rows as they were read.
+# * `apart` is `NULL`, or a factor whose groups the default view shows apart.
+#   With it, columns with long tails get log axes.
+# * The rows `marked` are ringed, and filled by their values `marked_by`.
 plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
                          data = NULL, apart = if (is.factor(by)) by,
                          key_title = NULL, key_log = FALSE, marked = NULL,
@@ -68,10 +58,7 @@ plot_learner <- function(fit, by, ..., columns = NULL, map = NULL,
   invisible(xy)
 }
 
-#' @param xy A matrix with two named columns.
-#' @param by,... As in `plot_learner()`.
-#' @param key A result of `group_key()` or `value_key()`.
-#' @noRd
+# `key` is a result of `group_key()` or `value_key()`.
 plot_with_key <- function(xy, by, key, ..., asp = aspect_of(xy), pch = NULL,
                           xlim = limits_beside_key(xy, key$width, asp)) {
   colors <- replace(key$color(by), is.na(by), missing_color)

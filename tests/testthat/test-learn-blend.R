@@ -75,7 +75,7 @@ test_that("regression by \"auto\" is no worse than by Isomap's distance", {
   expect_lt(error(), error(alpha = 1, k = 10, method = "vote"))
 })
 
-test_that("the given metric needs one graph of neighbours, or none", {
+test_that("the given metric needs one neighbour graph, or none", {
   set.seed(5)
   data <- gaussian_classes(c(60, 60))
   y <- keep_labels(data$y, 4)

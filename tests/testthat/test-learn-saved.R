@@ -34,6 +34,18 @@ test_that("every saved method and preparation answers as it did", {
   }
 })
 
+test_that("every saved classifier and regression says if it is coarse", {
+  for (file in Sys.glob(test_path("fixtures", c("methods-*", "tables-*")))) {
+    for (saved in lapply(readRDS(file)$cases, `[[`, "object")) {
+      if (is.null(saved[["response"]])) next
+      opened <- open_labeling(saved)
+      flag <- saved$is_coarse %||% saved$on_cells %||% saved$approximate
+      expect_identical(opened$is_coarse, flag)
+      expect_null(opened$on_cells)
+    }
+  }
+})
+
 test_that("K-medoids and the vote give the results of 0.2.0", {
   saved <- readRDS(test_path("fixtures", "methods-2.rds"))
   expect_equal(named_method_results(), saved$named_methods)

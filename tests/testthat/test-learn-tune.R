@@ -50,7 +50,7 @@ test_that("an alpha out of the range of doubles is passed over", {
                class = "fermat_error_range")
 })
 
-test_that("large data are tuned on cells, with the labelled rows apart", {
+test_that("large data are tuned on supernodes, with labelled rows apart", {
   set.seed(4)
   rings <- two_rings(4000)
   y <- replace(factor(rings$ring), -sample(4000, 12), NA)

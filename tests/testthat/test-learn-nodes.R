@@ -1,36 +1,37 @@
 # The routes for large data, on data that is quick to learn from.
-local_few_cells <- function(size = 400, frame = parent.frame()) {
-  local_function("stage_size", function(fit, response, approximate) {
+local_few_nodes <- function(size = 400, frame = parent.frame()) {
+  local_function("most_nodes", function(fit, response, approximate) {
     if (isFALSE(approximate)) Inf else size
   }, frame)
 }
 
-test_that("cells cover every row, and chosen points are alone in theirs", {
+test_that("supernodes cover every row, and chosen points are alone in theirs", {
   run <- run_options(1, FALSE)
   for (seed in 1:10) {
     set.seed(seed)
     fit <- fermat(with_duplicates(gaussian_points(150, sample(4, 1)), 20))
-    graph <- neighbor_graph(fit, 6, run)
-    whole <- coarsen(graph, 20, run)
+    nn_graph <- neighbor_graph(fit, 6, run)
+    whole <- coarsen(nn_graph, 20, run)
     points <- union(whole$center[1:3], sample(150, seed^2))
-    cells <- with_own_supernodes(whole, points)
-    expect_identical(cells$supernode[cells$center], seq_along(cells$center))
-    expect_same_partition(cells$supernode, replace(whole$supernode, points, -points))
+    coarse <- with_own_supernodes(whole, points)
+    expect_identical(coarse$supernode[coarse$center], seq_along(coarse$center))
+    apart <- replace(whole$supernode, points, -points)
+    expect_same_partition(coarse$supernode, apart)
 
     response <- list(rows = match(points, fit$point_of_row))
-    stage <- label_stage(fit, response, graph, 20, run)
-    members <- outer(stage$node, seq_along(stage$center), "==")
+    nodes <- label_nodes(fit, response, nn_graph, 20, run)
+    members <- outer(nodes$of_point, seq_along(nodes$center), "==")
     expect_equal(
-      as.matrix(stage_links(stage, graph)$weights),
-      t(members) %*% as.matrix(graph$weights) %*% members
+      as.matrix(node_links(nodes, nn_graph)$weights),
+      t(members) %*% as.matrix(nn_graph$weights) %*% members
     )
-    expect_identical(stage$fit$space$values[, , drop = FALSE],
-                     fit$space$values[, stage$center, drop = FALSE])
+    expect_identical(nodes$fit$space$values[, , drop = FALSE],
+                     fit$space$values[, nodes$center, drop = FALSE])
   }
 })
 
-test_that("on cells, each method stays close to its result on all points", {
-  local_few_cells(1000)
+test_that("on supernodes, each method is close to its result on all points", {
+  local_few_nodes(1000)
   set.seed(1)
   roll <- swiss_roll(4000)
   truth <- roll$unrolled[, 1]
@@ -48,8 +49,8 @@ test_that("on cells, each method stays close to its result on all points", {
   }
 })
 
-test_that("small far groups survive the cells, with or without a label", {
-  local_few_cells()
+test_that("small far groups survive the supernodes, with or without a label", {
+  local_few_nodes()
   set.seed(2)
   data <- gaussian_classes(c(2000, 1000, 8, 8), gap = 25)
   y <- keep_labels(data$y, c(20, 20, 1, 0))
@@ -58,7 +59,7 @@ test_that("small far groups survive the cells, with or without a label", {
     model <- quietly(
       fermat_classifier(data$x, y, method = method, prep = "none")
     )
-    expect_true(model$on_cells)
+    expect_true(model$is_coarse)
     expect_identical(fitted(model)[1:3008], data$y[1:3008])
     # Novelty measures isolation, with a label or without. The two groups of
     # eight are drawn alike and lie equally far out, so chance decides which of
@@ -69,8 +70,8 @@ test_that("small far groups survive the cells, with or without a label", {
   expect_identical(.Random.seed, seed)
 })
 
-test_that("choices made on cells give the same result when passed back", {
-  local_few_cells(150)
+test_that("choices made on supernodes give the same result when passed back", {
+  local_few_nodes(150)
   set.seed(3)
   x <- gaussian_points(600, 2)
   chosen <- c("method", "alpha", "n_neighbors", "approximate")
@@ -80,7 +81,7 @@ test_that("choices made on cells give the same result when passed back", {
       model <- quietly(fermat_regression(data, y))
       again <- do.call(fermat_regression, c(list(data, y), model[chosen]))
       expect_identical(fitted(again), fitted(model))
-      expect_true(model$on_cells)
+      expect_true(model$is_coarse)
     }
   }
 })
@@ -97,10 +98,10 @@ test_that("an approximate search does not change how the vote predicts", {
   expect_equal(predict(searched, x + 0.1), predict(learn(), x + 0.1))
 })
 
-test_that("cells are used above 50,000 points, unless that is forbidden", {
+test_that("supernodes are used above 50,000 points, unless that is forbidden", {
   x <- seq_len(50001)
   y <- replace(x, -c(1, 20000, 50001), NA)
   learn <- function(...) fermat_regression(x, y, 1, method = "vote", ...)
-  expect_true(learn()$on_cells)
+  expect_true(learn()$is_coarse)
   expect_false(learn(approximate = FALSE)$approximate)
 })
