@@ -1,8 +1,5 @@
 # `fermat_cluster(result)`: the same tree cut again, or some clusters split.
 
-#' @param result An opened clustering.
-#' @param allowed A result of `check_counts()`.
-#' @noRd
 cut_again <- function(result, allowed, min_size, run) {
   tree <- result$tree
   fit <- result$fit
@@ -29,21 +26,21 @@ cut_again <- function(result, allowed, min_size, run) {
   new_clustering(fields, fit, result$data, result$novelty_model)
 }
 
-#' Cluster the rows of each of some clusters on their own
-#'
-#' The first piece of a cluster keeps its number. `$splits` has what `predict()`
-#' needs: the clusters and `medoids` from `before`, and for each of the `parts`
-#' its `rows`, its `clustering` and the `numbers` of its pieces.
-#'
-#' @inheritParams cut_again
-#' @noRd
+# Cluster the rows of each cluster in `within` on their own. `$splits` has what
+# `predict()` needs: the clusters and `medoids` from `before`, and for each of
+# the `parts` its `rows`, its `clustering` and the `numbers` of its pieces.
 split_within <- function(result, allowed, min_size, within, run) {
-  within <- check_within(within, result$n_clusters)
+  each <- seq_len(result$n_clusters)
+  if (is.factor(within)) within <- match(within, each)
+  if (length(within) == 0 || !is.numeric(within) || !all(within %in% each)) {
+    abort_fermat("argument", "{.arg within} must be clusters from 1 to
+      {result$n_clusters}.")
+  }
   splits <- result$splits %||%
     list(before = result$cluster, medoids = result$medoids)
   is_coarser <- result$evidence$n_clusters <= result$n_clusters
   valleys <- NULL
-  for (id in within) {
+  for (id in which(each %in% within)) {
     rows <- which(result$cluster == id)
     part <- cluster_rows(result, rows, allowed, min_size, id, run)
     if (is.null(part)) next
@@ -62,6 +59,7 @@ split_within <- function(result, allowed, min_size, within, run) {
   if (is.null(valleys)) {
     return(result)
   }
+  # The new partition is the finest level, and has the weakest of the valleys.
   valleys <- rbind(valleys, own_evidence(result))
   result$n_clusters <- length(result$medoids)
   coarser <- result$levels[, is_coarser, drop = FALSE]
@@ -78,10 +76,7 @@ own_evidence <- function(result) {
   result$evidence[result$evidence$n_clusters == result$n_clusters, ]
 }
 
-#' A clustering of one cluster's rows, or `NULL` if they stay together
-#'
-#' @param id Integer: the cluster, for messages.
-#' @noRd
+# A clustering of the rows of cluster `id`, or `NULL` if they stay together.
 cluster_rows <- function(result, rows, allowed, min_size, id, run) {
   fit <- result$fit
   n_points <- length(unique(fit$point_of_row[rows]))
@@ -92,8 +87,7 @@ cluster_rows <- function(result, rows, allowed, min_size, id, run) {
   part <- if (n_points > 1) {
     suppressMessages(classes = "fermat_message", {
       own <- connected_fit(draft_of_rows(fit, result$data, rows, run), run)
-      data <- result$data[rows, , drop = FALSE]
-      input <- list(fit = own, data = data)
+      input <- list(fit = own, data = result$data[rows, , drop = FALSE])
       cluster_by_consensus(input, allowed, min_size, NULL, run)
     })
   }
@@ -130,15 +124,4 @@ draft_of_rows <- function(fit, data, rows, run) {
   ), settings, run)
   parts$space <- index_space(parts$space, settings, run)
   new_draft(replace(parts, "settings", list(settings)))
-}
-
-check_within <- function(within, n_clusters) {
-  if (is.factor(within)) within <- match(within, seq_len(n_clusters))
-  if (length(within) == 0 || !is.numeric(within) ||
-        !all(within %in% seq_len(n_clusters))) {
-    abort_fermat(
-      "argument", "{.arg within} must be clusters from 1 to {n_clusters}."
-    )
-  }
-  sort(unique(as.integer(within)))
 }

@@ -1,21 +1,17 @@
 # The evidence for each number of clusters.
 
-#' The number of clusters whose cut is prominent and agrees with the valleys
-#'
-#' @param mass The number of rows in each leaf.
-#' @return A list: that `n_best`, the choices `of_runs`, and the `score` of each
-#'   number that was `scored`.
-#' @noRd
-count_clusters <- function(tree, runs, terrain, mass) {
+# Cuts score their prominence times their agreement with the valleys. Gives the
+# `n_best` number, the choices `of_runs`, and the `score` of each one `scored`.
+count_clusters <- function(tree, runs, terrain) {
   n_parted <- typical_count(runs, "n_parted")
   # In up to three dimensions valleys show plainly, and they alone decide.
   is_plain <- terrain$is_flat && typical_count(runs, "n_finest") > 1
-  scored <- seq_len(min(cluster_rule$most_counts, length(mass)))
+  scored <- seq_len(min(cluster_rule$most_counts, length(tree$order)))
   scored <- union(scored, n_parted)
   agreement <- agreement_with_valleys(tree, runs, scored)
   if (n_parted == 1) agreement[] <- 1
   score_cuts <- function(tree, at) {
-    pmax(agreement[at], 0) * prominence(tree, terrain, mass, scored[at])$score
+    pmax(agreement[at], 0) * prominence(tree, terrain, scored[at])$score
   }
   # The runs choose among the leading numbers, as their mean is the steadier.
   score <- score_cuts(tree, seq_along(scored))
@@ -23,7 +19,7 @@ count_clusters <- function(tree, runs, terrain, mass) {
   own_scores <- vapply(runs, score_cuts, numeric(length(leading)), leading)
   choose <- function(scores, n_own) {
     best <- leading[which.max(scores[-1]) + 1]
-    # No index sees a rare group, which only the valleys keep.
+    # No score sees a rare group, so the valleys' finer cut wins a close call.
     is_close <- n_parted > 1 && n_own > scored[best] && agreement[best] >
       cluster_rule$close_agreement * agreement[match(n_parted, scored)]
     if (is_close || is_plain) n_own else scored[best]
@@ -58,13 +54,11 @@ agreement_with_valleys <- function(tree, runs, counts) {
   }, numeric(length(counts))))
 }
 
-#' Each cut's mean `silhouette` by the base distance, and its prominence as a
-#' `score`: that times its modularity, less a toll on its number
-#'
-#' @param mass The number of rows in each leaf.
-#' @param counts Increasing integers from 1.
-#' @noRd
-prominence <- function(tree, terrain, mass, counts) {
+# For `counts` that rise from 1, each cut's mean `silhouette` by the base
+# distance, and its `score`: that times its modularity, less a toll on its
+# number. Sums are taken once, over the pieces of the finest cut.
+prominence <- function(tree, terrain, counts) {
+  mass <- terrain$leaf_mass
   cuts <- cbind(cut_leaves(tree, counts))
   finest <- cuts[, length(counts)]
   sums <- rowsum(terrain$summed_lengths, finest)
@@ -95,7 +89,7 @@ prominence <- function(tree, terrain, mass, counts) {
 # the two sides of the splits that make it.
 weakest_valleys <- function(tree, terrain, counts, run) {
   place <- order(tree$order)
-  splits <- tree_splits(c(tree, list(leaf = seq_along(place))), 1)
+  splits <- tree_splits(tree)
   sides <- vapply(counts[-1] - 1, function(i) {
     (place >= splits$first[i] & place <= splits$last[i]) *
       (1L + (place >= splits$middle[i]))
@@ -165,7 +159,7 @@ beats_one_cloud <- function(fit, data, terrain, run) {
 }
 
 # Whether `value` lies well above the values of `draw(1)`, `draw(2)` and so on.
-# A close call takes up to four times as many, so that they do not decide it.
+# A close call takes up to four times as many draws, so luck does not decide it.
 is_outstanding <- function(value, draw) {
   drawn <- numeric()
   for (round in 1:4) {

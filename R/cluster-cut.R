@@ -1,13 +1,9 @@
 # Clusters, levels and their stability from a result of `consensus_tree()`.
 
-#' The fields of a clustering that a cut of its tree gives
-#'
-#' @param allowed `NULL`, or sorted numbers of clusters, of which the nearest to
-#'   the tree's usual one is taken.
-#' @param min_size Integer: the fewest rows in a cluster.
-#' @noRd
+# The fields of a clustering that a cut of its tree gives.
 cut_fields <- function(tree, fit, allowed, min_size, run) {
-  splits <- tree_splits(tree, min_size)
+  splits <- tree_splits(tree, min_size, tabulate(tree$leaf))
+  cut_rows <- function(count) cut_splits(tree, splits, count)[tree$leaf]
   # A count of the whole tree, less the splits that leave too few rows.
   kept <- function(counts) 1L + findInterval(counts - 1, splits$rank)
   if (isTRUE(allowed[1] > length(splits$rank) + 1)) {
@@ -25,13 +21,13 @@ cut_fields <- function(tree, fit, allowed, min_size, run) {
   counts <- sort(unique(c(counts, count)))
 
   # The rows of a group that is too small follow their nearest, at every level.
-  is_placed <- cut_tree(tree, splits, max(counts)) > 0
+  is_placed <- cut_rows(max(counts)) > 0
   leader <- seq_len(fit$n)
   if (!all(is_placed)) {
     leader <- which(is_placed)[nearest_of(fit, which(is_placed), run)]
     leader[is_placed] <- which(is_placed)
   }
-  levels <- lapply(counts, function(k) cut_tree(tree, splits, k)[leader])
+  levels <- lapply(counts, function(k) cut_rows(k)[leader])
   cluster <- levels[[match(count, counts)]]
   made <- seq_len(count - 1)
   branches <- c(2 * length(tree$order) - 1, t(splits$sides[made, ]))
@@ -47,11 +43,10 @@ cut_fields <- function(tree, fit, allowed, min_size, run) {
   ))
 }
 
+# Of the `allowed` numbers of clusters, the nearest to the `usual` one.
 nearest_count <- function(allowed, usual) {
   allowed[which.min(abs(allowed - usual))] %||% usual
 }
-
-cut_leaves <- function(tree, count) stats::cutree(tree["merge"], count)
 
 # The `stability` of each cluster and the `strength` of each row, over the runs.
 # Each run is cut into `count` clusters. For the default it is also cut at the

@@ -1,5 +1,5 @@
 #' @rdname fermat_cluster
-#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param prep `"auto"`, `"none"`, or a [fermat_prep()].
 #' @param batch The sample that each row is from; see [fermat_batches].
 #' @param k,metric,search,disconnected,neighbors,reduction,dims,data
 #'   See [fermat()].
@@ -43,38 +43,31 @@ fitted.fermat_cluster <- function(object, ...) {
   predict.fermat_cluster(object, NULL, ...)
 }
 
-# The cluster of the nearest medoid for K-medoids, and else of the nearest row.
-nearest_cluster <- function(object, newdata, run) {
-  if (object$method == "kmedoids") {
-    medoids <- object$splits$medoids %||% object$medoids
-    return(nearest_of(object$fit, medoids, run, newdata))
-  }
-  nearest <- nearest_row_to_new(object$fit, newdata, run)
-  cluster <- clusters_before(object)
-  label_rows(cluster[nearest], names(nearest))
-}
-
-#' The `cluster` of each new point, and its sparse `shares`
-#'
-#' @param nearest `NULL`, or the points' `weighted_neighbors()`.
-#' @noRd
+# The `cluster` of each new point, and its sparse `shares`. `nearest` is the
+# points' `weighted_neighbors()`, if they are at hand.
 place_in_clusters <- function(object, newdata, run, nearest = NULL) {
-  nearest <- nearest %||% weighted_neighbors(
-    object$fit, object$novelty_model$n_neighbors, newdata, run
-  )
+  fit <- object$fit
+  nearest <- nearest %||%
+    weighted_neighbors(fit, object$novelty_model$n_neighbors, newdata, run)
   before <- clusters_before(object)
   shares <- cluster_shares(nearest, before)
   if (object$method == "auto") {
+    # Each point's largest share is written last.
     entries <- Matrix::mat2triplet(shares)
     rising <- order(entries$x)
     cluster <- replace(integer(), entries$i[rising], entries$j[rising])
     cluster[nearest$is_row] <- before[nearest$index[nearest$is_row, 1]]
+  } else if (object$method == "kmedoids") {
+    medoids <- object$splits$medoids %||% object$medoids
+    cluster <- quietly(nearest_of(fit, medoids, run, newdata))
   } else {
-    cluster <- quietly(nearest_cluster(object, newdata, run))
+    cluster <- before[quietly(nearest_row_to_new(fit, newdata, run))]
   }
-  is_table <- object$fit$metric == "precomputed" && !is.null(object$splits)
+  # New points that come as distances have a column for each row, and a part
+  # takes only those of its own rows.
+  is_table <- fit$metric == "precomputed" && !is.null(object$splits)
   if (is_table) {
-    newdata <- read_like_sample(newdata, object$fit, "newdata", run)$read()
+    newdata <- read_like_sample(newdata, fit, "newdata", run)$read()
   }
   for (part in object$splits$parts) {
     own <- if (is_table) unname(newdata[, part$rows, drop = FALSE]) else newdata
@@ -86,24 +79,38 @@ place_in_clusters <- function(object, newdata, run, nearest = NULL) {
   list(cluster = unname(cluster), shares = shares)
 }
 
-# The shares of the rows themselves. One that was split has its strength in its
-# piece, and the rest of its cluster's share as that clustering divides it.
+# The shares of the rows themselves. A row's share in a cluster that was split
+# is divided by that clustering if the row is in it, and else by the sizes.
 row_shares <- function(object, run) {
   fit <- object$fit
-  cluster <- clusters_before(object)
   nearest <- own_neighbors(cluster_graph(fit, run), fit$point_of_row)
-  shares <- dense_shares(cluster_shares(nearest, cluster))
+  shares <- dense_shares(cluster_shares(nearest, clusters_before(object)))
   for (part in object$splits$parts) {
-    id <- part$numbers[1]
-    pieces <- part$clustering$cluster
-    inner <- matrix(
-      proportions(tabulate(pieces)), fit$n, max(pieces),
-      byrow = TRUE
-    )
+    sizes <- proportions(tabulate(part$clustering$cluster))
+    inner <- matrix(sizes, fit$n, length(sizes), byrow = TRUE)
     inner[part$rows, ] <- row_shares(part$clustering, run)
-    shares <- split_shares(shares, id, inner)
+    shares <- split_shares(shares, part$numbers[1], inner)
   }
   label_rows(dense_shares(shares), fit$labels)
+}
+
+# A sparse matrix of points by clusters: each cluster's share of the weights of
+# the point's `nearest` rows.
+cluster_shares <- function(nearest, cluster) {
+  Matrix::sparseMatrix(
+    c(row(nearest$index)), cluster[c(nearest$index)],
+    x = c(nearest$weights), dims = c(nrow(nearest$index), max(cluster))
+  )
+}
+
+# What `weighted_neighbors()` would give to some of the fit's own points. Each
+# is its own first neighbour.
+own_neighbors <- function(nn_graph, points) {
+  kept <- seq_len(ncol(nn_graph$index) - 1)
+  index <- cbind(points, nn_graph$index[points, kept, drop = FALSE])
+  index[] <- first_rows(nn_graph$fit)[c(index)]
+  distance <- cbind(0, nn_graph$distance[points, kept, drop = FALSE])
+  list(index = index, weights = neighbor_weights(distance))
 }
 
 # Divide the shares of cluster `id` among its pieces, the others of which are

@@ -1,44 +1,39 @@
 #' What tells each cluster from the rest
 #'
 #' Ranks the columns by how well each parts a cluster from all other rows, and
-#' from each of its siblings: the one to three clusters most like it in those
-#' columns. It gives both sides' means in the columns' own units.
+#' from its siblings: the one to three clusters most like it. Means are in the
+#' columns' own units.
 #'
 #' The `effect` is Cliff's delta: the chance that a row of the cluster is above
 #' another row, less the chance that it is below. At 1 or -1 the column alone
-#' parts them. A factor is described by the share of its most telling level.
-#' Missing values are left out of means. Where a cluster's share of them differs
-#' from the others' by 0.25, the column gets a second row, of level
-#' `"(missing)"`. There are no p-values: even clusters of noise differ in the
-#' columns that they came from.
+#' parts them. A factor is described by its most telling level. Missing values
+#' are left out of means, and get the level `"(missing)"` where their share
+#' marks a cluster. There are no p-values, as even clusters of noise differ.
 #'
-#' With `batch`, a cluster is compared with the other rows of each batch, so
-#' what a batch does to all its rows marks no cluster. `effect` is then a
-#' weighted mean over the batches, and `mean_rest` is for other rows in the
-#' cluster's own mix of batches. A cluster that shares no batch is compared with
-#' all rows.
+#' With `batch`, a cluster is compared with the other rows of each batch, or
+#' with all rows if it shares no batch. `mean_rest` is then for the cluster's
+#' own mix of batches.
 #'
-#' Counts are scaled to the median total. `fold` is the ratio of the means, each
-#' raised by 1 / rows. Raised genes come first, in the order of
-#' `effect * (fold - 1) / (fold + 1)`, so that specific markers lead.
+#' Counts are scaled to the median total, and `fold` is the ratio of the means.
+#' Genes that are raised in the cluster and rare elsewhere come first.
 #'
 #' @param object,x A result of [fermat_cluster()], and its summary.
 #' @param data `NULL`, or other columns of the same rows: a table, a matrix or
-#'   an object of cells. Give it for a clustering of a `dist`, or of a fit that
-#'   holds only components.
+#'   an object of cells. Give it for a clustering of a `dist` or of components.
 #' @param ... For `plot()`, named graphical parameters. Otherwise empty.
-#' @param between `NULL`, or two or more clusters to compare with one another,
-#'   leaving out all other rows.
+#' @param between `NULL`, or clusters to compare only with one another.
 #' @param n_columns How many columns to show for each cluster.
 #' @return A list of class `summary.fermat_cluster`:
 #'   * `clusters`: each cluster's `size`, `share` and `stability`.
 #'   * `columns`, which `tidy()` gives: each `cluster` and `column` with its
 #'     `rank`, `level`, `mean`, `mean_rest` and `effect`, and for counts the
 #'     `fold` and the shares of cells, `detected` and `detected_rest`.
-#'   * `siblings`: the ten leading columns for each `cluster` and `sibling`,
-#'     which is then the rest. `NULL` for fewer than three clusters.
-#'   * `batches`, `moved`: the rows by cluster and batch, and how far each batch
-#'     was moved, in radii of the data. Distrust a cluster from one batch.
+#'   * `siblings`: the ten leading columns for each `cluster` against each
+#'     `sibling`, or `NULL` for fewer than three clusters.
+#'   * `batches`: the rows by cluster and batch. Distrust a cluster from one
+#'     batch.
+#'   * `moved`: how far each batch was moved to align it, where 1 is a typical
+#'     row's distance from the centre of the data.
 #' @examples
 #' groups <- fermat_cluster(iris[1:4], 3)
 #' summary(groups)
@@ -53,7 +48,12 @@ summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
   each <- seq_len(max(cluster))
   chosen <- if (is.null(between)) each else check_between(between, each)
   aligned <- batch_summary(result$fit)
-  table <- c(described_table(result, data), list(batch = aligned$batch))
+  table <- if (is.null(data)) {
+    own_table(result$fit, result[["data"]])
+  } else {
+    given_table(data, result$fit)
+  }
+  table$batch <- aligned$batch
   effects <- column_effects(table, cluster, chosen)
   rows <- rank_effects(effects, table, chosen)
   siblings <- sibling_effects(effects, table, cluster, chosen)
@@ -84,9 +84,6 @@ summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
   ), class = "summary.fermat_cluster")
 }
 
-#' @param each Integer: all clusters.
-#' @return Some of them, in order.
-#' @noRd
 check_between <- function(between, each) {
   if (!is.numeric(between) && !is.character(between) && !is.factor(between)) {
     abort_argument(between, "numbers of clusters", "between", environment())
@@ -102,6 +99,63 @@ check_between <- function(between, each) {
       clusters, not {length(chosen)}.")
   }
   chosen
+}
+
+# The columns that describe the clusters: a matrix or `dgCMatrix` `x`; its
+# columns `at`, with their `names` and `coding`; and for counts each row's
+# `depth`, its total over the median total.
+new_table <- function(x, at, names, coding = NULL, is_counts = FALSE) {
+  depth <- if (is_counts) {
+    totals <- Matrix::rowSums(x[, at, drop = FALSE], na.rm = TRUE)
+    totals / stats::median(totals[totals > 0])
+  }
+  coding <- coding %||% vector("list", length(at))
+  list(x = x, at = at, names = names, coding = coding, depth = depth)
+}
+
+# A clustering's own table: the rows as read, or else the fit's points, turned
+# back into the user's columns where that can be done.
+own_table <- function(fit, held) {
+  learned <- fit$prep$learned
+  kept <- learned$kept %||% seq_len(fit$schema$n_columns)
+  names <- user_names(fit$schema)[kept]
+  coding <- lapply(kept, column_coding, fit = fit)
+  if (!is.null(held) && is.null(fit$schema$coding)) {
+    codes <- learned$na_codes
+    if (!is.null(codes)) held <- without_codes(held, codes)
+    return(new_table(held, kept, names, coding, isTRUE(fit$prep$counts)))
+  }
+  if (is.null(fit$prep$pcs) && fit$space$kind != "sparse") {
+    x <- vapply(kept, user_column, numeric(fit$n), fit = fit, data = NULL)
+    return(new_table(x, seq_along(kept), names, coding))
+  }
+  x <- Matrix::t(points_by_column(fit$space))[fit$point_of_row, , drop = FALSE]
+  names <- prepared_columns(fit) %||%
+    paste("Column", column_sources(learned, fit$schema))
+  new_table(unscale(x, -fit$space$log2_scale), seq_len(ncol(x)), names)
+}
+
+# The user's `data`, which may be any table of the same rows.
+given_table <- function(data, fit) {
+  if (inherits(data, "dist")) {
+    abort_argument(data, "a table or a matrix", "data", environment())
+  }
+  coding <- NULL
+  if (has_other_types(data)) {
+    frame <- mixed_frame(data, "data", fit$settings)
+    coding <- learn_coding(frame, "data")
+    x <- code_table(frame, coding, "data")
+  } else {
+    x <- described_values(data, fit$schema$cells$assay, "data")
+  }
+  rows <- label_rows(seq_len(nrow(x)), rownames(x))
+  rows <- in_order_of_rows(rows, fit, "data")
+  if (is.unsorted(rows)) x <- x[rows, , drop = FALSE]
+  columns <- survey_columns(x, run_options(progress = FALSE))
+  is_counts <- is.null(coding) && are_counts(columns)
+  coding <- coding %||% vector("list", ncol(x))
+  names <- user_names(list(columns = colnames(x), n_columns = ncol(x)))
+  new_table(x, columns$at, names, coding, is_counts)
 }
 
 #' @rdname summary.fermat_cluster
@@ -134,7 +188,8 @@ print.summary.fermat_cluster <- function(x, ..., n_columns = 4) {
     paste(count_of(nrow(clusters), "cluster"), "of",
           count_of(sum(clusters$size), "row")),
     if (!is.null(x$moved)) {
-      paste("Batches moved, as a share of the radius:", format_shares(x$moved))
+      paste("Batches moved, relative to the data's spread:",
+            format_shares(x$moved))
     },
     if (nrow(rows) == 0) "No columns describe them. Pass some as `data`.",
     if (nrow(rows) > 0) header[1], unlist(Map(c, titles, lines))
@@ -168,11 +223,8 @@ format_shares <- function(shares) {
   format_head(paste(short_labels(names(shares)), as_percent(shares)), most = 4)
 }
 
-#' The rows of a summary's `effects` to show
-#'
-#' @param n_columns Integer: how many for a cluster against the rest. Its
-#'   siblings share half as many, and missing values that mark it always show.
-#' @noRd
+# The rows of a summary's `effects` to show: `n_columns` for a cluster against
+# the rest, half as many for all its siblings, and missing values that mark it.
 leading_effects <- function(x, n_columns) {
   rows <- x$effects
   is_rest <- is.na(rows$sibling)
@@ -184,20 +236,20 @@ leading_effects <- function(x, n_columns) {
 
 # A line of headings, and one for each of some rows of a summary's `effects`.
 effect_lines <- function(rows, has_others) {
-  cells <- list(
+  entries <- list(
     cluster = shown_means(rows, "mean"),
     others = shown_means(rows, "mean_rest"),
     effect = sprintf("%+.2f", rows$effect)
   )
   if (!is.null(rows$fold)) {
-    cells$fold <- vapply(signif(rows$fold, 2), format, "", scientific = 3)
-    cells$`detected in` <- as_percent(rows$detected)
-    cells$`of others` <- as_percent(rows$detected_rest)
+    entries$fold <- vapply(signif(rows$fold, 2), format, "", scientific = 3)
+    entries$`detected in` <- as_percent(rows$detected)
+    entries$`of others` <- as_percent(rows$detected_rest)
   }
-  if (!has_others) cells <- cells[1]
+  if (!has_others) entries <- entries[1]
   aligned <- Map(function(name, text) {
     format(c(name, text), justify = "right")
-  }, names(cells), cells)
+  }, names(entries), entries)
   versus <- ifelse(is.na(rows$sibling), "", paste0("vs ", rows$sibling, ": "))
   names <- format(c("", paste0(versus, effect_labels(rows))))
   do.call(paste, c(list("", names), unname(aligned), sep = "  "))
@@ -210,10 +262,7 @@ effect_labels <- function(rows) {
   paste0(cut(rows$column), level)
 }
 
-#' Means as text, each in the manner of its column
-#'
-#' @param field String: `"mean"`, `"mean_rest"` or `"overall"`.
-#' @noRd
+# A `field` of means as text, each in the manner of its column.
 shown_means <- function(rows, field) {
   vapply(seq_len(nrow(rows)), function(i) {
     value <- rows[[field]][i]

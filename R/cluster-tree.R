@@ -1,32 +1,27 @@
-# Plain linkages of the rooted distance, and the wide gaps that one shows.
+# Trees of leaves. A tree has `merge`, `height` and `order` as in an `hclust`,
+# and may have each row's `leaf`. Its branches are numbered with the leaves
+# first, and then the joins.
 
-tree_exact_points <- 3000
+linkage_of <- function(method) if (method == "single") "single" else "ward.D2"
 
-#' @param fit A connected fit.
-#' @param linkage `"ward.D2"` or `"single"`.
-#' @param approximate The user's value. `TRUE` gathers the points in fewer
-#'   cells, and `FALSE` in none.
-#' @return A list of `merge`, `height` and `order` as in an `hclust` of the
-#'   leaves, and each row's `leaf`.
-#' @noRd
-linkage_tree <- function(fit, linkage, approximate, run) {
-  size <- max(affordable_side(tree_exact_points / (1 + isTRUE(approximate))), 2)
+# The "ward" or "single" linkage of the rooted distance. The leaves are the
+# points, or supernodes if those are many and `approximate` is not `FALSE`.
+linkage_tree <- function(fit, method, approximate, run) {
+  size <- max(affordable_side(if (isTRUE(approximate)) 1500 else 3000), 2)
   if (fit$n_points <= size || isFALSE(approximate)) {
     leaf <- fit$point_of_row
     distances <- rooted_dist(seal_fit(points_as_rows(fit), run), run)
   } else {
-    cells <- coarse_rows(fit, size, run)
-    leaf <- cells$of_row
-    distances <- stats::as.dist(rooted_cross(fit, cells$rows, cells$rows, run))
+    coarse <- coarse_rows(fit, size, run)
+    leaf <- coarse$of_row
+    rows <- coarse$rows
+    distances <- stats::as.dist(rooted_cross(fit, rows, rows, run))
   }
-  tree <- link_leaves(distances, linkage, tabulate(leaf))
-  c(tree[c("merge", "height", "order")], list(leaf = leaf))
+  tree <- link_leaves(distances, linkage_of(method), tabulate(leaf))
+  c(tree, list(leaf = leaf))
 }
 
-#' `hclust()` in which a leaf counts as `weight` equal ones
-#'
-#' @param distances A `dist`.
-#' @noRd
+# `hclust()` of a `dist`, in which a leaf counts as `weight` equal ones.
 link_leaves <- function(distances, linkage, weight) {
   # hclust() squares the distances. A power of two changes no digit.
   unit <- 2^floor(log2(max(distances, .Machine$double.xmin)))
@@ -39,46 +34,36 @@ link_leaves <- function(distances, linkage, weight) {
   }
   tree <- stats::hclust(distances, linkage, members = weight)
   tree$height <- cummax(tree$height) * unit
-  tree
+  tree[c("merge", "height", "order")]
 }
 
-#' The splits of a tree that leave `least` rows or more on each side
-#'
-#' @param tree A result of `linkage_tree()`.
-#' @param least,sizes A number, and the size of each leaf.
-#' @return A list with an entry for each split, from the top: its `rank` among
-#'   all splits, its `height`, the two branches that are its `sides`, and the
-#'   positions in the tree's order of its `first` and `last` leaf and of the
-#'   `middle` one, which starts its second side.
-#' @noRd
-tree_splits <- function(tree, least, sizes = tabulate(tree$leaf)) {
-  merge <- tree$merge
+cut_leaves <- function(tree, count) stats::cutree(tree["merge"], count)
+
+# The splits, from the top, whose sides both have leaves of `sizes` that sum to
+# `least` or more. Each has its `rank` among all splits, the two branches that
+# are its `sides`, and the positions in the tree's order of its `first` and
+# `last` leaf and of the `middle` one, which starts its second side.
+tree_splits <- function(tree, least = 1, sizes = rep(1, length(tree$order))) {
   n <- length(tree$order)
-  node <- ifelse(merge < 0, -merge, merge + n)
+  sides <- ifelse(tree$merge < 0, -tree$merge, tree$merge + n)
   first <- last <- c(order(tree$order), integer(n - 1))
   mass <- c(sizes, numeric(n - 1))
   for (i in seq_len(n - 1)) {
-    sides <- node[i, ]
-    first[n + i] <- first[sides[1]]
-    last[n + i] <- last[sides[2]]
-    mass[n + i] <- sum(mass[sides])
+    first[n + i] <- first[sides[i, 1]]
+    last[n + i] <- last[sides[i, 2]]
+    mass[n + i] <- sum(mass[sides[i, ]])
   }
-  kept <- rev(which(pmin(mass[node[, 1]], mass[node[, 2]]) >= least))
+  kept <- rev(which(pmin(mass[sides[, 1]], mass[sides[, 2]]) >= least))
   list(
-    rank = n - kept, sides = node[kept, , drop = FALSE],
-    height = tree$height[kept], first = first[n + kept],
-    middle = first[node[kept, 2]], last = last[n + kept]
+    rank = n - kept, sides = sides[kept, , drop = FALSE],
+    first = first[n + kept], middle = first[sides[kept, 2]],
+    last = last[n + kept]
   )
 }
 
-#' The cluster of each row after the first `n_clusters - 1` splits, or 0 for
-#' a row on a side too small to count
-#'
-#' @param tree A result of `linkage_tree()`.
-#' @param splits A result of `tree_splits()`.
-#' @param n_clusters Integer.
-#' @noRd
-cut_tree <- function(tree, splits, n_clusters) {
+# The cluster of each leaf after the first `n_clusters - 1` of `splits`, or 0
+# for a leaf on a side too small to count.
+cut_splits <- function(tree, splits, n_clusters) {
   made <- seq_len(n_clusters - 1)
   cluster_at <- function(at) findInterval(at, sort(splits$middle[made])) + 1L
   # A cluster is one side of the last split that touches it.
@@ -87,44 +72,56 @@ cut_tree <- function(tree, splits, n_clusters) {
   is_whole <- cluster_at(starts) == cluster_at(ends)
   inside <- sequence((ends - starts + 1L)[is_whole], starts[is_whole])
   position <- order(tree$order)
-  (cluster_at(position) * position %in% inside)[tree$leaf]
+  cluster_at(position) * position %in% inside
 }
 
-#' The rows' clusters if a wide gap parts them into `n_clusters`, or else `NULL`
-#'
-#' A gap is wide if it is half as long again as every step that is needed within
-#' a cluster, or three times as long if a cluster has under eight rows, which
-#' chance often parts from a tail. Rows alone or in pairs get 0.
-#'
-#' @param tree A result of `linkage_tree()` with single linkage.
-#' @noRd
-gap_clusters <- function(tree, n_clusters) {
-  splits <- tree_splits(tree, 3)
-  heights <- splits$height[n_clusters - 1:0]
-  if (n_clusters == 1 || !isTRUE(heights[1] > 1.5 * heights[2])) {
-    return(NULL)
-  }
-  cluster <- cut_tree(tree, splits, n_clusters)
-  if (min(tabulate(cluster)) >= 8 || heights[1] > 3 * heights[2]) cluster
-}
-
-#' For each leaf and then each join, its leaf with the least summed distance
-#'
-#' @param distances A square matrix.
-#' @param mass The number of rows in each leaf.
-#' @noRd
+# For each branch, its leaf with the least summed distance to its rows. The
+# column of `sums` at a branch's first leaf holds the sums over that branch.
 central_leaves <- function(merge, distances, mass) {
   n <- length(mass)
-  node <- ifelse(merge < 0, -merge, merge + n)
+  sides <- ifelse(merge < 0, -merge, merge + n)
   sums <- distances * rep(mass, each = n)
   members <- as.list(seq_len(n))
   center <- seq_len(n)
   for (join in seq_len(n - 1)) {
-    sides <- members[node[join, ]]
-    members[node[join, ]] <- list(NULL)
-    own <- members[[n + join]] <- unlist(sides)
-    sums[, own[1]] <- sums[, own[1]] + sums[, sides[[2]][1]]
+    joined <- members[sides[join, ]]
+    members[sides[join, ]] <- list(NULL)
+    own <- members[[n + join]] <- unlist(joined)
+    sums[, own[1]] <- sums[, own[1]] + sums[, joined[[2]][1]]
     center[n + join] <- own[which.min(sums[own, own[1]])]
   }
   center
+}
+
+# The leaves of an `hclust`'s `merge` from left to right.
+leaf_order <- function(merge) {
+  order <- nrow(merge)
+  while (any(order > 0)) {
+    children <- t(merge[order[order > 0], , drop = FALSE])
+    order <- rep(order, (order > 0) + 1L)
+    order[order > 0] <- children
+  }
+  -order
+}
+
+is_on_leaves <- function(tree, fit) length(tree$order) < fit$n_points
+
+# Whether a saved tree of `n` rows can be indexed, with any `runs` that it has.
+is_intact_tree <- function(tree, n) {
+  n_leaves <- length(tree$order)
+  joined <- c(-seq_len(n_leaves), seq_len(max(n_leaves - 2, 0)))
+  can_be_cut <- function(tree) {
+    is.matrix(tree$merge) && setequal(tree$merge, joined) &&
+      all(tree$merge < row(tree$merge)) &&
+      are_indices(c(tree$n_usual, tree$n_finest), n_leaves)
+  }
+  has_parts <- all(
+    length(tree$leaf) == n, are_indices(tree$leaf, n_leaves),
+    has_finite_rows(tree$height, n_leaves - 1),
+    has_finite_rows(tree$merge, n_leaves - 1)
+  )
+  has_parts && all(abs(tree$merge) <= n_leaves) && (is.null(tree$runs) || all(
+    vapply(c(list(tree), tree$runs), can_be_cut, logical(1)),
+    are_indices(tree$center, n), length(tree$center) == 2 * n_leaves - 1
+  ))
 }

@@ -122,7 +122,7 @@ test_that("a summary shows each cluster's batches, and how far they moved", {
   described <- summary(clustered_as(x, as.integer(data$y), batch = batch))
   expect_equal(c(described$batches), c(60, 60, 20, 20))
   expect_gt(described$moved[["two"]], described$moved[["one"]])
-  expect_output(print(described), "radius: two.*from one 75.0%, two 25.0%")
+  expect_output(print(described), "spread: two.*from one 75.0%, two 25.0%")
 })
 
 test_that("markers are found within batches", {

@@ -1,4 +1,43 @@
-# A clustering as an object: how it is opened, printed and drawn.
+# A clustering as an object: how it is made, opened, printed and drawn.
+
+# `fields` has at least `cluster`, `medoids`, `stability`, `strength`, `levels`
+# and `method`, and a `tree` or the flag `approximate`.
+new_clustering <- function(fields, fit, data, novelty) {
+  is_coarse <- fields$approximate %||% is_on_leaves(fields$tree, fit)
+  fields$approximate <- NULL
+  # Clusters are numbered in the order of their first rows.
+  seen <- unique(fields$cluster)
+  fields$cluster <- match(fields$cluster, seen)
+  fields$medoids <- fields$medoids[seen]
+  fields$stability <- fields$stability[seen]
+  fields <- with_choices(fields, fit)
+  # A blank row was filled in to have a place, but its cluster is not known.
+  blank <- setdiff(fit$prep$learned$blank, fields$medoids)
+  if (length(blank) > 0) {
+    fields$blank_clusters <- fields$cluster[blank]
+    fields$cluster[blank] <- fields$levels[blank, ] <- NA
+    fields$strength[blank] <- NA
+  }
+  by_row <- c("cluster", "levels", "strength")
+  fields[by_row] <- lapply(fields[by_row], label_rows, fit$labels)
+  new_learner("fermat_cluster", Filter(Negate(is.null), c(fields, list(
+    novelty = novelty$rows, novelty_model = novelty,
+    data = if (!is_on_disk(data)) data
+  ))), fit, is_coarse)
+}
+
+# A clustering's fields with the choices that its medoids and fit imply.
+with_choices <- function(fields, fit) {
+  fields[c("n_clusters", "prep", "search")] <- list(
+    length(fields$medoids), check_prep(fit$prep, "prep"), fit$search
+  )
+  fields
+}
+
+# The clusters without names, in which a blank row has that of its place.
+placed_clusters <- function(result, cluster = result$cluster) {
+  replace(unname(cluster), is.na(cluster), result$blank_clusters)
+}
 
 open_clustering <- function(object, arg) {
   open_learner(object, is_intact_clustering, migrate_clustering, arg)
@@ -11,10 +50,10 @@ migrate_clustering <- function(old) {
   old <- with_choices(old, old$fit)
   if (old$format < 3) {
     run <- run_options(progress = FALSE)
-    graph <- cluster_graph(old$fit, run)
-    old$novelty_model <- learn_novelty(graph, NULL, run)
+    nn_graph <- cluster_graph(old$fit, run)
+    old$novelty_model <- learn_novelty(nn_graph, NULL, run)
     old$novelty <- old$novelty_model$rows
-    old$strength <- row_strength(graph, old$cluster)
+    old$strength <- row_strength(nn_graph, old$cluster)
     old$levels <- label_rows(level_matrix(list(old$cluster)), old$fit$labels)
     old$evidence <- no_evidence(old$n_clusters)
     old$stability <- old$stability %||% rep(NA_real_, old$n_clusters)
@@ -62,7 +101,7 @@ print.fermat_cluster <- function(x, ...) {
     search = if (result$search != "exact") result$search,
     clusters = paste0(result$n_clusters, describe_parting(result)),
     `other levels` = if (result$n_clusters > 1 && length(others) > 0) {
-      toString(others)
+      paste(toString(others), "clusters")
     },
     sizes = format_head(tabulate(result$cluster, length(result$medoids))),
     `unknown, for lack of any value` = if (n_blank > 0) {
@@ -135,10 +174,8 @@ plot_counts <- function(result, ..., type = "b", pch = 20,
   marked <- which(xy[, 1] %in% result$evidence$n_clusters)
   is_own <- xy[marked, 1] == result$n_clusters
   mark_rows(xy, marked, ifelse(is_own, group_colors(1), "white"), cex = 1.6)
-  for (at in marked) {
-    graphics::text(
-      xy[at, 1], xy[at, 2], xy[at, 1],
-      pos = 3, cex = 0.8, xpd = NA
-    )
+  if (length(marked) > 0) {
+    at <- xy[marked, , drop = FALSE]
+    graphics::text(at, labels = at[, 1], pos = 3, cex = 0.8, xpd = NA)
   }
 }
