@@ -45,11 +45,10 @@ test_that("rounding and levels make no clusters", {
   )) {
     expect_identical(count_of_clusters(x), 1L)
   }
-  # One cloud in twenty has a valley by chance.
   counts <- replicate(8, count_of_clusters(
     cbind(round(rnorm(1000, 45, 10)), rnorm(1000, 1, 0.15))
   ))
-  expect_lte(sum(counts), 9)
+  expect_identical(counts, rep(1L, 8))
   expect_identical(count_of_clusters(levels[1:3], metric = "gower"), 1L)
   blobs <- gaussian_groups(c(100, 100, 100), 2)
   result <- fermat_cluster(data.frame(blobs$x, levels[1:300, 1:2]))
