@@ -1,13 +1,9 @@
 # The settings of a fit, each declared once. This file loads first, because the
 # others call with_settings() as they define their functions.
 
-#' @param default The value of the argument when it is left out.
-#' @param check Function of the user's value and the setting's name, which
-#'   returns the value to store.
-#' @param help String: the argument's help, in Markdown.
-#' @param agrees Function of a checked value and a fit: whether that value may
-#'   be given with the fit. `NULL` accepts the value asked for or the one used.
-#' @noRd
+# `check(x, arg)` gives the value to store, and `help` is Markdown.
+# `agrees(value, fit)` says whether a checked value may be given with a fit. By
+# default the value that was asked for may, and the one that was used.
 setting <- function(default, check, help, agrees = NULL) {
   list(default = default, check = check, help = help, agrees = agrees)
 }
@@ -15,27 +11,22 @@ setting <- function(default, check, help, agrees = NULL) {
 fit_settings <- list(
   alpha = setting(
     3, function(x, arg) check_number(x, min = 1, arg = arg),
-    "A number, at least 1. The larger it is, the more paths keep to dense
-     regions. With `Inf`, a path costs its longest step."
+    "A number from 1 to `Inf`. Larger ones keep paths to denser regions."
   ),
   k = setting(
     NULL, function(x, arg) check_k(x, arg),
     "`NULL` for the exact distance. A whole number or `\"auto\"` allows only
-     steps between near neighbours; see [fermat()].",
+     steps between near neighbours.",
     function(k, fit) identical(resolve_k(k, fit$n_points), fit$k)
   ),
   metric = setting(
     "euclidean", function(x, arg) check_choice(x, names(base_metrics), arg),
-    "A string, for the length of a step: `\"euclidean\"`, `\"manhattan\"`,
-     `\"cosine\"` or `\"correlation\"` for measurements, `\"gower\"` for mixed
-     tables, `\"bray\"` for abundances or `\"jaccard\"` for fingerprints; see
-     [fermat_metrics]. For any other, pass a `dist` as `x`."
+    "A string: the [metric][fermat_metrics] that measures a step."
   ),
   prep = setting(
     "none", function(x, arg) check_prep(x, arg),
-    "How to prepare the columns: steps from [fermat_prep()], `\"none\"` or
-     `\"auto\"`, which takes tables of any columns and raw counts as they come.
-     The steps are learned from `x` and replayed on new points.",
+    "`\"none\"`, a [fermat_prep()], or `\"auto\"`, which prepares any table or
+     raw counts.",
     function(prep, fit) {
       identical(prep, fit$settings$prep) ||
         identical(prep, check_prep(fit$prep, "prep"))
@@ -44,32 +35,23 @@ fit_settings <- list(
   search = setting(
     "exact",
     function(x, arg) check_choice(x, c("exact", "approximate", "auto"), arg),
-    "A string: how neighbours in the base distance are found. `\"exact\"`;
-     `\"approximate\"`, which needs a `k` and takes near-linear time on wide
-     data; or `\"auto\"`, which is approximate above 20,000 points, or above
-     3,000 in a learner, unless a kd-tree serves. A learner takes a missing `k`
-     to be 15 whenever the search is approximate. See [fermat()]."
+    "`\"exact\"`, `\"approximate\"` or `\"auto\"`: how neighbours are found; see
+     [fermat()]."
   ),
   disconnected = setting(
     "connect",
     function(x, arg) check_choice(x, c("connect", "error", "inf"), arg),
-    "A string: what to do when `k` leaves the graph in pieces. `\"connect\"`
-     joins them by the shortest links, with all that tie, and gives a message;
-     `\"error\"` stops; `\"inf\"` puts them at distance `Inf`."
+    "`\"connect\"`, `\"error\"` or `\"inf\"`, for a graph that `k` leaves in
+     pieces."
   ),
   neighbors = setting(
     NULL, function(x, arg) x,
-    "`NULL`, or neighbours of the rows of `x` that restrict the graph in place
-     of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or
-     Seurat, or a matrix of row numbers, with or without each row itself, in
-     which 0 or `NA` means none. Lengths are measured again on `x`. `k` defaults
-     to all of them."
+    "`NULL`, or neighbours found elsewhere; see [fermat()]."
   ),
   reduction = setting(
     NULL, function(x, arg) if (!is.null(x)) check_string(x, arg),
-    "For a Seurat or SingleCellExperiment object, a string: the reduction that
-     holds the cells' coordinates. `NULL` takes the principal components. See
-     [fermat_cells].",
+    "The name of an [object's][fermat_cells] reduction, or `NULL` for principal
+     components.",
     function(reduction, fit) {
       identical(reduction, fit$settings$reduction) ||
         identical(reduction, fit$schema$cells$reduction)
@@ -77,8 +59,7 @@ fit_settings <- list(
   ),
   assay = setting(
     NULL, function(x, arg) if (!is.null(x)) check_string(x, arg),
-    "`NULL`, or an object's assay or layer to start from, in place of a
-     reduction; see [fermat_cells].",
+    "`NULL`, or an assay or layer to use instead.",
     function(assay, fit) {
       identical(assay, fit$settings[["assay"]]) ||
         identical(assay, fit$prep$learned[["assay"]])
@@ -86,32 +67,42 @@ fit_settings <- list(
   ),
   dims = setting(
     NULL, function(x, arg) check_dims(x, arg),
-    "`NULL` for all, or the numbers of the reduction's components to use, such
-     as `1:30`."
+    "The reduction's components, as `1:30`, or `NULL` for all."
   ),
   batch = setting(
     NULL, function(x, arg) check_batch(x, arg),
-    "`NULL`, or the sample that each row is from: a vector, which is matched by
-     name if it has names, or the name of a column of the data or of an object's
-     metadata. Several names, or a data frame, give several variables. The
-     batches are aligned, and in `predict()` those of `newdata` are aligned to
-     the fit; see [fermat_batches]."
+    "`NULL`, or a vector or column name: the [batches][fermat_batches] to
+     align."
   ),
   data = setting(
     NULL, function(x, arg) x,
-    "With a formula as `x`, such as `~ . - id`, the data frame that has its
-     columns. It may follow the formula without its name."
+    "The data frame for a formula `x`, such as `~ . - id`."
   )
 )
 
-#' Give a function the settings as real arguments
-#'
-#' @param f A function with an argument `settings`, which is replaced by each
-#'   setting that `f` does not name itself. In the body, `settings` is the list
-#'   of their values, which are those of the usage line unless `was_given()`.
-#'   An `f` that names `data` reads its formulas itself.
-#' @param except Character: settings to leave out.
-#' @noRd
+# The roxygen of the settings in `?fermat`. Many pages inherit the arguments,
+# so the details stand in a section, which they do not inherit.
+settings_help <- function() {
+  help <- vapply(fit_settings, `[[`, character(1), "help")
+  gsub("\\s+", " ", c(
+    paste("@param", names(help), help), "@section Settings in detail:",
+    "* With `alpha = Inf`, a path costs its longest step.",
+    "* An approximate search needs a `k`, which a learner takes to be 15.
+     `search = \"auto\"` is approximate above 20,000 points, or 3,000 in a
+     learner, unless a kd-tree serves.",
+    "* `\"connect\"` joins pieces by the shortest steps, with all that tie, and
+     says so. `\"inf\"` puts them at distance `Inf`.",
+    "* `neighbors` takes a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or
+     Seurat, or a matrix of row numbers in which 0 or `NA` means none. Lengths
+     are measured again, and `k` defaults to all of them.",
+    "* `data` may follow a formula without its name."
+  ))
+}
+
+# Give `f` the settings as real arguments. Its argument `settings` is replaced
+# by each that `f` does not name itself, but for those in `except`. In the body,
+# `settings` is the list of their values. An `f` that names `data` reads its
+# formulas itself.
 with_settings <- function(f, except = character()) {
   own <- as.list(formals(f))
   at <- match("settings", names(own))
@@ -134,10 +125,9 @@ with_settings <- function(f, except = character()) {
     })
   }
   unquote <- quote(if (!missing(batch)) batch <- unquoted(rlang::enquo(batch)))
-  steps <- c(call_again, unquote, collect)
+  body <- append(as.list(body(f)), c(call_again, unquote, collect), 1)
   rlang::new_function(
-    append(own[-at], added, at - 1),
-    as.call(append(as.list(body(f)), steps, 1)), environment(f)
+    append(own[-at], added, at - 1), as.call(body), environment(f)
   )
 }
 
@@ -152,24 +142,10 @@ unquoted <- function(quosure) {
   rlang::eval_tidy(quosure)
 }
 
-#' Whether the user gave a setting. A fit has its own, so a default must not be
-#' taken for a choice.
-#'
-#' @param settings The list that `with_settings()` makes.
-#' @param name String.
-#' @noRd
+# A fit has its own settings, so a default must not be taken for a choice.
 was_given <- function(settings, name) isTRUE(attr(settings, "given")[name])
 
-# The roxygen lines that document the settings.
-settings_help <- function() {
-  help <- vapply(fit_settings, `[[`, character(1), "help")
-  paste("@param", names(help), gsub("\\s+", " ", help))
-}
-
-#' Check settings, and fill in the defaults. A fit does not keep `data`.
-#'
-#' @param given A list of some settings.
-#' @noRd
+# Check some settings, and fill in the defaults. A fit does not keep `data`.
 complete_settings <- function(given) {
   all <- lapply(fit_settings, `[[`, "default")
   all[names(given)] <- given
@@ -191,7 +167,7 @@ check_k <- function(k, arg) {
   as.vector(k)
 }
 
-# The steps that checked settings ask for, of which some may be `"auto"`.
+# The transforms that checked settings ask for, of which some may be `"auto"`.
 asked_prep <- function(settings) {
   prep <- settings$prep
   if (!is.list(prep)) {
@@ -211,18 +187,14 @@ no_transforms <- structure(
 )
 
 # Whether the settings ask for any preparation, and so take any type of column.
-reads_tables <- function(settings) !identical(asked_prep(settings), no_transforms)
-
-is_chosen <- function(columns) {
-  length(columns) > 0 && !identical(columns, "auto")
+reads_tables <- function(settings) {
+  !identical(asked_prep(settings), no_transforms)
 }
 
-#' Refuse settings that a fit was not made with
-#'
-#' @param fit A fit or a prepared sample.
-#' @param given The list that `with_settings()` makes.
-#' @param fixed Character: the settings that `fit` has.
-#' @noRd
+is_chosen <- function(option) length(option) > 0 && !identical(option, "auto")
+
+# Refuse `given` settings that a fit or a prepared sample was not made with.
+# `fixed` names the settings that it has.
 check_no_conflict <- function(fit, given, fixed = names(given)) {
   check_no_data(given[["data"]])
   asked <- Filter(function(name) was_given(given, name), fixed)
@@ -232,22 +204,17 @@ check_no_conflict <- function(fit, given, fixed = names(given)) {
       identical(value, fit$settings[[name]]) ||
         !is.null(value) && identical(value, fit[[name]])
     }
-    if (!agrees(declared$check(given[[name]], name), fit)) {
-      abort_conflict(name, given[[name]], fit[[name]])
-    }
+    if (agrees(declared$check(given[[name]], name), fit)) next
+    abort_fermat("argument", c(
+      if (name %in% c("neighbors", "batch")) {
+        "{.arg {name}} cannot be given with a fit or prepared data."
+      } else if (name %in% c("prep", "reduction", "assay", "dims")) {
+        "{.arg {name}} is not the one that the fit was made with."
+      } else {
+        "{.arg {name}} is {describe(given[[name]])}, but the fit was made with
+         {describe(fit[[name]])}."
+      },
+      i = "Leave it out, or make a new fit with {.fn fermat}."
+    ))
   }
-}
-
-abort_conflict <- function(name, given, used) {
-  abort_fermat("argument", c(
-    if (name %in% c("neighbors", "batch")) {
-      "{.arg {name}} cannot be given with a fit or prepared data."
-    } else if (name %in% c("prep", "reduction", "assay", "dims")) {
-      "{.arg {name}} is not the one that the fit was made with."
-    } else {
-      "{.arg {name}} is {describe(given)}, but the fit was made with
-       {describe(used)}."
-    },
-    i = "Leave it out, or make a new fit with {.fn fermat}."
-  ))
 }

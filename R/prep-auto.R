@@ -1,4 +1,5 @@
-# `prep = "auto"`: the one function that chooses the steps, and its constants.
+# `prep = "auto"`: the one function that chooses the transforms, and the
+# constants of the preparation's rules.
 
 prep_rule <- list(
   # The share of a column's rows, at each end, that may be wild.
@@ -33,7 +34,23 @@ prep_rule <- list(
   # Among these, a group of 0.3% of the rows has its like rows.
   donors = 1000L,
   # Quantiles are steady in this many rows.
-  typical_rows = 1e5
+  typical_rows = 1e5,
+  # A gap of the first share of a column's range hints at groups, and one of the
+  # second shows them.
+  gap = c(0.2, 0.4),
+  # A column this many times wider than another is not a shape beside its noise.
+  vastly_wider = c(100, 200),
+  # Levels beyond these get no column: each has under 2% of the rows.
+  levels = 50,
+  # A kd-tree serves up to this many columns, and needs them dense.
+  dense_columns = 16,
+  # As is usual for mutual neighbours, they are sought among this many.
+  partners = 20L,
+  # The tests of whether batches differ need no more points from each.
+  tested_points = 1000L,
+  # The cosine between two places of one kind. Two of several equidistant kinds
+  # have at most a third, and a kind seen in two species about a half.
+  same_way = 0.45
 )
 
 # From 0 at the first of two `ends` to 1 at the second, evenly in the log.
@@ -41,11 +58,7 @@ ramp <- function(x, ends) {
   pmin(pmax(log(x / ends[1]) / log(ends[2] / ends[1]), 0), 1)
 }
 
-#' Settle each step that is `"auto"`
-#'
-#' @param prep A result of `asked_prep()`.
-#' @return A result of `fermat_prep()`.
-#' @noRd
+# The `fermat_prep()` that settles each "auto" in a result of `asked_prep()`.
 choose_prep <- function(data, prep, job) {
   if (!any(vapply(prep, identical, logical(1), "auto"))) {
     return(prep)
@@ -54,10 +67,9 @@ choose_prep <- function(data, prep, job) {
   is_raw <- is.null(schema$cells)
   # 1. Codes for missing values, which no later choice may see.
   prep <- settle(prep, na_codes = if (is_raw) find_na_codes(data, job))
-  if (codes_step$is_on(prep)) {
-    data <- with_values(data, without_codes(
-      data$read(), codes_step$learn(data, prep, job)$na_codes
-    ))
+  if (codes_transform$is_on(prep)) {
+    codes <- codes_transform$learn(data, prep, job)$na_codes
+    data <- with_values(data, without_codes(data$read(), codes))
   }
   # 2. Raw counts, and the columns that are no measurements.
   columns <- survey_rows(data, job$run)
@@ -68,35 +80,37 @@ choose_prep <- function(data, prep, job) {
     data, columns, may_count && !isFALSE(prep$counts), job
   ), schema))
   columns <- some_columns(columns, kept_columns(prep, schema))
-  has_levels <- any(is_nominal(schema)[columns$at])
+  is_level <- is_nominal(schema)[columns$at]
   prep <- settle(
     prep,
     impute = if (any(columns$known < data$n)) "neighbors" else FALSE,
     counts = is_assay_of_counts(schema$cells$assay, columns) ||
-      all(is_raw, may_count, !has_levels) && are_counts(columns)
+      all(is_raw, may_count, !is_level) && are_counts(columns)
   )
   # 3. The units and tails of measurements, and their coarse columns.
   is_table <- all(
     is_raw, !isTRUE(prep$counts), any(columns$sd > 0),
-    has_levels || !is_angular(job$settings)
+    any(is_level) || !is_angular(job$settings)
   )
   if (is_table) {
     prep <- choose_for_table(data, settle(prep, scale = "robust"), columns, job)
   }
   # 4. The components of wide data.
+  n_levels <- lengths(lapply(schema$table[columns$at], `[[`, "levels"))
+  width <- sum(ifelse(is_level, pmin(n_levels, prep_rule$levels), 1))
   is_wide <- job$settings$metric == "euclidean" &
-    min(data$n, encoded_width(columns$at, schema)) > prep_rule$components
+    min(data$n, width) > prep_rule$components
   prep <- check_prep(settle(
     prep,
     scale = FALSE, log = NULL, weights = NULL, jitter = NULL,
     pcs = if (is_wide) prep_rule$components
   ), "prep")
-  # Passed back, no steps at all would refuse columns such as dates.
+  # Passed back, no transforms at all would refuse columns such as dates.
   needs_reading <- !is.null(schema$table) & identical(prep, no_transforms)
   if (needs_reading) fermat_prep(drop = character()) else prep
 }
 
-# Give a value to those of the steps in `...` that are `"auto"`. The other
+# Give a value to those of the options in `...` that are `"auto"`. The other
 # values are not evaluated.
 settle <- function(prep, ...) {
   for (i in seq_len(...length())) {

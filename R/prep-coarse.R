@@ -1,11 +1,7 @@
 # The automatic choices for coarse columns: factors, flags, short scales, spikes
 # of one value, and rounded measurements.
 
-#' Settle `log`, `weights` and `jitter`
-#'
-#' @param columns The survey of the columns that are kept.
-#' @inheritParams choose_prep
-#' @noRd
+# Settle `log`, `weights` and `jitter`. `columns` surveys the kept columns.
 choose_for_table <- function(data, prep, columns, job) {
   schema <- job$schema
   at <- columns$at[columns$sd > 0]
@@ -30,18 +26,16 @@ choose_for_table <- function(data, prep, columns, job) {
   choose_for_coarse(x, at, profile, coarse, prep, job)
 }
 
-#' Settle `weights` and `jitter`
-#'
-#' @param x,at,profile Some rows in the input columns `at`, and their profile.
-#' @param coarse How coarse each of those is, from 0 to 1.
-#' @noRd
+# Settle `weights` and `jitter`, from some rows `x` in the input columns `at`.
+# `coarse` says how coarse each of those is, from 0 to 1.
 choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
   schema <- job$schema
   is_level <- is_nominal(schema)[at]
-  # The rows in comparable units, and the one of `at` that each column is from.
+  # 1. The rows `z` in comparable units, and each column's `source` in `at`.
   x <- fill_gaps(as.matrix(x), learn_donors(x, is_level, job$run), job$run)
   z <- lapply(seq_along(at), function(j) {
-    if (is_level[j]) encode_levels(x[, j], common_codes(x[, j])) else x[, j]
+    codes <- if (is_level[j]) commonest(tabulate(x[, j]))
+    if (is_level[j]) encode_levels(x[, j], codes) else x[, j]
   })
   source <- rep(seq_along(at), vapply(z, NCOL, 1))
   z <- do.call(cbind, z)
@@ -49,9 +43,9 @@ choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
     shapes <- learn_shapes(z, is_level[source], job$run)
     z <- reshape_columns(z, shapes)
   }
+  # 2. Weights. Measurements that keep their own units keep their weight too.
   weights <- rep(1, length(at))
   if (!isFALSE(prep$scale) && identical(prep$weights, "auto")) {
-    # Measurements that keep their own units keep their weight too.
     is_flag <- is_level | profile$n_values == 2 & profile$grain == 1
     degree <- coarse * pmax(is_flag, shapes$evening, isTRUE(prep$scale))
     weights <- coarse_weights(z, source, degree, profile$tie_chance, job$run)
@@ -61,38 +55,31 @@ choose_for_coarse <- function(x, at, profile, coarse, prep, job) {
     }
     prep["weights"] <- list(if (any(weights != 1)) all)
   }
-  # A step longer than the way to a near row would lay the rows in stripes.
+  # 3. Jitter. A grain longer than the way to a near row lays rows in stripes.
   # Among short scales alone most lengths tie, and rounding would rank them.
   z <- z * rep(weights[source], each = nrow(z))
-  steps <- profile_columns(z, job$run)$grain[match(seq_along(at), source)]
+  grains <- profile_columns(z, job$run)$grain[match(seq_along(at), source)]
   spacing <- point_radius(z, job$run)
   is_rounded <- !is_level & profile$n_values > 2 &
     profile$n_values <= spacing$n_points / 2
-  is_striped <- steps > spacing$radius * (1 + 1e-6) |
+  is_striped <- grains > spacing$radius * (1 + 1e-6) |
     all(profile$n_values <= most_codes)
   settle(prep, jitter = column_keys(at[is_rounded & is_striped], schema))
 }
 
-#' The weight of each column
-#'
-#' At full weight a coarse column cuts every group into slices, one for each of
-#' its values. So it keeps only the share that the other columns confirm, by
-#' predicting it. A change of value stays as long as the step to a near
-#' neighbour, so that labels can still follow it, but the columns that nothing
-#' confirms share one such step.
-#'
-#' @param z A matrix of scaled rows, and `source` the column that each of its
-#'   own comes from.
-#' @param coarse,tie_chance Numbers from 0 to 1, for each of those.
-#' @noRd
+# At full weight a coarse column cuts every group into slices, one for each of
+# its values. So it keeps only the share that the other columns confirm, by
+# predicting it. A change of value stays as long as the step to a near
+# neighbour, so that labels can still follow it, but the columns that nothing
+# confirms share one such step.
 coarse_weights <- function(z, source, coarse, tie_chance, run) {
+  if (ncol(z) > prep_rule$table_columns) {
+    return(rep(1, length(coarse)))
+  }
   n <- point_radius(z, run)$n_points
   z <- z / max(abs(z), .Machine$double.xmin)
   covariance <- stats::cov.wt(z, method = "ML")$cov
   variance <- c(rowsum(diag(covariance), source))
-  if (ncol(z) > prep_rule$table_columns) {
-    return(rep(1, length(coarse)))
-  }
   shares <- vapply(seq_along(coarse), function(j) {
     if (coarse[j] == 0) 1 else confirmed_share(covariance, source, j, coarse, n)
   }, numeric(1))
@@ -104,11 +91,9 @@ coarse_weights <- function(z, source, coarse, tie_chance, run) {
   signif(1 - coarse * (1 - pmin(pmax(sqrt(shares), radius / jump), 1)), 2)
 }
 
-#' The share of column `j`'s variance that a regression on the others explains
-#' beyond chance. A coarse column that all but repeats it confirms nothing.
-#'
-#' @param n Integer: the number of distinct rows.
-#' @noRd
+# The share of column `j`'s variance that a regression on the others explains
+# beyond chance, in `n` points. A coarse column that all but repeats it confirms
+# nothing, so such a copy is drowned in noise.
 confirmed_share <- function(covariance, source, j, coarse, n) {
   is_own <- source == j
   explained <- function(by, noise = 0) {
@@ -129,11 +114,8 @@ confirmed_share <- function(covariance, source, j, coarse, n) {
   if (chance < 1) max(0, (found[[1]] - chance) / (1 - chance)) else 0
 }
 
-#' The median `radius` from a point to its third nearest, which is `Inf` if
-#' there are too few, and the `n_points` that differ
-#'
-#' @param x A matrix.
-#' @noRd
+# The `n_points` among the rows of `x`, and the median `radius` from one to its
+# third nearest, which is `Inf` if there are too few.
 point_radius <- function(x, run) {
   k <- prep_rule$like_rows
   space <- euclidean_space(x, run)$space

@@ -1,13 +1,16 @@
-# The step `counts`, and how raw counts are recognised.
+# The transform `counts`, and how raw counts are recognised.
 
-counts_step <- list(
+counts_transform <- list(
   is_on = function(prep) isTRUE(prep$counts),
   learn = function(data, prep, job) {
-    check_counts_suit(prep, job$schema)
+    if (any(are_levels(prep, job), length(c(prep$log, prep$jitter)) > 0)) {
+      abort_fermat("argument", "{.arg counts} of {.arg prep} needs numbers in
+        every column, and cannot go with {.arg log} or {.arg jitter}.")
+    }
     depth <- row_depths(data, job$arg)
     # The blocks of data on disk need not repeat what that has said.
     is_first("x empty", job$run)
-    # A larger total would make too much of the step from no count to one.
+    # A larger total would make too much of the gap from no count to one.
     usual <- if (any(depth > 0)) stats::median(depth[depth > 0]) else 1
     note_depth_groups(depth[depth > 0])
     data$covariates$depth <- depth / usual
@@ -34,27 +37,46 @@ counts_step <- list(
       }
     )
   },
-  apply = function(data, prep, job) {
-    learned <- prep$learned
-    if (isTRUE(learned$is_whole) && job$arg != "x") {
-      data <- without_logs(data, job$arg)
-    }
-    is_absent <- (learned$kept %||% seq_along(learned$totals)) %in% data$absent
-    depth <- row_depths(data, job$arg) / learned$depth
-    x <- sparse_input(data$read()[, learned$variable, drop = FALSE])
-    if (!any(is_absent)) {
-      return(log_counts(x, depth))
-    }
-    share <- covered_share(is_absent, learned, job$arg)
-    means <- learned$log_means * is_absent[learned$variable]
-    means <- sparse_input(rbind(means))
-    log_counts(x, depth / share) + means[rep(1, data$n), , drop = FALSE]
-  }
+  apply = function(data, prep, job) replay_counts(data, prep$learned, job$arg)
 )
 
-#' @param x A `dgCMatrix`.
-#' @param depth The total of each row, over the sample's median total.
-#' @noRd
+replay_counts <- function(data, learned, arg) {
+  # 1. New rows that came as logs become counts again.
+  x <- if (isTRUE(learned$is_whole & arg != "x")) sparse_input(data$read())
+  is_logs <- !is.null(x) && length(x@x) > 0 &&
+    all(min(x@x) > 0, max(x@x) < prep_rule$largest_log) &&
+    mean(x@x %% 1 != 0) > prep_rule$nearly_all
+  if (is_logs) {
+    inform_fermat("logs", c(
+      "{.arg {arg}} looks like logs, but the fit is of counts, so {.fn expm1}
+       was taken of it.",
+      i = "If it is not {.fn log1p} of scaled counts, pass the counts."
+    ))
+    x@x <- expm1(x@x)
+    data <- with_values(data, x)
+  }
+  # 2. The logs of the variable columns.
+  is_absent <- (learned$kept %||% seq_along(learned$totals)) %in% data$absent
+  depth <- row_depths(data, arg) / learned$depth
+  x <- sparse_input(data$read()[, learned$variable, drop = FALSE])
+  if (!any(is_absent)) {
+    return(log_counts(x, depth))
+  }
+  # 3. Absent columns get their means, and their share of the sample's counts
+  # is made up in the depth.
+  share <- sum(learned$totals[!is_absent]) / sum(learned$totals)
+  is_missed <- is_absent[learned$variable]
+  text <- "{.arg {arg}} lacks {sum(is_absent)} of the fit's {length(is_absent)}
+    columns, and {sum(is_missed)} of the {length(is_missed)} variable ones."
+  if (mean(is_missed) > 0.9 || !isTRUE(share > 0)) {
+    abort_fermat("input", c(text, i = "Name the columns as the fit's are."))
+  }
+  inform_fermat("absent", c(text, i = "They are taken to be at their means."))
+  means <- sparse_input(rbind(learned$log_means * is_missed))
+  log_counts(x, depth / share) + means[rep(1, data$n), , drop = FALSE]
+}
+
+# `x` is a `dgCMatrix`, and `depth` each row's total over the sample's median.
 log_counts <- function(x, depth) {
   x@x <- log1p(x@x / depth[x@i + 1L])
   x
@@ -81,38 +103,10 @@ row_depths <- function(data, arg) {
   depth
 }
 
-#' The share of the sample's counts in the columns that new rows have
-#'
-#' @param is_absent Logical: a value for each column.
-#' @noRd
-covered_share <- function(is_absent, learned, arg) {
-  share <- sum(learned$totals[!is_absent]) / sum(learned$totals)
-  is_missed <- is_absent[learned$variable]
-  text <- "{.arg {arg}} lacks {sum(is_absent)} of the fit's {length(is_absent)}
-    columns, and {sum(is_missed)} of the {length(is_missed)} variable ones."
-  if (mean(is_missed) > 0.9 || !isTRUE(share > 0)) {
-    abort_fermat("input", c(text, i = "Name the columns as the fit's are."))
-  }
-  inform_fermat("absent", c(text, i = "They are taken to be at their means."))
-  share
-}
-
-check_counts_suit <- function(prep, schema) {
-  has_levels <- is_nominal(schema)[column_sources(prep$learned, schema)]
-  if (any(has_levels) || length(c(prep$log, prep$jitter)) > 0) {
-    abort_fermat("argument", "{.arg counts} of {.arg prep} needs numbers in
-      every column, and cannot go with {.arg log} or {.arg jitter}.")
-  }
-}
-
-#' Whether many columns hold counts, perhaps corrected to fractions
-#'
-#' Counts are often 0, and vary about as much as Poisson's or more. Most are far
-#' below the largest, where pixels and scores fill their scale. Fractions must
-#' be mostly 0, and too large for logs. A column that ends at 1 may be a flag.
-#'
-#' @param columns The survey of the columns.
-#' @noRd
+# Whether a survey is of many columns of counts, perhaps corrected to fractions.
+# Counts are often 0, and vary about as much as Poisson's or more. Most are far
+# below the largest, where pixels and scores fill their scale. Fractions must
+# be mostly 0, and too large for logs. A column that ends at 1 may be a flag.
 are_counts <- function(columns) {
   columns <- some_columns(columns, columns$sd > 0 & columns$high != 1)
   nearly_all <- prep_rule$nearly_all
@@ -136,13 +130,6 @@ is_assay_of_counts <- function(assay, columns) {
   )
 }
 
-# Whether each column could not be a count, were the others counts.
-are_strays <- function(columns, is_level) {
-  is_level | columns$low < 0 | !columns$is_whole &
-    mean(columns$is_whole) > prep_rule$nearly_all &
-    columns$zeros < (1 - prep_rule$nearly_all) * columns$known
-}
-
 # Say so if the totals that are corrected for fall into groups.
 # Three means explain 81% of the variance of a normal, and 89% of a uniform.
 note_depth_groups <- function(depth) {
@@ -159,21 +146,4 @@ note_depth_groups <- function(depth) {
       ))
     }
   }
-}
-
-# The reader of new rows, as counts again if they came as logs.
-without_logs <- function(data, arg) {
-  x <- sparse_input(data$read())
-  is_logs <- length(x@x) > 0 && max(x@x) < prep_rule$largest_log &&
-    min(x@x) > 0 && mean(x@x %% 1 != 0) > prep_rule$nearly_all
-  if (!is_logs) {
-    return(data)
-  }
-  inform_fermat("logs", c(
-    "{.arg {arg}} looks like logs, but the fit is of counts, so {.fn expm1} was
-     taken of it.",
-    i = "If it is not {.fn log1p} of scaled counts, pass the counts."
-  ))
-  x@x <- expm1(x@x)
-  with_values(data, x)
 }

@@ -1,6 +1,6 @@
-# The steps that leave columns out, and which columns are no measurements.
+# The transforms that leave columns out, and which columns are no measurements.
 
-drop_step <- list(
+drop_transform <- list(
   is_on = function(prep) length(prep$drop) > 0,
   learn = function(data, prep, job) list(kept = kept_columns(prep, job$schema)),
   apply = function(data, prep, job) {
@@ -10,7 +10,7 @@ drop_step <- list(
 
 # Components give empty columns no weight, but would pay for them. So where most
 # of a sparse matrix's are, the others are kept as the `variable` ones.
-empty_step <- list(
+empty_transform <- list(
   is_on = function(prep) !is.null(prep$pcs) && !isTRUE(prep$counts),
   learn = function(data, prep, job) {
     if (is_sparse(data$read(1L)) && length(c(prep$log, prep$jitter)) == 0) {
@@ -35,11 +35,8 @@ kept_columns <- function(prep, schema) {
   setdiff(seq_len(schema$n_columns), dropped)
 }
 
-#' The columns to leave out, which a message names
-#'
-#' @param data A reader, and `columns` its survey.
-#' @param may_count Flag: the data may be taken for counts.
-#' @noRd
+# The columns to leave out, which a message names. `columns` is the survey of
+# `data`, and `may_count` says whether that may be taken for counts.
 useless_columns <- function(data, columns, may_count, job) {
   schema <- job$schema
   is_level <- is_nominal(schema)
@@ -48,14 +45,25 @@ useless_columns <- function(data, columns, may_count, job) {
   is_constant <- columns$sd == 0 & !is_missing
   is_id <- are_identifiers(data, columns, schema) & !is_missing
   if (all(is_missing | is_constant | is_id)) {
-    if (any(is_id & is_level)) abort_only_labels(which(is_id)[1], schema)
+    if (any(is_id & is_level)) {
+      abort_fermat("input", c(
+        "{.arg x} has nothing to measure:
+         {position('column', which(is_id)[1], schema$columns)} is text that
+         differs from row to row.",
+        i = "If it was read from a file, check the separator."
+      ))
+    }
     is_id[] <- is_constant[] <- FALSE
   }
   # The border of an image does no harm, and an angle depends on every column.
   if (sum(columns$sd > 0) > prep_rule$components || is_angular(job$settings)) {
     is_constant[] <- FALSE
   }
-  is_stray <- are_strays(columns, is_level) & !is_id & !is_missing
+  # A few columns that cannot be counts are strays, if the others are counts.
+  is_fraction <- !columns$is_whole &
+    mean(columns$is_whole) > prep_rule$nearly_all &
+    columns$zeros < (1 - prep_rule$nearly_all) * columns$known
+  is_stray <- (is_level | columns$low < 0 | is_fraction) & !is_id & !is_missing
   is_stray <- is_stray & may_count & 1 - mean(is_stray) > prep_rule$nearly_all &
     are_counts(some_columns(columns, !is_stray & !is_id & !is_missing))
   # An infinite value is to be refused, and a term that a formula names stays.
@@ -65,7 +73,14 @@ useless_columns <- function(data, columns, may_count, job) {
     `a label of the rows` = is_id, constant = is_constant,
     `mostly missing` = is_missing, `no count, among counts` = is_stray
   ), function(is) which(is & is_free)))
-  if (length(found) > 0) note_dropped(found, schema)
+  if (length(found) > 0) {
+    inform_fermat("dropped", c(
+      "Left out {length(unlist(found))} column{?s} of {.arg x}:
+       {paste0(lapply(lapply(found, column_keys, schema), list_values),
+               ' (', names(found), ')', collapse = '; ')}.",
+      i = "To choose, set {.arg drop} in {.code fermat_prep(auto = TRUE)}."
+    ))
+  }
   sort(unlist(found, use.names = FALSE))
 }
 
@@ -115,12 +130,9 @@ is_followed <- function(x, j, others) {
   }, logical(1)))
 }
 
-#' How often whole measurements would tie as seldom as these
-#'
-#' Under any smooth density, a pair is equal half as often as it is one apart.
-#'
-#' @param runs The `rle()` of the sorted values.
-#' @noRd
+# How often whole measurements would tie as seldom as the sorted values whose
+# `rle()` is `runs`. Under any smooth density, a pair is equal half as often as
+# it is one apart.
 chance_of_few_ties <- function(runs) {
   sizes <- as.double(runs$lengths)
   gaps <- diff(runs$values)
@@ -130,24 +142,4 @@ chance_of_few_ties <- function(runs) {
     return(exp(lfactorial(length(sizes)) - length(sizes) * log(length(sizes))))
   }
   if (equal > beside / 10) 1 else stats::pbinom(equal, equal + beside, 1 / 3)
-}
-
-#' @param found A list of columns, named by the reason.
-#' @noRd
-note_dropped <- function(found, schema) {
-  found[] <- lapply(found, column_keys, schema)
-  inform_fermat("dropped", c(
-    "Left out {length(unlist(found))} column{?s} of {.arg x}:
-     {paste0(lapply(found, list_values), ' (', names(found), ')',
-             collapse = '; ')}.",
-    i = "To choose, set {.arg drop} in {.code fermat_prep(auto = TRUE)}."
-  ))
-}
-
-abort_only_labels <- function(at, schema) {
-  abort_fermat("input", c(
-    "{.arg x} has nothing to measure: {position('column', at, schema$columns)}
-     is text that differs from row to row.",
-    i = "If it was read from a file, check the separator."
-  ))
 }

@@ -1,7 +1,7 @@
-# The steps `na_codes` and `impute`. Without the second, this is where a missing
-# value is refused. A level that stays missing is 0, which `encode` reads.
+# The transforms `na_codes` and `impute`. Without the second, this is where a
+# missing value is refused. A level that stays missing is 0, as `encode` reads.
 
-codes_step <- list(
+codes_transform <- list(
   is_on = function(prep) length(prep$na_codes) > 0,
   learn = function(data, prep, job) {
     # Within a column's range, the number is a value like any other.
@@ -15,8 +15,7 @@ codes_step <- list(
   }
 )
 
-#' @param x A matrix or `dgCMatrix`, and `codes` a number or `NA` for a column.
-#' @noRd
+# `codes` has a number or `NA` for each column of a matrix or `dgCMatrix`.
 without_codes <- function(x, codes) {
   codes <- rep(rep_len(codes, ncol(x)), stored_counts(x))
   at <- which(stored_values(x) == codes)
@@ -50,10 +49,10 @@ find_na_codes <- function(data, job) {
   }
 }
 
-impute_step <- list(
+impute_transform <- list(
   is_on = function(prep) TRUE,
   learn = function(data, prep, job) {
-    is_level <- is_nominal(job$schema)[column_sources(prep$learned, job$schema)]
+    is_level <- are_levels(prep, job)
     is_open <- identical(asked_prep(job$settings)$impute, "auto")
     if (isFALSE(prep$impute) && !is_open) {
       return(NULL)
@@ -114,9 +113,8 @@ blank_rows <- function(x) unname(which(Matrix::rowSums(is.na(x)) == ncol(x)))
 # The `donors`, distinct rows that lend their values, in a column each, and the
 # `donor_spreads` by which columns are compared. A hash picks and orders them.
 learn_donors <- function(x, is_level, run) {
-  columns <- survey_columns(x, run)
+  limits <- column_ranges(x, run)
   x <- as.matrix(x[setdiff(seq_len(nrow(x)), blank_rows(x)), , drop = FALSE])
-  limits <- rbind(columns$low, columns$high)
   keys <- c(row_noise(replace(x, !is.finite(x), Inf), limits, 1))
   profile <- profile_columns(x, run)
   rows <- setdiff(order(keys), which(duplicated(keys)))
@@ -126,10 +124,7 @@ learn_donors <- function(x, is_level, run) {
   )
 }
 
-#' Fill missing values from the `donors`, and else by the `medians` or `means`
-#'
-#' @param x A matrix or `dgCMatrix`.
-#' @noRd
+# Fill missing values from the `donors`, and else by the `medians` or `means`.
 fill_gaps <- function(x, learned, run) {
   at <- which(is.na(stored_values(x)))
   column <- findInterval(at - 1, c(0, cumsum(stored_counts(x))))

@@ -7,26 +7,20 @@
 # batches must differ in more than their shares of the kinds, they must have
 # something in common, and an offset must resemble the others.
 
-# Partners are sought among this many neighbours, as is usual for mutual ones.
-n_partners <- 20L
+# Offsets vary slowly, so this many points of a batch stand for all of it. A
+# kind of 0.3% of the rows still has `n_averaged` of them.
+most_anchors <- 3000L
 
 # A mean over this many points has a third of their noise, and stays within a
 # small kind. Fewer than half as many cannot show an offset.
 n_averaged <- 10L
 
-# The tests need no more points than this from each side.
-most_tested_points <- 1000L
-
-#' @param x,reference Matrices.
-#' @return A matrix like `x`, or a string that says why there is none:
-#'   `"agree"`, `"few"` or `"apart"`.
-#' @noRd
+# A matrix like `x`, or why there is none: "agree", "few" or "apart".
 batch_offsets <- function(x, reference, run) {
   if (min(ncol(x), ncol(reference)) < n_averaged / 2) {
     return("few")
   }
-  few <- lapply(list(x, reference), spread_by_column, most_tested_points)
-  if (!are_told_apart(few[[1]], few[[2]], run) || is_part(few, run)) {
+  if (sides_agree(x, reference, run)) {
     return("agree")
   }
   batch <- with_patches(x, run)
@@ -50,9 +44,9 @@ nearest_columns <- function(x, new, k, run) {
   matrix(base_lists(space, as_points(new), k, run)$to, k)
 }
 
-column_means <- function(x, members, run) {
-  call_core(cpp_average(x, members, run))
-}
+column_means <- function(x, sets, run) call_core(cpp_average(x, sets, run))
+
+rms_radius <- function(x) sqrt(sum((x - rowMeans(x))^2) / ncol(x))
 
 # The squared distances of the columns of `a`, by row, to those of `b`.
 squares_between <- function(a, b) {
@@ -61,28 +55,19 @@ squares_between <- function(a, b) {
   pmax(outer(colSums(a^2), colSums(b^2), "+") - 2 * crossprod(a, b), 0)
 }
 
-#' The means of the points that share a patch
-#'
-#' @param patch Integer: each point's.
-#' @return A list: the patches that are `used`, with the `size` and `centers` of
-#'   their points, and each point's `patch` among those.
-#' @noRd
-gather <- function(x, patch) {
+# From each point's `patch`: the patches that are `used`, the `size` and
+# `centers` of their points, and each point's `patch` among those.
+patch_means <- function(x, patch) {
   used <- sort(unique(patch))
   size <- tabulate(patch)[used]
-  list(
-    used = used, size = size, patch = match(patch, used),
-    centers = unname(t(rowsum(t(x), patch) / size))
-  )
+  centers <- unname(t(rowsum(t(x), patch) / size))
+  list(used = used, size = size, patch = match(patch, used), centers = centers)
 }
 
-#' Points cut into patches by k-means
-#'
-#' It starts from local means that are far apart, so a rare kind gets a patch.
-#'
-#' @return As `gather()`, with the `points`, their `nearest`, the `means` of
-#'   those, and the `noise`: a point's usual squared distance to its centre.
-#' @noRd
+# Points cut into patches by k-means, which starts from local means that are far
+# apart, so that a rare kind gets a patch. The result is as `patch_means()`,
+# with the `points`, their `nearest`, the `means` of those, and the `noise`: a
+# point's usual squared distance to its centre.
 with_patches <- function(x, run) {
   nearest <- nearest_columns(x, x, n_averaged, run)
   # In a small batch the farther ones are of other kinds.
@@ -96,7 +81,7 @@ with_patches <- function(x, run) {
   }
   found <- list(centers = means[, seeds, drop = FALSE])
   for (at in list(means, x, x, x)) {
-    found <- gather(x, c(nearest_columns(found$centers, at, 1L, run)))
+    found <- patch_means(x, c(nearest_columns(found$centers, at, 1L, run)))
   }
   size <- found$size[found$patch]
   squares <- colSums((x - found$centers[, found$patch, drop = FALSE])^2)
@@ -104,14 +89,10 @@ with_patches <- function(x, run) {
   c(found, list(points = x, nearest = nearest, means = means, noise = noise))
 }
 
-#' Each point's patch of the reference
-#'
-#' A crowded patch counts as a little farther, and passes points to those that
-#' touch it. So a kind spreads as its match does, but cannot spill into another.
-#' Crowding says less the more the two sides' shares of the patches differ.
-#'
-#' @param reference A result of `with_patches()`.
-#' @noRd
+# Each point's patch of the reference. A crowded patch counts as a little
+# farther, and passes points to those that touch it. So a kind spreads as its
+# match does, but cannot spill into another. Crowding says less the more the two
+# sides' shares of the patches differ.
 nearest_patches <- function(x, reference) {
   centers <- reference$centers
   between <- squares_between(centers, centers)
@@ -130,28 +111,23 @@ nearest_patches <- function(x, reference) {
   patch
 }
 
-# Whether neighbours share their batch four standard errors more often than
-# they would after a split at random.
-are_told_apart <- function(x, reference, run) {
-  all <- cbind(x, reference)
-  side <- rep(c(1, 0), c(ncol(x), ncol(reference)))
+# Whether no effect parts two sets of points.
+sides_agree <- function(x, reference, run) {
+  sides <- lapply(list(x, reference), spread_by_column, prep_rule$tested_points)
+  # 1. Neighbours must share their batch four standard errors more often than
+  # after a split at random. A mutual pair at most doubles the variance.
+  all <- do.call(cbind, sides)
+  side <- rep(c(1, 0), vapply(sides, ncol, integer(1)))
   side <- (side - mean(side)) / stats::sd(side)
   nearest <- nearest_columns(all, all, n_averaged + 1L, run)
   products <- (side[nearest] * side[col(nearest)])[nearest != col(nearest)]
-  # A mutual pair counts twice, which at most doubles the variance.
-  sum(products) > 4 * sqrt(2 * length(products))
-}
-
-#' Whether one of two sets of points lies on a part of the other
-#'
-#' Neighbours then share their batch, though no effect parts them. A point's gap
-#' is its distance to the mean of its nearest on the other side, less its own
-#' noise. The more of the other side a set leaves uncovered, the less a short
-#' gap tells an effect from a choice of kinds, so the longer its gaps must be.
-#'
-#' @param sides A list of two matrices.
-#' @noRd
-is_part <- function(sides, run) {
+  if (sum(products) <= 4 * sqrt(2 * length(products))) {
+    return(TRUE)
+  }
+  # 2. But they also share it if one side lies on a part of the other. A point's
+  # gap is its distance to the mean of its nearest on the other side, less its
+  # own noise. The more of the other side a set leaves uncovered, the less a
+  # short gap tells an effect from a choice of kinds, so the longer it must be.
   found <- Map(function(x, other) {
     own <- nearest_columns(x, x, n_averaged + 1L, run)
     facing <- nearest_columns(other, x, n_averaged, run)
@@ -170,7 +146,7 @@ is_part <- function(sides, run) {
 # among each other's nearest. No list takes over a fifth of a side.
 mutual_pairs <- function(x, reference, run) {
   lists <- function(among, new) {
-    nearest_columns(among, new, min(n_partners, ncol(among) %/% 5), run)
+    nearest_columns(among, new, min(prep_rule$partners, ncol(among) %/% 5), run)
   }
   to <- lists(reference, x)
   from <- lists(x, reference)
@@ -179,52 +155,40 @@ mutual_pairs <- function(x, reference, run) {
   list(from = col(to)[is_mutual], to = to[is_mutual])
 }
 
-#' The one shift that lays most kinds of a batch on the reference
-#'
-#' @param batch,reference Results of `with_patches()`.
-#' @param noise Number: the mean of theirs.
-#' @noRd
+# The one shift that lays most kinds of a batch on the reference. From here on
+# both are results of `with_patches()`, and `noise` is the mean of theirs.
 common_shift <- function(batch, reference, noise) {
   x <- batch$points
-  shift <- rough_shift(batch, reference, noise)
-  for (round in 1:6) {
-    found <- gather(x, nearest_patches(x + shift, reference))
-    offsets <- reference$centers[, found$used, drop = FALSE] - found$centers
-    # A patch counts less if its means are unsure, or it disagrees.
-    unsure <- 1 / found$size + 1 / reference$size[found$used] + 1 / 20
-    weight <- 1 / (unsure + colSums((offsets - shift)^2) / noise)
-    shift <- colSums(t(offsets) * weight) / sum(weight)
-  }
-  shift
-}
-
-#' The cheapest of no shift, that of the means, and those that put one of the
-#' batch's main patches on any of the reference's
-#'
-#' Each kind costs the logarithm of the gap that is left, however common it is.
-#' The shift costs as much as one kind, so a long one must serve several.
-#'
-#' @inheritParams common_shift
-#' @noRd
-rough_shift <- function(batch, reference, noise) {
   own <- batch$centers
-  # The patches of one kind share a weight of 1.
+  # 1. Try no shift, that of the means, and those that put one of the batch's
+  # main patches on any of the reference's. One kind's patches weigh 1 in all.
   mass <- batch$size / (batch$size + 3)
   around <- colSums(exp(-squares_between(own, own) / noise / 2) * mass)
   weight <- mass / pmax(around, 1)
   main <- utils::head(order(-batch$size * weight), 8)
   shifts <- do.call(cbind, c(
-    list(0, rowMeans(reference$points) - rowMeans(batch$points)),
+    list(0, rowMeans(reference$points) - rowMeans(x)),
     lapply(main, function(i) reference$centers - own[, i])
   ))
+  # 2. Each kind costs the log of the gap that is left, however common it is.
+  # The shift costs as much as one kind, so a long one must serve several.
   cost_of <- function(squares) log1p(2 * squares / noise)
   cost <- cost_of(colSums(shifts^2))
   for (i in seq_along(weight)) {
     left <- squares_between(shifts + own[, i], reference$centers)
-    least <- left[cbind(seq_along(cost), max.col(-left, "first"))]
-    cost <- cost + weight[i] * cost_of(least)
+    cost <- cost + weight[i] * cost_of(-row_max(-left))
   }
-  shifts[, which.min(cost)]
+  # 3. Refine the cheapest, to a weighted mean of the patches' offsets. A patch
+  # counts less if its means are unsure, or it disagrees.
+  shift <- shifts[, which.min(cost)]
+  for (round in 1:6) {
+    found <- patch_means(x, nearest_patches(x + shift, reference))
+    offsets <- reference$centers[, found$used, drop = FALSE] - found$centers
+    unsure <- 1 / found$size + 1 / reference$size[found$used] + 1 / 20
+    weight <- 1 / (unsure + colSums((offsets - shift)^2) / noise)
+    shift <- colSums(t(offsets) * weight) / sum(weight)
+  }
+  shift
 }
 
 # Whether a shift is a batch's effect, and no mere gap between two kinds.
@@ -234,41 +198,50 @@ rough_shift <- function(batch, reference, noise) {
 is_credible <- function(shift, batch, reference, run) {
   pairs <- mutual_pairs(batch$points + shift, reference$points, run)
   centered <- function(x) x - rowMeans(x)
-  radius <- function(x) sqrt(sum(centered(x)^2) / ncol(x))
   from <- centered(batch$means[, pairs$from, drop = FALSE])
   to <- centered(reference$means[, pairs$to, drop = FALSE])
   # What is left unpaired on both sides counts against the pattern.
-  whole <- min(radius(batch$means), radius(reference$means))
-  likeness <- sum(from * to) / ncol(to) / max(radius(from), radius(to), whole)^2
-  limit <- max(radius(batch$points - batch$means), min(
-    max(radius(batch$points), radius(reference$points)) / 2,
-    3 * radius(batch$points[, pairs$from, drop = FALSE])
+  whole <- min(rms_radius(batch$means), rms_radius(reference$means))
+  size <- max(rms_radius(from), rms_radius(to), whole)
+  likeness <- sum(from * to) / ncol(to) / size^2
+  limit <- max(rms_radius(batch$points - batch$means), min(
+    max(rms_radius(batch$points), rms_radius(reference$points)) / 2,
+    3 * rms_radius(batch$points[, pairs$from, drop = FALSE])
   ))
-  isTRUE(likeness > min(2 / sqrt(nrow(to)), 0.9)) ||
-    sum(shift^2) < limit^2
+  isTRUE(likeness > min(2 / sqrt(nrow(to)), 0.9)) || sum(shift^2) < limit^2
 }
 
-#' Each point's offset: that of the patches around it, or else the common one
-#'
-#' @inheritParams common_shift
-#' @param common Numbers: the common shift.
-#' @noRd
+# Each point's offset: that of the patches around it, or else the `common` one.
 local_offsets <- function(batch, reference, common, noise, run) {
-  x <- batch$points
   centers <- reference$centers
   smooth <- function(values) column_means(values, batch$nearest, run)
   spread_out <- function(gaps, weight) {
     sums <- t(cbind(1, t(gaps - common)) * weight)
-    for (step in 1:3) sums <- smooth(sums)
+    for (round in 1:3) sums <- smooth(sums)
     # Where the weights are under a twentieth, the common shift leads.
     common + t(t(sums[-1, , drop = FALSE]) / (sums[1, ] + 1 / 20))
   }
+  # A point has a claim, from 0 to 1, to a patch if it is nearly its nearest. A
+  # kind that only the batch has stands behind another, and so has none.
+  claims_to <- function(squares) {
+    lengths <- t(sqrt(squares / noise))
+    t(exp(-((lengths - apply(lengths, 1, min)) / 0.4)^2))
+  }
+  # 1. A kind that is still far from its match is nearest to that one's fringe.
+  # So it aims at all the patches that it claims within that distance of the
+  # fringe. With no claim to its nearest patch it has no match, and no weight.
   means <- smooth(batch$means)
-  aims <- first_aims(means + common, reference, noise)
-  offsets <- spread_out(aims$at - means, aims$weight)
-  claims <- claims_to(squares_between(means + offsets, centers), noise)
+  squares <- squares_between(means + common, centers)
+  nearest <- max.col(-squares, "first")
+  fringe <- cbind(seq_along(nearest), nearest)
+  around <- squares_between(centers, centers)[nearest, , drop = FALSE]
+  pull <- claims_to(squares) * exp(-around / (squares[fringe] + 1e-6 * noise))
+  aims <- centers %*% proportions(t(pull) * reference$size + 1e-300, 2)
+  offsets <- spread_out(aims - means, pull[fringe])
+  # 2. Then each point heads for its own patch, as far as it claims that.
+  claims <- claims_to(squares_between(means + offsets, centers))
   for (round in 1:3) {
-    nearest <- nearest_patches(x + offsets, reference)
+    nearest <- nearest_patches(batch$points + offsets, reference)
     claim <- c(smooth(rbind(claims[cbind(seq_along(nearest), nearest)]))) + 1e-6
     # A small patch says little about many points.
     size <- reference$size[nearest]
@@ -281,67 +254,23 @@ local_offsets <- function(batch, reference, common, noise, run) {
   offsets
 }
 
-#' How far each patch belongs to each point, from 0 to 1
-#'
-#' A patch belongs to the points that are nearly its nearest. A kind that only
-#' the batch has stands behind another, and so has no claim.
-#'
-#' @param squares A matrix of squared distances, of points by patches.
-#' @noRd
-claims_to <- function(squares, noise) {
-  lengths <- t(sqrt(squares / noise))
-  t(exp(-((lengths - apply(lengths, 1, min)) / 0.4)^2))
-}
-
-#' Where each point heads at first
-#'
-#' A kind that is still far from its match is nearest to that one's fringe. So
-#' it aims at all the patches that it claims within that distance of the fringe.
-#' A kind with no claim to its nearest patch has no match, and no weight.
-#'
-#' @param x A matrix of local means.
-#' @inheritParams common_shift
-#' @return A list: a matrix `at` like `x`, and each point's `weight`.
-#' @noRd
-first_aims <- function(x, reference, noise) {
-  centers <- reference$centers
-  squares <- squares_between(x, centers)
-  nearest <- max.col(-squares, "first")
-  fringe <- cbind(seq_along(nearest), nearest)
-  reach <- squares[fringe] + 1e-6 * noise
-  around <- squares_between(centers, centers)[nearest, , drop = FALSE]
-  pull <- claims_to(squares, noise) * exp(-around / reach)
-  shares <- proportions(t(pull) * reference$size + 1e-300, 2)
-  list(at = centers %*% shares, weight = pull[fringe])
-}
-
-#' Whether each offset resembles those of the `paired` points
-#'
-#' Two kinds that are each in one batch can be nearest to each other too, across
-#' a gap. The shorter half of the offsets is trusted. A batch may move a kind
-#' four times as far as their limit in their direction, and twice as far in
-#' another, if the kind keeps its place among the rest.
-#'
-#' @param batch A result of `with_patches()`.
-#' @noRd
+# Whether each offset resembles those of the `paired` points. Two kinds that are
+# each in one batch can be nearest to each other too, across a gap.
 are_usual <- function(offsets, batch, paired, run) {
+  # 1. The shorter half of the offsets is trusted. A batch may move a kind four
+  # times as far as their limit in their direction, and twice as far in another.
   squares <- colSums(offsets^2)
   limit <- stats::median(squares[paired])
   usual <- rowMeans(offsets[, paired[squares[paired] <= limit], drop = FALSE])
   along <- colSums(offsets * usual)^2 / max(sum(usual^2), 1e-300)
-  squares <= limit | (squares - along) / 2^2 + along / 4^2 <= limit &
-    keeps_place(offsets, batch, paired, run)
-}
-
-# Whether a point lies much the same way from the centre before and after it
-# moves, or its own part of the move is within the noise.
-# The cosine must be 0.45: two of several equidistant kinds have at most a
-# third, and a kind seen in two species about a half.
-keeps_place <- function(offsets, batch, paired, run) {
+  is_short <- (squares - along) / 2^2 + along / 4^2 <= limit
+  # 2. But the kind must keep its place: it lies much the same way from the
+  # centre before and after, or its own part of the move is within the noise.
   centered <- function(x) x - rowMeans(x[, paired, drop = FALSE])
   before <- column_means(centered(batch$means), batch$nearest, run)
   own <- centered(offsets)
   noise <- sum((batch$points - batch$means)^2) / ncol(own)
   sizes <- colSums(before^2) + colSums((before + own)^2)
-  colSums(own^2) <= pmax((1 - 0.45) * sizes, noise)
+  allowed <- pmax((1 - prep_rule$same_way) * sizes, noise)
+  squares <= limit | is_short & colSums(own^2) <= allowed
 }

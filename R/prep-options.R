@@ -1,16 +1,15 @@
 #' Prepare the columns before distances are taken
 #'
-#' Names the steps for the argument `prep`. They are learned from `x`, stored,
-#' and replayed on new points. `prep = "auto"`, the learners' default, chooses
-#' each step and prints what it did.
+#' Names the transforms for the argument `prep`, which are learned from `x` and
+#' replayed on new points. `prep = "auto"` chooses them, and prints its choices.
 #'
-#' | Step, in order | What it does | `"auto"` takes it for |
+#' | In order | What it does | `"auto"` takes it for |
 #' |---|---|---|
 #' | `na_codes` | Makes an extreme value missing | A -999 or the like |
 #' | `drop` | Leaves columns out | IDs; mostly missing or constant columns |
 #' | `impute` | Fills gaps | Missing values: `"neighbors"` |
 #' | `counts` | Corrects depth, logs, keeps 2,000 columns | Over 30 of counts |
-#' | `jitter` | Spreads a rounded value over its interval | Rows in stripes |
+#' | `jitter` | Undoes rounding; equal rows stay equal | Rows in stripes |
 #' | `log` | Takes a log that is linear near 0 | Long tails, if not `"robust"` |
 #' | | Codes levels as 0 and 1, ordered ones as ranks | |
 #' | `scale` | Evens out the columns | Measurements: `"robust"` |
@@ -19,45 +18,32 @@
 #' | | Aligns [batches][fermat_batches] | |
 #' | `smooth` | Averages each point with its nearest | Nothing |
 #'
-#' `scale = TRUE` is [scale()]. `"robust"` works by degrees, so that a small
-#' change in the data makes a small change in the result. A column's spread is a
-#' quarter of its range without the outer 3% at each end.
+#' `scale = TRUE` is [scale()]. `"robust"` works by degrees. It evens out the
+#' columns' spreads as the widest goes from 2 to 10 times the narrowest, not
+#' counting thin columns of noise. It takes a log as an upper tail goes from 2
+#' to 4 times the lower, and pulls in far values by [asinh()].
 #'
-#' 1. The spreads are evened out more and more as the widest goes from 2 to 10
-#'    times the narrowest, of the 30 widest. Below that the columns keep their
-#'    units. Thin columns of normal noise beside a shape do not count.
-#' 2. An upper tail that is 2 to 4 times as long as the lower is shortened by
-#'    more and more of a log, wherever the column's origin lies.
-#' 3. As far as columns are evened, values beyond 3 spreads from the middle are
-#'    pulled in by [asinh()]. Two long tails are pulled in from the quartiles.
-#'
-#' `impute = TRUE` fills in medians, and the shares of levels. `"neighbors"`
-#' takes the median of 3 that are alike, among 1,000 rows that the fit keeps.
-#' Counts are scaled to the sample's median total before `log1p()`, and the
-#' columns that then vary most are kept. The step `log` is
-#' `sign(x) * log(1 + abs(x) / c)`, for a small `c` of the column's own. Jitter
-#' depends on a row's values alone, so equal rows stay equal. A coarse column
-#' weighs as much as the others predict it, so that it cannot cut every group by
-#' itself. The cosine and correlation metrics compare whole profiles, so
-#' `"auto"` scales only tables with levels for them, and takes nothing for
-#' counts.
+#' `impute = TRUE` fills in medians, and `"neighbors"` the median of 3 similar
+#' rows, of 1,000 that the fit keeps. Counts are scaled to the median total
+#' before `log1p()`, and the most variable columns stay. `log` is
+#' `sign(x) * log1p(abs(x) / c)`, with a small `c` for each column. Automatic
+#' weights count a column of few values as far as the others predict it. For the
+#' cosine and correlation metrics, `"auto"` scales only tables with levels, and
+#' takes nothing for counts.
 #'
 #' New rows may lack dropped columns and some columns of counts, and `"auto"`
-#' imputes them even if `x` was complete. A wide sparse `Matrix` stays sparse
-#' until it is projected, unless it is jittered, or scaled for a metric of
-#' angles. A `dist` refuses every step.
+#' always imputes them. A wide sparse `Matrix` stays sparse until it is
+#' projected, unless it is jittered, or scaled for those two metrics.
 #'
 #' @section Text:
-#' Spaces at the ends are ignored, and `""` and `"n/a"` are missing, as is a
-#' level that only new rows have. Levels that differ in case stay apart, with a
-#' message. Only the 50 commonest levels get columns.
+#' Outer spaces are ignored. `""`, `"n/a"` and levels that only new rows have
+#' are missing. Only the 50 commonest levels get columns.
 #'
-#' Text that mostly spells numbers, dates or times is read as such, with decimal
-#' commas, marks for thousands, and a currency or unit. Marks such as `?` or `-`
-#' are then missing, and any other cell is an error, as is one like `1,234` or
-#' `01/02/2024` that its column does not settle. Dates with dots start with the
-#' day. The clock is cut at the emptiest time of day. Whole numbers stay levels
-#' if they are a factor, have leading zeros, or take up to 10 values.
+#' Text that mostly spells numbers, amounts, dates or times is read as such.
+#' Marks such as `?` are then missing. Any other entry is an error, as is a
+#' `1,234` or `01/02/2024` that its column does not settle. Dates with dots
+#' start with the day, and the clock is cut at the emptiest time. Whole numbers
+#' stay levels in a factor, with leading zeros, or with up to 10 values.
 #'
 #' @param scale `TRUE`, `FALSE`, `"robust"` or `"auto"`.
 #' @param impute `TRUE`, `FALSE`, `"neighbors"` or `"auto"`.
@@ -69,17 +55,16 @@
 #' @param weights Numbers of 0 or more, for all columns or named; `NULL` or
 #'   `"auto"`.
 #' @param na_codes Numbers that mean missing, `NULL` or `"auto"`.
-#' @param auto `TRUE` makes `"auto"` every step that the call does not give.
-#' @return A list of class `fermat_prep`, with the steps. The `prep` of a fit is
-#'   one too, and can be passed back. Its `learned` has such fields as
-#'   `medians`, `center`, `sd`, `rotation` and `sdev`.
+#' @param auto `TRUE` makes every transform that is not given `"auto"`.
+#' @return A list of class `fermat_prep`. A fit's `prep` is one too, and can be
+#'   passed back. Its `learned` has such fields as `center` and `rotation`.
 #' @seealso [fermat_prepare()], `vignette("tables")`
 #' @examples
 #' fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
 #'
 #' # Everything automatic, but for one choice.
-#' steps <- fermat_prep(weights = c(Temp = 2), auto = TRUE)
-#' fermat(airquality, prep = steps)$prep
+#' prep <- fermat_prep(weights = c(Temp = 2), auto = TRUE)
+#' fermat(airquality, prep = prep)$prep
 #' @export
 fermat_prep <- function(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE,
                         ..., counts = FALSE, log = NULL, drop = NULL,
@@ -88,17 +73,14 @@ fermat_prep <- function(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE,
   check_dots(...)
   frame <- environment()
   check_flag(auto)
-  steps <- Map(function(name, check) {
-    if (name == "smooth") {
-      return(check(smooth, name))
-    }
+  prep <- Map(function(name, check) {
     is_open <- auto && eval(call("missing", as.name(name)), frame) ||
       identical(frame[[name]], "auto")
-    if (is_open) "auto" else check(frame[[name]], name)
+    if (is_open && name != "smooth") "auto" else check(frame[[name]], name)
   }, names(prep_options), prep_options)
   # The first four are always there, and the others only if they are asked for.
-  is_off <- vapply(steps, function(x) is.null(x) || isFALSE(x), logical(1))
-  structure(steps[!is_off | seq_along(steps) <= 4], class = "fermat_prep")
+  is_off <- vapply(prep, function(x) is.null(x) || isFALSE(x), logical(1))
+  structure(prep[!is_off | seq_along(prep) <= 4], class = "fermat_prep")
 }
 
 check_flag_or <- function(x, word, arg) {
@@ -149,17 +131,14 @@ prep_options <- list(
   }
 )
 
-#' @return `"auto"`, or the steps without anything that they learned.
-#' @noRd
+# "auto", or the transforms without anything that they learned.
 check_prep <- function(prep, arg) {
   if (rlang::is_string(prep, c("auto", "none"))) {
     return(if (prep == "auto") "auto" else fermat_prep())
   }
   if (!inherits(prep, "fermat_prep") || !is.list(prep)) {
-    abort_argument(
-      prep, "a result of `fermat_prep()`, \"none\" or \"auto\"", arg,
-      environment()
-    )
+    expected <- "a result of `fermat_prep()`, \"none\" or \"auto\""
+    abort_argument(prep, expected, arg, environment())
   }
   do.call(fermat_prep, unclass(prep)[names(prep) %in% names(prep_options)])
 }

@@ -1,39 +1,51 @@
-# The step `pcs`.
+# The transform `pcs`. No centred copy is made, so sparse rows stay sparse.
 
 # The scatter matrix of this many columns takes 200 MB.
 most_scattered_columns <- 5000
 
-pca_step <- list(
+pca_transform <- list(
   is_on = function(prep) !is.null(prep$pcs),
   gathers = TRUE,
   learn = function(data, prep, job) {
-    shape <- c(data$n, length(prep$learned$sd))
-    if (prep$pcs > min(shape)) {
+    width <- length(prep$learned$sd)
+    if (prep$pcs > min(data$n, width)) {
       abort_fermat("argument", "{.arg prep} asks for {.code pcs = {prep$pcs}},
-        but {.arg x} has only {shape[1]} row{?s} and {shape[2]} column{?s}.")
+        but {.arg x} has only {data$n} row{?s} and {width} column{?s}.")
     }
-    if (is_lazy(data) && shape[2] <= most_scattered_columns) {
-      axes <- principal_axes(scatter_of_blocks, data, data$n, prep, job$run)
+    check_size(
+      8 * width * (3 * prep$pcs + 30), "The principal axes",
+      "Use fewer {.arg pcs}, or drop columns."
+    )
+    # 1. The scatter matrix, in a unit in which its squares stay in range.
+    center <- prep$learned$center
+    weights <- column_weights(prep) * (prep$learned$sd > 0)
+    unit <- max(weights * prep$learned$sd, .Machine$double.xmin)
+    if (is_lazy(data) && width <= most_scattered_columns) {
       job$run <- without_progress(job$run)
+      multiply <- scatter_of_blocks(data, center, weights / unit, job$run)
       for_parts <- function(f) {
         map_blocks(data, function(x, ...) f(as_points(rows_by_column(x))))
       }
     } else {
       points <- as_points(rows_by_column(data$read()))
-      axes <- principal_axes(scatter_operator, points, data$n, prep, job$run)
+      multiply <- scatter_operator(points, center, weights / unit, job$run)
       for_parts <- function(f) list(f(points))
     }
-    prep$learned$rotation <- axes$rotation
-    # Novelty needs the residuals, and would take another pass to find them.
+    # 2. Its leading eigenvectors: `rotation` and `sdev` are as in `prcomp()`.
+    found <- top_eigen(multiply, width, prep$pcs, 1e-11)
+    rm(multiply)
+    prep$learned$rotation <- fix_signs(found$vectors)
+    # 3. The scores, and the residuals, for which novelty would need a new pass.
     parts <- for_parts(function(points) {
-      list(
-        project_points(points, prep, job), log_residuals(points, prep, job$run)
-      )
+      scores <- project_points(points, prep, job)
+      list(scores, log_residuals(points, prep, job$run))
     })
-    c(axes, list(
+    list(
+      rotation = prep$learned$rotation,
+      sdev = sqrt(pmax(found$values, 0) / max(1, data$n - 1)) * unit,
       result = bind_blocks(lapply(parts, `[[`, 1)),
       log_residuals = unlist(lapply(parts, `[[`, 2))
-    ))
+    )
   },
   apply = function(data, prep, job) {
     if (is_lazy(data)) job$run <- without_progress(job$run)
@@ -68,30 +80,6 @@ log_residuals <- function(points, prep, run) {
   log(pmax(lengths, least_residual))
 }
 
-#' The leading principal axes
-#'
-#' No centred copy is made, so a sparse matrix stays sparse.
-#'
-#' @param scatter A function like `scatter_operator()`.
-#' @param rows,n What it reads, and the number of rows in that.
-#' @param prep A preparation that has learned the columns' moments.
-#' @return A list: `rotation` and `sdev`, as in `prcomp()`.
-#' @noRd
-principal_axes <- function(scatter, rows, n, prep, run) {
-  n_columns <- length(prep$learned$sd)
-  check_size(
-    8 * n_columns * (3 * prep$pcs + 30), "The principal axes",
-    "Use fewer {.arg pcs}, or drop columns."
-  )
-  learned <- prep$learned
-  weights <- column_weights(prep) * (learned$sd > 0)
-  unit <- max(weights * learned$sd, .Machine$double.xmin)
-  multiply <- scatter(rows, learned$center, weights / unit, run)
-  found <- top_eigen(multiply, n_columns, prep$pcs, 1e-11)
-  variances <- pmax(found$values, 0) / max(1, n - 1)
-  list(rotation = fix_signs(found$vectors), sdev = sqrt(variances) * unit)
-}
-
 # A function that applies the scatter matrix of the weighted, centred points.
 # The eigenvectors take over a hundred products, and each reads all the data.
 # Making the matrix once is faster for dense points, unless it is large.
@@ -108,7 +96,6 @@ scatter_operator <- function(points, center, weights, run) {
 
 # The same for a reader, in one pass.
 scatter_of_blocks <- function(data, center, weights, run) {
-  run <- without_progress(run)
   scatter <- fold_blocks(data, function(x, covariates) {
     if (is_sparse(x)) {
       call_core(cpp_sparse_scatter(as_points(x), center, weights, run))
@@ -117,13 +104,13 @@ scatter_of_blocks <- function(data, center, weights, run) {
       call_core(cpp_scatter_matrix(points, center, weights, run))
     }
   }, `+`)
-  if (!is.matrix(scatter)) scatter <- from_lower(scatter, length(center))
+  if (!is.matrix(scatter)) {
+    # Sparse blocks give only the lower triangle.
+    full <- matrix(0, length(center), length(center))
+    is_lower <- lower.tri(full, diag = TRUE)
+    full[is_lower] <- scatter
+    scatter <- replace(t(full), is_lower, scatter)
+    rm(full, is_lower)
+  }
   function(v) drop(scatter %*% v)
-}
-
-# The symmetric matrix with `side` rows whose lower triangle is `values`.
-from_lower <- function(values, side) {
-  lower <- matrix(0, side, side)
-  lower[lower.tri(lower, diag = TRUE)] <- values
-  replace(t(lower), lower.tri(lower, diag = TRUE), values)
 }

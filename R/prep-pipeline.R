@@ -2,36 +2,38 @@
 # through the same arithmetic, point by point, so that a new point equal to a
 # row gets the row's bits.
 
-# The steps, in the order in which they run.
-# Each is a list of functions. `is_on(prep)` says whether it runs.
-# `learn(data, prep, job)` gives a list of fields for `prep$learned`, and in
-# `result` the sample's own rows if they come for free, or `is_idle` if it
-# would leave them as they are. `apply(data, prep, job)` gives a matrix or
-# `dgCMatrix`. `data` is a reader, and `job` a list of the fit's `settings` and
-# `schema`, the `run` and the name `arg` of the data. For new rows it also has
-# the `fit`.
+# The transforms, in the order in which they run. Each is a list of:
+#   is_on(prep)             whether it runs
+#   learn(data, prep, job)  a list of fields for `prep$learned`; and the rows
+#                           as `result` if they come for free, or `is_idle` if
+#                           it would leave them as they are
+#   apply(data, prep, job)  any rows transformed, as a matrix or `dgCMatrix`
+#   gathers                 `TRUE` if it brings rows on disk into memory
+# `data` is a reader. `job` has the fit's `settings` and `schema`, the `run`,
+# the name `arg` of the data, and for new rows the `fit`.
 prep_transforms <- function() {
   list(
-    codes_step, drop_step, impute_step, counts_step, empty_step, jitter_step,
-    log_step, encode_step, storage_step, robust_step, scale_step, pca_step,
-    align_step, smooth_step
+    codes_transform, drop_transform, impute_transform, counts_transform,
+    empty_transform, jitter_transform, log_transform, encode_transform,
+    storage_transform, robust_transform, scale_transform, pca_transform,
+    align_transform, smooth_transform
   )
 }
 
-#' @param is_sample Flag: the steps learn from these rows.
-#' @return A list of the `prep` and the reader `data` of the prepared rows.
-#' @noRd
-run_steps <- function(data, prep, job, is_sample) {
+# The reader `data` of the prepared rows, and the `prep`, which learns from them
+# if they are the sample. It stops short of the transform `until`.
+run_transforms <- function(data, prep, job, is_sample = FALSE, until = NULL) {
   # Each pass would make counts sparse again.
   if (is_lazy(data) && isTRUE(prep$counts)) data$copy$is_sparse <- TRUE
-  for (step in prep_transforms()) {
-    if (!step$is_on(prep)) next
-    found <- if (is_sample) step$learn(data, prep, job)
+  for (transform in prep_transforms()) {
+    if (identical(transform, until)) break
+    if (!transform$is_on(prep)) next
+    found <- if (is_sample) transform$learn(data, prep, job)
     fields <- setdiff(names(found), c("result", "is_idle"))
     prep$learned <- c(prep$learned, found[fields])
     if (isTRUE(found$is_idle)) next
     data <- if (is.null(found$result)) {
-      apply_step(step, data, prep, job)
+      apply_transform(transform, data, prep, job)
     } else {
       with_values(data, found$result)
     }
@@ -39,29 +41,26 @@ run_steps <- function(data, prep, job, is_sample) {
   list(prep = prep, data = data)
 }
 
-# The reader of what a step makes of some rows. Rows on disk stay there until
-# a step `gathers` them.
-apply_step <- function(step, data, prep, job) {
-  if (!is_lazy(data) || isTRUE(step$gathers)) {
-    return(with_values(data, step$apply(data, prep, job)))
+# The reader of some transformed rows. On disk, each block is transformed as it
+# is read, until a transform `gathers` them.
+apply_transform <- function(transform, data, prep, job) {
+  if (!is_lazy(data) || isTRUE(transform$gathers)) {
+    return(with_values(data, transform$apply(data, prep, job)))
   }
   force(prep)
   job$run <- without_progress(job$run)
-  with_pending(data, function(block) step$apply(block, prep, job))
+  with_pending(data, function(block) transform$apply(block, prep, job))
 }
 
-#' New rows as points of a fit's kind, but in the data's own scale
-#'
-#' @param fit A fit or a prepared sample, from coordinates.
-#' @param data A result of `read_like_sample()`.
-#' @noRd
+# New rows from `read_like_sample()` as points of the kind that a fit or a
+# prepared sample has, but in the data's own scale.
 replay_prep <- function(fit, data, run, arg) {
   prep <- fit$prep
   prep$learned$is_sparse <- prep$learned$is_sparse %||%
     switch(fit$space$kind, sparse = TRUE, bits = is_sparse(data$read()), FALSE)
   job <- c(fit[c("settings", "schema")], list(run = run, arg = arg))
   job$fit <- fit
-  points <- prepared_points(run_steps(data, prep, job, FALSE)$data, job)
+  points <- prepared_points(run_transforms(data, prep, job)$data, job)
   base_metrics[[fit$metric]]$check_pairs(
     named_points(points, data$covariates$label, arg),
     named_points(
@@ -72,14 +71,10 @@ replay_prep <- function(fit, data, run, arg) {
   points
 }
 
-# The reader of some rows as a fit's steps up to `scale` leave them.
+# The reader of some rows as a fit's transforms before `scale` leave them.
 before_scaling <- function(fit, data, run) {
   job <- c(fit[c("settings", "schema")], list(run = run, arg = "newdata"))
-  for (step in prep_transforms()) {
-    if (identical(step, scale_step)) break
-    if (step$is_on(fit$prep)) data <- apply_step(step, data, fit$prep, job)
-  }
-  data
+  run_transforms(data, fit$prep, job, until = scale_transform)$data
 }
 
 # The prepared rows as the points that the metric measures.
@@ -90,10 +85,11 @@ prepared_points <- function(data, job) {
   encode_points(by_column, metric, data$covariates$label, job$arg)
 }
 
-#' The input column that each column before the projection comes from
-#'
-#' @param learned What a preparation has learned so far.
-#' @noRd
+check_dense_size <- function(bytes, what) {
+  check_size(bytes, what, "Set {.arg pcs} in {.arg prep}.")
+}
+
+# The input column that each column before the projection comes from.
 column_sources <- function(learned, schema) {
   sources <- learned$kept %||% seq_len(schema$n_columns)
   if (!is.null(learned$variable)) sources <- sources[learned$variable]
@@ -103,10 +99,12 @@ column_sources <- function(learned, schema) {
   rep(sources, pmax(1, lengths(learned$shares)))
 }
 
-#' Where the columns that an option of `prep` names stand, before `encode`
-#'
-#' @param option String.
-#' @noRd
+# Whether each column, as far as `prep` has learned, comes from one of levels.
+are_levels <- function(prep, job) {
+  is_nominal(job$schema)[column_sources(prep$learned, job$schema)]
+}
+
+# Where the columns that an `option` of `prep` names stand, before `encode`.
 numeric_columns <- function(prep, option, schema) {
   at <- find_columns(prep[[option]], schema, option)
   has_levels <- at[is_nominal(schema)[at]]
@@ -117,11 +115,7 @@ numeric_columns <- function(prep, option, schema) {
   which(column_sources(prep$learned, schema) %in% at)
 }
 
-#' Some columns of a fit's points, in its space's scale, with a row for a point
-#'
-#' @param fit A fit that is not from a `dist`.
-#' @param columns Integer.
-#' @noRd
+# Some columns of a fit's points, in its space's scale, with a row for a point.
 column_values <- function(fit, columns) {
   space <- fit$space
   values <- if (space$kind == "bits") {

@@ -1,10 +1,15 @@
 #' @export
 format.fermat_prep <- function(x, ...) {
-  steps <- transform_names(x)
+  transforms <- transform_names(x)
   columns <- function(title, values) {
     if (length(values) > 0 && !identical(values, "auto")) {
       if (is.numeric(values)) values <- paste("column", values)
-      paste0(title, ": ", first_few(values))
+      # As many as fill about a line.
+      values <- encodeString(values)
+      shown <- max(1, sum(cumsum(nchar(values) + 2) <= 52))
+      hidden <- length(values) - shown
+      more <- if (hidden > 0) paste(" and", format_count(hidden), "more")
+      paste0(title, ": ", toString(values[seq_len(shown)]), more)
     }
   }
   weights <- if (is.numeric(x$weights)) {
@@ -14,7 +19,7 @@ format.fermat_prep <- function(x, ...) {
   batches <- x$learned$batches
   moves <- sprintf("%s by %.2f", levels(batches$of_row), batches$moved)
   c(
-    if (length(steps) == 0) "none" else toString(steps),
+    if (length(transforms) == 0) "none" else toString(transforms),
     columns("left out", x$drop), columns("jittered", x$jitter),
     columns("logged", x$log), columns("tails shortened", x$learned$bent),
     columns("weighted", weights),
@@ -28,14 +33,13 @@ print.fermat_prep <- function(x, ...) {
   invisible(x)
 }
 
-#' @param title,indent Strings that start the first line and the others.
-#' @noRd
+# `title` starts the first line, and `indent` the others.
 prep_lines <- function(prep, title, indent) {
   lines <- format(prep)
   paste0(c(title, rep(indent, length(lines) - 1)), lines)
 }
 
-# A few words for each step that is on, in the order in which they run.
+# A few words for each transform that is on, in the order in which they run.
 transform_names <- function(prep) {
   say <- function(value, name, words = name) {
     if (identical(value, "auto")) {
@@ -73,13 +77,4 @@ scale_words <- function(evening) {
   } else {
     sprintf("scale by %.0f%%", 100 * evening)
   }
-}
-
-# As many of some strings as fill about a line.
-first_few <- function(values) {
-  values <- encodeString(values)
-  shown <- max(1, sum(cumsum(nchar(values) + 2) <= 52))
-  text <- toString(values[seq_len(shown)])
-  hidden <- length(values) - shown
-  if (hidden > 0) paste(text, "and", format_count(hidden), "more") else text
 }

@@ -6,12 +6,11 @@
 #   factor    what it is multiplied by at last
 # and `evening`, from 0 for columns in their own units to 1 for equal spreads.
 
-robust_step <- list(
+robust_transform <- list(
   is_on = function(prep) identical(prep$scale, "robust"),
   learn = function(data, prep, job) {
     sources <- column_sources(prep$learned, job$schema)
-    is_level <- is_nominal(job$schema)[sources]
-    shapes <- learn_shapes(typical_rows(data), is_level, job$run)
+    shapes <- learn_shapes(typical_rows(data), are_levels(prep, job), job$run)
     if (length(sources) <= prep_rule$table_columns && shapes$evening > 0) {
       note_wild_rows(data, shapes, sources, job)
     }
@@ -22,6 +21,8 @@ robust_step <- list(
     check_prepared(reshape_columns(data$read(), prep$learned$shapes), job$arg)
   }
 )
+
+robust_step <- robust_transform
 
 # How many times longer each column's upper tail is than its lower.
 # A far group lengthens a tail too, but leaves the quartiles even. In a
@@ -34,40 +35,36 @@ tail_ratio <- function(profile) {
   replace(pmax(found, 1), is.na(found) | profile$n_values <= most_codes, 1)
 }
 
-# How many times the shorter tail reaches as far as its quartile: 2.8 in a
-# normal, and 11 in Cauchy's.
-both_tails <- function(profile) {
-  from_middle <- function(field) profile[[field]] - profile$middle
-  found <- pmin(
-    from_middle("high") / from_middle("upper"),
-    from_middle("low") / from_middle("lower")
-  )
-  replace(found, !is.finite(found) | profile$n_values <= most_codes, 1)
-}
-
-#' @param x A matrix or `dgCMatrix` without missing values.
-#' @param is_level Logical: whether each column marks a level.
-#' @noRd
+# `x` is a matrix or `dgCMatrix` without missing values.
 learn_shapes <- function(x, is_level, run) {
   profile <- profile_columns(x, run)
+  # A quarter of the range without about 3% of the rows at each end.
   spread <- profile$high / 4 - profile$low / 4
   is_flag <- profile$n_values == 2 & spread == 1 / 4
   is_number <- spread > 0 & !is_flag & !is_level
-  # In wide data many columns hardly vary, so only the widest are compared.
+  # 1. How far to even the spreads. In wide data many columns hardly vary, so
+  # only the widest are compared.
   at <- utils::head(
     intersect(order(-spread), which(is_number)), prep_rule$components
   )
   widest <- if (length(at) > 0) spread[at] else 1
   evening <- evening_of(x[, at, drop = FALSE], widest, tail_ratio(profile)[at])
-
-  # Columns that share a unit share their cure, or it would distort their shape.
+  # 2. The tails. Columns in one unit share a cure, lest it distort their shape.
   shared <- function(ratios) {
     usual <- max(stats::quantile(ratios[is_number], 0.25), 1, na.rm = TRUE)
     ifelse(is_number, ratios^evening * usual^(1 - evening), 1)
   }
   skew <- shared(pmin(tail_ratio(profile), prep_rule$most_skew))
-  # Where both tails are long, all beyond the quartiles is far.
-  tails <- shared(both_tails(profile))
+  # The shorter tail reaches 2.8 times as far as its quartile in a normal, and
+  # 11 times in Cauchy's. Where it is long, all beyond the quartiles is far.
+  reach <- function(end, quartile) {
+    (end - profile$middle) / (quartile - profile$middle)
+  }
+  tails <- pmin(
+    reach(profile$high, profile$upper), reach(profile$low, profile$lower)
+  )
+  tails[!is.finite(tails) | profile$n_values <= most_codes] <- 1
+  tails <- shared(tails)
   heavy <- ramp(tails / 2, prep_rule$skewed)
   shift <- heavy * (profile$middle - profile$low - 2 * spread)
   high <- profile$high + shift + 4 * widest[1] * (spread == 0)
@@ -79,6 +76,7 @@ learn_shapes <- function(x, is_level, run) {
     far = prep_rule$far / pmax(evening * (spread > 0), heavy),
     factor = room
   )
+  # 3. The factors, from the deviations of the columns so reshaped.
   sd <- survey_columns(reshape_columns(x, shapes), run)$sd
   sd <- sd * sqrt(1 - 1 / nrow(x))
   factor <- spread^(1 - evening) / sd^evening
@@ -92,14 +90,9 @@ learn_shapes <- function(x, is_level, run) {
   c(shapes, list(evening = evening, unit = unit))
 }
 
-#' How far spreads are to be evened, from 0 to 1
-#'
-#' Unequal spreads suggest unequal units, but not in principal components, nor
-#' in thin columns of normal noise beside a shape.
-#'
-#' @param x A matrix or `dgCMatrix`, whose columns have falling `spreads`.
-#' @param skew Their `tail_ratio()`.
-#' @noRd
+# How far to even the falling `spreads` of the columns of `x`, from 0 to 1.
+# Unequal spreads suggest unequal units, but not in principal components, nor
+# in thin columns of normal noise beside a shape. `skew` is their tail ratio.
 evening_of <- function(x, spreads, skew) {
   uneven <- ramp(spreads[1] / spreads, prep_rule$uneven)
   if (all(uneven == 0)) {
@@ -108,32 +101,30 @@ evening_of <- function(x, spreads, skew) {
   x <- as.matrix(x)
   x <- t(t(x) / apply(abs(x), 2, max))
   n <- sum(!duplicated(cpp_row_noise(1e3 * x, 1)))
-  links <- apply(abs(stats::cor(x)) - diag(ncol(x)), 2, max)
-  if (max(links, abs(colMeans(x))) < 1e-4) {
+  linked <- apply(abs(stats::cor(x)) - diag(ncol(x)), 2, max)
+  if (max(linked, abs(colMeans(x))) < 1e-4) {
     return(0)
   }
   # Whether each column is surely not normal, or not independent of the others.
   normal <- stats::cor(apply(x, 2, sort), stats::qnorm(stats::ppoints(nrow(x))))
   shown <- pmax(
     ramp(sqrt(n * abs(1 - c(normal)^2)), prep_rule$far - 1:0),
-    ramp(sqrt(n) * links, prep_rule$far + 1:2)
+    ramp(sqrt(n) * linked, prep_rule$far + 1:2)
   )
   # A shape has two columns of one spread, or one with a wide gap, or one even
   # column that is not vastly wider than its noise.
   values <- sort(unique(x[, 1]))
   gaps <- utils::head(diff(values)[-(1:4)], -4) / diff(range(values))
   is_shape <- max(
-    min(shown[1:2], 1 - uneven[2]), ramp(max(gaps, 0), c(0.2, 0.4)),
+    min(shown[1:2], 1 - uneven[2]), ramp(max(gaps, 0), prep_rule$gap),
     min(shown[1], 1 - ramp(skew[1], prep_rule$skewed),
-        1 - ramp(spreads[1] / min(spreads), c(100, 200)))
+        1 - ramp(spreads[1] / min(spreads), prep_rule$vastly_wider))
   )
   max(uneven * pmax(shown, 1 - is_shape))
 }
 
-#' Values on the scale on which the widest central range is -2 to 2
-#'
-#' @param j The column of each value, or of all.
-#' @noRd
+# Values on the scale on which the widest central range is -2 to 2. `j` is the
+# column of each, or of all.
 straightened <- function(values, shapes, j) {
   share <- (values - shapes$from[j]) / (shapes$to[j] - shapes$from[j])
   bend <- shapes$bend[j]

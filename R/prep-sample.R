@@ -1,12 +1,11 @@
 #' Read and prepare the data once
 #'
-#' Gives the rows as a learner would measure them. The result is a valid `x` in
-#' every function, with the same result as the data itself, so several calls can
-#' share one preparation. It prints what was done.
+#' Gives the rows as a learner would measure them. Every function takes the
+#' result in place of the data, so several calls can share one preparation.
 #'
 #' @inheritParams fermat
 #' @param x Data, as for [fermat()]. For the methods, a result.
-#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param prep `"auto"`, `"none"`, or a [fermat_prep()].
 #' @param object,newdata A result, and new rows or `NULL` for its own.
 #' @return A list of class `fermat_prepared`, with the `prep` that was used.
 #'   `as.matrix()` gives the prepared rows, and `predict()` prepares new ones.
@@ -36,13 +35,10 @@ prepared_format <- 1L
 # The settings that a prepared sample has used up.
 prepared_settings <- c("metric", "prep", "reduction", "assay", "dims", "batch")
 
-#' The one way from the user's data to every later stage
-#'
-#' @param check_rows Function of the number of rows, called before any work.
-#' @return A prepared sample: a list of the `settings`, `schema`, `prep`,
-#'   `space`, `point_of_row` and `labels`, as a fit has them; its `n` and
-#'   `metric`; and the `data` as it was read, unless that is a `dist`.
-#' @noRd
+# The one way from the user's data to every later stage. It gives a prepared
+# sample: the `settings`, `schema`, `prep`, `space`, `point_of_row`, `labels`,
+# `n` and `metric` as a fit has them, and the `data` as it was read, unless that
+# is a `dist`. `check_rows()` gets the number of rows before any work.
 prepare <- function(x, settings, run, data = NULL, check_rows = identity) {
   input <- read_sample(x, settings, data)
   check_rows(input$n)
@@ -50,8 +46,7 @@ prepare <- function(x, settings, run, data = NULL, check_rows = identity) {
   prepare_input(input, settings, run)
 }
 
-#' @param input A result of `read_sample()`.
-#' @noRd
+# The same from a result of `read_sample()`.
 prepare_input <- function(input, settings, run) {
   job <- list(settings = settings, schema = input$schema, run = run, arg = "x")
   prep <- fermat_prep()
@@ -64,9 +59,10 @@ prepare_input <- function(input, settings, run) {
     data <- sample_reader(input$x, run)
     data$covariates$batch <- input$batch
     prep <- choose_prep(data, asked_prep(settings), job)
-    done <- run_steps(data, prep, job, is_sample = TRUE)
+    done <- run_transforms(data, prep, job, is_sample = TRUE)
     if (reads_tables(settings) || has_transforms(done$prep)) prep <- done$prep
-    if (robust_step$is_on(prep) && is_small_table(input$x)) {
+    limits <- c(prep_rule$typical_rows, prep_rule$table_columns)
+    if (robust_transform$is_on(prep) && all(dim(input$x) <= limits)) {
       x <- without_codes(as_input(input$x, "x"), prep$learned$na_codes %||% NA)
       x <- as.matrix(x[, prep$learned$kept %||% TRUE, drop = FALSE])
       prep$learned$keys <- row_keys(x, run)
@@ -84,10 +80,6 @@ prepare_input <- function(input, settings, run) {
   ))
 }
 
-is_small_table <- function(x) {
-  nrow(x) <= prep_rule$typical_rows && ncol(x) <= prep_rule$table_columns
-}
-
 check_dist_settings <- function(settings) {
   if (settings$metric != "euclidean") {
     abort_fermat("argument", "{.arg metric} cannot be used when {.arg x} is a
@@ -102,8 +94,7 @@ check_dist_settings <- function(settings) {
   }
 }
 
-#' @param given `NULL`, or settings that came with it, which must agree.
-#' @noRd
+# Any settings that were `given` with it must agree.
 open_prepared <- function(x, arg, given = NULL) {
   x <- open_saved(x, arg, prepared_format, function(saved, opened) {
     checksum_fault(unclass(saved), c("space", "prep", "point_of_row")) %||%
@@ -142,10 +133,7 @@ as_prepared_rows <- function(points, sample, labels) {
   if (points$kind == "table") {
     abort_fermat("argument", "A {.cls dist} has no columns to prepare.")
   }
-  check_size(
-    8 * points$n_points * points$n_columns, "The prepared rows",
-    "Set {.arg pcs} in {.arg prep}."
-  )
+  check_dense_size(8 * points$n_points * points$n_columns, "The prepared rows")
   sample$space <- points
   x <- column_values(sample, seq_len(points$n_columns))
   `dimnames<-`(x, list(labels, prepared_columns(sample)))

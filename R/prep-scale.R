@@ -1,12 +1,15 @@
-# The steps `log`, `scale = TRUE` and `weights`. Before `pcs` the last two only
-# learn, and the projection applies them.
+# The transforms `log`, `scale = TRUE` and `weights`. Before `pcs` the last two
+# only learn, and the projection applies them.
 
-log_step <- list(
+log_transform <- list(
   is_on = function(prep) length(prep$log) > 0,
   learn = function(data, prep, job) {
     at <- numeric_columns(prep, "log", job$schema)
     x <- data$read()
-    knees <- vapply(at, function(j) log_knee(column_of_matrix(x, j)), 0)
+    knees <- vapply(at, function(j) {
+      sizes <- abs(column_of_matrix(x, j))
+      if (any(sizes > 0)) stats::quantile(sizes[sizes > 0], 0.05) else 1
+    }, numeric(1))
     list(knees = replace(numeric(ncol(x)), at, knees))
   },
   apply = function(data, prep, job) {
@@ -25,12 +28,7 @@ log_step <- list(
 # A log that is linear below its `knee`, so that it takes any number.
 tamed <- function(values, knee) sign(values) * log1p(abs(values) / knee)
 
-log_knee <- function(values) {
-  sizes <- abs(values[values != 0])
-  if (length(sizes) == 0) 1 else stats::quantile(sizes, 0.05, names = FALSE)
-}
-
-scale_step <- list(
+scale_transform <- list(
   is_on = function(prep) {
     isTRUE(prep$scale) || !is.null(prep$pcs) || length(prep$weights) > 0
   },
@@ -40,11 +38,9 @@ scale_step <- list(
     } else {
       survey_rows(data, job$run)[c("center", "sd")]
     }
-    sources <- column_sources(prep$learned, job$schema)
-    if (!is.null(prep$learned$shares)) {
-      learned$is_level <- is_nominal(job$schema)[sources]
-    }
+    if (!is.null(prep$learned$shares)) learned$is_level <- are_levels(prep, job)
     if (length(prep$weights) > 0) {
+      sources <- column_sources(prep$learned, job$schema)
       learned$weights <- input_weights(prep$weights, job$schema)[sources]
     }
     learned
@@ -65,6 +61,8 @@ scale_step <- list(
   }
 )
 
+scale_step <- scale_transform
+
 # What each centred column is multiplied by.
 column_weights <- function(prep) {
   learned <- prep$learned
@@ -75,15 +73,15 @@ column_weights <- function(prep) {
 
 # The user's `weights`, as a number for each input column.
 input_weights <- function(weights, schema) {
-  if (is.null(names(weights)) && length(weights) != schema$n_columns) {
+  if (!is.null(names(weights))) {
+    at <- find_columns(names(weights), schema, "weights")
+    return(replace(rep(1, schema$n_columns), at, weights[schema$columns[at]]))
+  }
+  if (length(weights) != schema$n_columns) {
     abort_fermat("argument", "{.arg weights} of {.arg prep} must have names, or
       a number for each of the {schema$n_columns} columns of {.arg x}.")
   }
-  if (is.null(names(weights))) {
-    return(weights)
-  }
-  at <- find_columns(names(weights), schema, "weights")
-  replace(rep(1, schema$n_columns), at, weights[schema$columns[at]])
+  weights
 }
 
 check_prepared <- function(x, arg) {

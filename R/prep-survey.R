@@ -1,13 +1,9 @@
-# What the steps read from the columns of a matrix or `dgCMatrix`. Nothing here
-# makes a sparse matrix dense.
+# What the transforms read from the columns of a matrix or `dgCMatrix`. Nothing
+# here makes a sparse matrix dense.
 
-#' A summary of the finite values in each column
-#'
-#' @return A list of vectors: the column's number `at`, how many values are
-#'   `known` and how many are `zeros`, their `low`, `high`, `center` and `sd`,
-#'   which is exactly 0 for a constant column, and whether each `is_whole`.
-#'   `infinite` counts the values that are.
-#' @noRd
+# For each column: its number `at`; how many values are `infinite`, `known`
+# (finite) and `zeros`; and of the known ones the `low`, `high`, `center`, `sd`,
+# which is exactly 0 for a constant column, and whether each `is_whole`.
 survey_columns <- function(x, run) {
   start <- c(0, cumsum(stored_counts(x)))
   found <- call_core(cpp_survey_columns(stored_values(x), start, nrow(x), run))
@@ -17,6 +13,12 @@ survey_columns <- function(x, run) {
   columns <- split(found, factor(fields, fields))
   columns$is_whole <- columns$is_whole == 1
   c(list(at = seq_len(ncol(x))), columns)
+}
+
+# A matrix of each column's two ends.
+column_ranges <- function(x, run) {
+  columns <- survey_columns(x, run)
+  rbind(columns$low, columns$high)
 }
 
 # `survey_columns()` of a reader, which reads a disk at most once.
@@ -63,13 +65,10 @@ join_surveys <- function(a, b) {
   both
 }
 
-#' A summary of the sorted finite values in each column
-#'
-#' @return A list of vectors: the `low` and `high` ends of the central range,
-#'   and the quartiles `lower`, `middle` and `upper`; the `second` and
-#'   `second_last` different values; the `step` of their rounding, which is tiny
-#'   if there is none; the `tie_chance` of two rows; and the `n_values`.
-#' @noRd
+# For each column's finite values: the `low` and `high` ends of their central
+# range; the quartiles `lower`, `middle` and `upper`; the `second` and
+# `second_last` different values; the `grain` to which they are rounded, or a
+# tiny one; the `tie_chance` of two rows; and the `n_values`.
 profile_columns <- function(x, run) {
   fields <- c(
     "low", "lower", "middle", "upper", "high", "second", "second_last", "grain",

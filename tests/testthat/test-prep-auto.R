@@ -30,8 +30,8 @@ test_that("columns in units of their own are scaled, whatever the units", {
   for (width in c(3, 30, 31, 40)) {
     x <- matrix(runif(200 * width), 200)
     x[, 1] <- 1000 * x[, 1]
-    steps <- fermat_prep(pcs = NULL, auto = TRUE)
-    expect_close(prepared_dist(x, steps), dist(scale(x)) / sqrt(0.995), 1e-7)
+    asked <- fermat_prep(pcs = NULL, auto = TRUE)
+    expect_close(prepared_dist(x, asked), dist(scale(x)) / sqrt(0.995), 1e-7)
   }
 })
 
@@ -56,7 +56,7 @@ test_that("the robust scale is the documented one", {
   expect_null(prepared(far_group)$prep$learned$bent)
 })
 
-test_that("the step `log` is the documented one", {
+test_that("the transform `log` is the documented one", {
   set.seed(3)
   x <- matrix(rlnorm(1000), 200)
   knees <- apply(x, 2, quantile, 0.05)
@@ -109,9 +109,9 @@ test_that("levels, ranks, dates and missing values equal their plain coding", {
   levels[40, ] <- colMeans(levels[-40, ])
   numbers <- data.matrix(x[-2])
   numbers[1, 1] <- median(x$size, na.rm = TRUE)
-  steps <- fermat_prep(TRUE, impute = TRUE, weights = c(kind = 2, day = 0.5))
+  asked <- fermat_prep(TRUE, impute = TRUE, weights = c(kind = 2, day = 0.5))
   expected <- cbind(scale(numbers) %*% diag(c(1, 1, 1, 0.5)), 2 * levels)
-  fit <- prepared(x, steps)
+  fit <- prepared(x, asked)
   expect_close(fermat_dist(fit), dist(expected))
   new <- transform(x[2, ], kind = "z")
   expect_message(unseen <- suppressMessages(
@@ -147,8 +147,8 @@ test_that("a rounded value stands for its interval", {
   expect_gt(ks.test(offsets, "punif", -0.5, 0.5)$p.value, 0.001)
   expect_close(input_values(fit, 2)[fit$point_of_row], x[, 2])
   heaped <- ifelse(runif(600) < 0.5, 5 * round(x[, 2] * 0.8), round(4 * x[, 2]))
-  steps <- profile_columns(cbind(2 * x[, 1], heaped), run_options())$grain
-  expect_identical(steps, c(2, 5))
+  grains <- profile_columns(cbind(2 * x[, 1], heaped), run_options())$grain
+  expect_identical(grains, c(2, 5))
 })
 
 test_that("short scales give one geometry in any unit, coding and order", {
@@ -236,7 +236,7 @@ test_that("an input column can be read back in its own unit", {
   }
 })
 
-test_that("columns that a step cannot take are refused by name", {
+test_that("columns that a transform cannot take are refused by name", {
   refuses <- function(cause, ..., x = iris) {
     expect_fermat_error(prepared(x, fermat_prep(...)), "argument", cause)
   }

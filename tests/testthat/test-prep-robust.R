@@ -193,8 +193,8 @@ test_that("units, dollars, dotted dates and the clock are read", {
   mass <- 3000 + 50 * 1:20
   months <- seq(as.Date("1998-01-01"), by = "month", length.out = 20)
   plain <- function(text) {
-    steps <- fermat_prep(drop = character())
-    c(as.matrix(fermat_prepare(data.frame(text), steps)))
+    asked <- fermat_prep(drop = character())
+    c(as.matrix(fermat_prepare(data.frame(text), asked)))
   }
   expect_identical(plain(paste(mass, "g")), mass)
   expect_identical(plain(paste0("$", format(mass, big.mark = ","))), mass)

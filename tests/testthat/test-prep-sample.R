@@ -46,10 +46,10 @@ test_that("prepared data keeps its settings, and is checked when it returns", {
 
 test_that("what a call sets fixes that one thing", {
   flowers <- transform(iris, Sepal.Length = 1000 * Sepal.Length)
-  steps <- chosen(flowers)
-  expect_identical(fermat_cluster(flowers, 3, method = "mds")$prep, steps)
+  asked <- chosen(flowers)
+  expect_identical(fermat_cluster(flowers, 3, method = "mds")$prep, asked)
   model <- fermat_regression(flowers, 1:150, method = "propagate")
-  expect_identical(check_prep(model$prep, "prep"), steps)
+  expect_identical(check_prep(model$prep, "prep"), asked)
   expect_message(
     fermat_cluster(faithful, k = 3), "not the number of clusters"
   ) |> quietly()

@@ -1,21 +1,21 @@
-step_sets <- list(
+prep_sets <- list(
   list(scale = TRUE), list(pcs = 3), list(smooth = 4), list(impute = TRUE),
   list(scale = TRUE, pcs = 1), list(scale = TRUE, smooth = 2),
   list(impute = TRUE, scale = TRUE, pcs = 4, smooth = 5)
 )
 
-test_that("every step equals the oracle, on the sample and on new points", {
+test_that("every transform equals the oracle, on the sample and new points", {
   set.seed(1)
-  check <- function(steps, form, metric) {
+  check <- function(asked, form, metric) {
     all <- uneven_columns(45, form$columns)
-    if (isTRUE(steps$impute)) all[sample(length(all), 12)] <- NA
+    if (isTRUE(asked$impute)) all[sample(length(all), 12)] <- NA
     x <- all[1:42, ]
     new <- all[43:48, ]
-    prepared <- do.call(oracle_prep, c(list(x, new), steps))
+    prepared <- do.call(oracle_prep, c(list(x, new), asked))
     fit <- quietly(
-      fermat(form$as(x), prep = do.call(fermat_prep, steps), metric = metric)
+      fermat(form$as(x), prep = do.call(fermat_prep, asked), metric = metric)
     )
-    info <- paste(toString(names(steps)), form$columns, metric)
+    info <- paste(toString(names(asked)), form$columns, metric)
     expect_close(
       fermat_dist(fit), oracle(prepared$x, metric = metric), 1e-7, info
     )
@@ -31,8 +31,8 @@ test_that("every step equals the oracle, on the sample and on new points", {
     list(columns = 6, as = identity), list(columns = 130, as = identity),
     list(columns = 130, as = general_sparse)
   )
-  for_each_case(check, step_sets, forms, "euclidean")
-  for_each_case(check, step_sets[c(1, 7)], forms[-2], c("manhattan", "cosine"))
+  for_each_case(check, prep_sets, forms, "euclidean")
+  for_each_case(check, prep_sets[c(1, 7)], forms[-2], c("manhattan", "cosine"))
 })
 
 test_that("the components are those of prcomp(), at any scale and offset", {
@@ -52,8 +52,8 @@ test_that("components beyond the rank add nothing", {
   x <- gaussian_points(40, 2) %*% gaussian_points(2, 150)
   expect_close(fermat_dist(x, prep = fermat_prep(pcs = 6)), oracle(x), 1e-9)
   constant <- matrix(1, 4, 150)
-  steps <- fermat_prep(scale = TRUE, pcs = 2)
-  expect_close(fermat_dist(constant, prep = steps), numeric(6))
+  asked <- fermat_prep(scale = TRUE, pcs = 2)
+  expect_close(fermat_dist(constant, prep = asked), numeric(6))
 })
 
 test_that("a constant column is 0 after scaling, in new points too", {
@@ -64,10 +64,10 @@ test_that("a constant column is 0 after scaling, in new points too", {
 test_that("the order of the rows and the threads change nothing", {
   set.seed(4)
   x <- uneven_columns(1500, 130)
-  steps <- fermat_prep(scale = TRUE, pcs = 4, smooth = 6)
-  fit <- fermat(x, prep = steps, threads = 1)
-  expect_identical(fermat(x, prep = steps, threads = 2), fit)
-  reversed <- fermat(x[1503:1, ], prep = steps)
+  asked <- fermat_prep(scale = TRUE, pcs = 4, smooth = 6)
+  fit <- fermat(x, prep = asked, threads = 1)
+  expect_identical(fermat(x, prep = asked, threads = 2), fit)
+  reversed <- fermat(x[1503:1, ], prep = asked)
   expect_close(fermat_cross(reversed, 1503), rev(fermat_cross(fit, 1)), 1e-7)
 })
 
@@ -75,8 +75,8 @@ test_that("a sparse matrix stays sparse through its preparation", {
   set.seed(5)
   x <- Matrix::rsparsematrix(3000, 5000, nnz = 9000)
   withr::local_options(fermat.max_bytes = 1e7)
-  for (steps in list(fermat_prep(TRUE, smooth = 2), fermat_prep(pcs = 2))) {
-    fit <- fermat(x, 1, prep = steps)
+  for (asked in list(fermat_prep(TRUE, smooth = 2), fermat_prep(pcs = 2))) {
+    fit <- fermat(x, 1, prep = asked)
     expect_lt(object.size(fit), 2e6)
   }
   expect_fermat_error(
@@ -85,22 +85,22 @@ test_that("a sparse matrix stays sparse through its preparation", {
 })
 
 test_that("imputation says what it did, and takes no infinite value", {
-  steps <- fermat_prep(impute = TRUE)
+  asked <- fermat_prep(impute = TRUE)
   expect_message(
-    fermat(airquality, prep = steps), "44 missing values in 2 columns",
+    fermat(airquality, prep = asked), "44 missing values in 2 columns",
     class = "fermat_message_imputed"
   )
-  expect_silent(fit <- fermat(cars, prep = steps))
+  expect_silent(fit <- fermat(cars, prep = asked))
   expect_message(found <- predict(fit, c(NA, 10)), "1 missing value")
   expect_identical(found, predict(fit, c(median(cars$speed), 10)))
   expect_fermat_error(predict(fit, c(Inf, 10)), "input", "Inf in row 1")
-  expect_fermat_error(fermat(cbind(cars, z = NA), prep = steps), "input", "z")
+  expect_fermat_error(fermat(cbind(cars, z = NA), prep = asked), "input", "z")
   expect_fermat_error(
     fermat(airquality, prep = fermat_prep(scale = TRUE)), "input", "NA in row 5"
   )
 })
 
-test_that("steps that the data cannot take are refused, with the reason", {
+test_that("transforms that the data cannot take are refused, with the reason", {
   refuses <- function(x, cause, ...) {
     expect_fermat_error(fermat(x, prep = fermat_prep(...)), "argument", cause)
   }
@@ -110,7 +110,7 @@ test_that("steps that the data cannot take are refused, with the reason", {
   expect_close(fermat_dist(eurodist, prep = "auto"), oracle(eurodist))
 })
 
-test_that("a fit shows its steps, and they can be passed back", {
+test_that("a fit shows its transforms, and they can be passed back", {
   set.seed(6)
   x <- uneven_columns(60, 70)
   fit <- fermat(x, prep = "auto")
