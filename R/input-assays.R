@@ -26,10 +26,7 @@ is_named_counts <- function(assay) grepl("(^|/)counts$", assay)
 # An assay's name as users write it.
 assay_label <- function(assay) if (!is.null(assay)) sub("/counts$", "", assay)
 
-#' The full name of an assay
-#'
-#' @param assay `NULL` for the counts, or a string.
-#' @noRd
+# The full name of `assay`, or of the default counts if it is `NULL`.
 find_assay <- function(x, assay, arg) {
   access <- cell_access(x)
   have <- access$assays(x)
@@ -51,39 +48,18 @@ find_assay <- function(x, assay, arg) {
   found
 }
 
+# A cli template that lists the assays, so braces in their names are doubled.
 assay_advice <- function(x, arg) {
   have <- assay_label(cell_access(x)$assays(x))
-  have <- unique(have[order(grepl("/", have))])
-  if (length(have) > 0) {
-    paste0(
-      "It has ", gsub("([{}])", "\\1\\1", list_values(have)), ".",
-      if (arg == "x") " Choose with {.arg assay}."
-    )
-  }
+  listed <- gsub("([{}])", "\\1\\1", list_values(have[order(grepl("/", have))]))
+  choose <- if (arg == "x") " Choose with {.arg assay}."
+  if (length(have) > 0) paste0("It has ", listed, ".", choose)
 }
 
-# The schema's `cells`, and a word on what a default passes over.
-describe_assay <- function(x, settings, arg) {
-  name <- find_assay(x, settings[["assay"]], arg)
-  if (is.null(settings[["assay"]]) && !isTRUE(asked_prep(settings)$counts)) {
-    access <- cell_access(x)
-    is_map <- function(name) ncol(access$coordinates(x, name)) <= 3
-    others <- Filter(Negate(is_map), access$reductions(x))
-    others <- setdiff(others, c("fermat_aligned", "fermat_mds"))
-    if (length(others) > 0) {
-      inform_fermat("reduction", c(
-        "Using the assay {describe(assay_label(name))}, as {.arg x} has no
-         principal components, but it also has {list_values(others)}.",
-        i = "Choose with {.arg reduction} or {.arg assay}."
-      ))
-    }
-  }
-  if (is.null(settings[["assay"]])) note_default_assay(x, name, arg)
-  list(assay = name)
-}
-
-# Seurat's workflows change the default assay without a word.
-note_default_assay <- function(x, name, arg) {
+# The full name of the default counts. Seurat's workflows change the default
+# assay without a word, so a message points out an unusual one.
+default_counts <- function(x, arg) {
+  name <- find_assay(x, NULL, arg)
   have <- cell_access(x)$assays(x)
   others <- assay_label(setdiff(have[is_named_counts(have)], name))
   if (name != "RNA/counts" && length(others) > 0) {
@@ -94,24 +70,37 @@ note_default_assay <- function(x, name, arg) {
       i = if (arg == "x") "Choose with {.arg assay}."
     ))
   }
-}
-
-#' The assay of new cells that means what a fit's does
-#'
-#' @param assay `NULL`, or the schema's.
-#' @param is_counts Flag: failing that, their own counts will do.
-#' @noRd
-matching_assay <- function(x, assay, is_counts, arg) {
-  if (!is_counts || any(assay %in% cell_access(x)$assays(x))) {
-    return(assay)
-  }
-  name <- find_assay(x, NULL, arg)
-  note_default_assay(x, name, arg)
   name
 }
 
-# An object's counts, or another `assay`, with a row for each cell.
-cell_counts <- function(x, arg, ..., assay = NULL) {
+# The sample's assay, with a word on the reductions that a default passes over.
+choose_assay <- function(x, settings) {
+  if (!is.null(settings[["assay"]])) {
+    return(find_assay(x, settings[["assay"]], "x"))
+  }
+  name <- default_counts(x, "x")
+  access <- cell_access(x)
+  is_wide <- function(reduction) ncol(access$coordinates(x, reduction)) > 3
+  others <- setdiff(access$reductions(x), c("fermat_aligned", "fermat_mds"))
+  others <- if (!isTRUE(asked_prep(settings)$counts)) Filter(is_wide, others)
+  if (length(others) > 0) {
+    inform_fermat("reduction", c(
+      "Using the assay {describe(assay_label(name))}, as {.arg x} has no
+       principal components, but it also has {list_values(others)}.",
+      i = "Choose with {.arg reduction} or {.arg assay}."
+    ))
+  }
+  name
+}
+
+# A fit's `assay` if the object has it, and otherwise the object's own counts.
+assay_or_counts <- function(x, assay, arg) {
+  is_there <- any(assay %in% cell_access(x)$assays(x))
+  if (is_there) assay else default_counts(x, arg)
+}
+
+# The values of an assay, with a row for each cell.
+read_assay <- function(x, assay, arg, ...) {
   assay <- find_assay(x, assay, arg)
   values <- while_reading(cell_access(x)$values(x, assay), arg)
   if (ncol(values) != ncol(x)) {
@@ -128,10 +117,10 @@ cell_counts <- function(x, arg, ..., assay = NULL) {
   Matrix::t(values)
 }
 
-# Any data, or the values of an object: in a fit's `assay`, or else its counts.
+# The values that a summary describes: any data, or an assay of an object.
 described_values <- function(x, assay, arg) {
   if (!is_cells(x)) {
     return(as_input(x, arg))
   }
-  cell_counts(x, arg, assay = matching_assay(x, assay, TRUE, arg))
+  read_assay(x, assay_or_counts(x, assay, arg), arg)
 }

@@ -1,40 +1,32 @@
 #' Seurat and SingleCellExperiment objects
 #'
-#' These go in as `x` and as new points, with the cells as the points.
-#' [fermat_annotate()] puts a result back.
-#'
-#' `batch`, `group` and `y` may each name a column of the cells' metadata. In
+#' These go in as `x` and as new points, and [fermat_annotate()] puts a result
+#' back. `batch`, `group` and `y` may name a column of the metadata. In
 #' `predict()`, any other string as `batch` makes all new cells one batch.
 #'
 #' @section From a reduction:
-#' The coordinates are the `dims` of `reduction`, or else of `"pca"` or
-#' anndata's `"X_pca"`; a message points out a batch-corrected reduction that
-#' was passed over. `prep = "auto"` keeps 30 components. A sketch gives way to
-#' its projection, such as `"pca.full"`. Without one only the sketch's cells are
-#' used, and row numbers in arguments still count the object's. Those in
-#' results, such as `medoids`, count the sketch's, so pass cells back by name.
+#' The coordinates are the `dims` of `reduction`, by default `"pca"` or
+#' `"X_pca"`. `prep = "auto"` keeps 30. A sketch gives way to its projection,
+#' such as `"pca.full"`. Without one only the sketch's cells are used: row
+#' numbers then count the object's cells in arguments but the sketch's in
+#' results, so pass cells back by name.
 #'
-#' For a fit from a reduction, new cells must lie in its space. The reduction
-#' with the fit's loadings is taken, or else the `"ref.pca"` of
-#' `Seurat::MapQuery()`. Components that were computed apart are refused, where
-#' loadings or genes show it. anndata's loadings are those in
-#' `rowData(x)$varm`. The assays need not be readable.
+#' New cells need a reduction with the fit's loadings, or the `"ref.pca"` of
+#' `Seurat::MapQuery()`. Components computed apart are refused, where loadings
+#' or genes show it.
 #'
 #' @section From an assay:
 #' With `prep = "auto"`, an object with no principal components goes in from its
-#' counts: those of Seurat's default assay, in all its layers, or the assay
-#' `"counts"` or else `"X"`. The result prints which. A message points out a
-#' default such as `"SCT"`, whose counts are not raw.
+#' counts: all layers of Seurat's default assay, or the assay `"counts"` or else
+#' `"X"`.
 #'
-#' `assay` picks another, whatever reductions the object has. In Seurat it is an
-#' assay (`"RNA"`), a layer of the default assay (`"data"`), or both
-#' (`"RNA/data"`). An assay without counts, such as `"integrated"`, gives its
-#' `"data"`. Values that are not counts are neither corrected for depth nor
-#' logged. New cells are read from the same assay, or, if they lack it and the
-#' fit is of counts, from their own counts.
+#' `assay` picks another. In Seurat it is an assay (`"RNA"`), a layer of the
+#' default assay (`"data"`), or both (`"RNA/data"`). An assay without counts
+#' gives its `"data"`. Only counts are corrected for depth and logged. New cells
+#' are read from the same assay, or, for a fit of counts, else from their own.
 #'
-#' An assay may be dense, sparse (Matrix or SparseArray) or on disk, as in
-#' [fermat_disk]. One of BPCells must be converted first.
+#' An assay may be dense, sparse or [on disk][fermat_disk]. One of BPCells must
+#' be converted first.
 #'
 #' @seealso `vignette("single-cell")`, [fermat_batches]
 #' @examplesIf nzchar(system.file(package = "SeuratObject"))
@@ -50,17 +42,13 @@ is_cells <- function(x) {
   isS4(x) && inherits(x, c("Seurat", "SingleCellExperiment"))
 }
 
-#' The functions that read and write an object of cells
-#'
-#' @param x A Seurat or SingleCellExperiment object.
-#' @noRd
+# The list of functions that read and write an object of cells.
 cell_access <- function(x) {
   if (inherits(x, "Seurat")) seurat_access else experiment_access
 }
 
-#' @param dims `NULL` for all, or integer: the components.
-#' @noRd
-cell_coordinates <- function(x, reduction, dims, arg) {
+# The components `dims` of a reduction, or all if that is `NULL`.
+read_reduction <- function(x, reduction, dims, arg) {
   coordinates <- as_input(cell_access(x)$coordinates(x, reduction), arg)
   have <- ncol(coordinates)
   if (any(dims > have)) {
@@ -86,29 +74,32 @@ cell_column <- function(x, name, arg) {
   columns[[name]]
 }
 
-#' The schema's `cells`: the `assay`; or the `reduction`'s name, some of its
-#' `loadings` and its `profile`, and the `rows` that it has if it lacks any
-#'
-#' @return `NULL` for other data, which must come without these settings.
-#' @noRd
-describe_cells <- function(x, settings, arg) {
-  if (is_cells(x) && starts_from_assay(x, settings)) {
-    return(describe_assay(x, settings, arg))
+# The schema's `cells`, which is `NULL` for other data. It has the `assay`; or
+# the `reduction`, the `loadings` and `profile` by which new cells are checked,
+# and the `rows` that the reduction has if it lacks any.
+describe_cells <- function(x, settings) {
+  if (!is_cells(x)) {
+    given <- Filter(length, settings[c("reduction", "assay", "dims")])
+    for (name in names(given)) {
+      abort_fermat("argument", "{.arg {name}} needs a Seurat or
+        SingleCellExperiment object as {.arg x}, not {describe(x)}.")
+    }
+    return(NULL)
   }
-  if (is_cells(x)) {
-    return(describe_reduction(x, settings, arg))
+  if (starts_from_assay(x, settings)) {
+    return(list(assay = choose_assay(x, settings)))
   }
-  given <- Filter(length, settings[c("reduction", "assay", "dims")])
-  for (name in names(given)) {
-    abort_fermat("argument", "{.arg {name}} needs a Seurat or
-      SingleCellExperiment object as {.arg {arg}}, not {describe(x)}.")
-  }
-}
-
-describe_reduction <- function(x, settings, arg) {
-  name <- find_reductions(x, settings$reduction, arg)[1]
-  if (is.null(settings$reduction) && is.null(settings$batch)) {
-    note_if_corrected(x, name)
+  name <- find_reductions(x, settings$reduction, "x")[1]
+  others <- setdiff(cell_access(x)$reductions(x), name)
+  words <- "harmony|integrat|corrected|mnn|scvi|aligned"
+  is_corrected <- grepl(words, others, TRUE) & !grepl("umap|tsne", others, TRUE)
+  if (is.null(settings$reduction %||% settings$batch) && any(is_corrected)) {
+    inform_fermat("reduction", c(
+      "Using the reduction {describe(name)}, but {.arg x} also has
+       {list_values(others[is_corrected])}, which may be corrected for
+       batches.",
+      i = "Choose with {.arg reduction}, or give {.arg batch}."
+    ))
   }
   cells <- list(reduction = name, loadings = first_loadings(x, name))
   cells$profile <- gene_profile(x, name)
@@ -120,39 +111,23 @@ describe_reduction <- function(x, settings, arg) {
   cells
 }
 
-#' New cells from the assay, or in the reduction, that a fit was made from
-#'
-#' @param x A Seurat or SingleCellExperiment object.
-#' @noRd
-new_cells <- function(x, fit, arg) {
+# New cells from the assay, or in the reduction, that a fit was made from.
+read_new_cells <- function(x, fit, arg) {
   cells <- fit$schema$cells
-  is_counts <- isTRUE(fit$prep$counts) && is.null(cells$reduction)
-  if (is_counts || !is.null(cells$assay)) {
-    assay <- matching_assay(x, cells$assay, is_counts, arg)
-    return(cell_counts(x, arg, may_stay = TRUE, assay = assay))
+  assay <- cells$assay
+  if (isTRUE(fit$prep$counts) && is.null(cells$reduction)) {
+    assay <- assay_or_counts(x, assay, arg)
+  }
+  if (!is.null(assay)) {
+    return(read_assay(x, assay, arg, may_stay = TRUE))
   }
   dims <- fit$settings[["dims"]] %||%
     if (!is.null(cells)) seq_len(fit$schema$n_columns)
   name <- matching_reduction(x, cells, arg)
-  coordinates <- cell_coordinates(x, name, dims, arg)
+  coordinates <- read_reduction(x, name, dims, arg)
   # Components go by their order, as each package names them in its own way.
   if (!is.null(cells)) colnames(coordinates) <- NULL
   coordinates
-}
-
-#' Point out counts that have a column for each cell
-#'
-#' @param names `NULL` or character: the columns'.
-#' @noRd
-note_if_barcodes <- function(names) {
-  names <- utils::head(names, 100)
-  if (sum(grepl("[ACGT]{12}", names, useBytes = TRUE)) > length(names) / 2) {
-    inform_fermat("barcodes", c(
-      "The columns of {.arg x} are named like cell barcodes, but its rows are
-       taken as the points.",
-      i = "If the rows are genes, pass {.code t(x)}."
-    ))
-  }
 }
 
 check_dims <- function(dims, arg) {

@@ -31,18 +31,10 @@ chunk_shape <- function(x) {
   pmin(shape, dim(x), na.rm = TRUE)
 }
 
-# Blocks of whole chunks.
+# Blocks of whole chunks, so that no chunk is read twice.
 file_grid <- function(x) {
   chunks <- array_function("RegularArrayGrid")(dim(x), chunk_shape(x))
   DelayedArray::defaultAutoGrid(x, chunk.grid = chunks)
-}
-
-# The last row of each band. Bands divide the grid's rows, of that `height`.
-band_ends <- function(x, height) {
-  most <- nrow(DelayedArray::rowAutoGrid(x)[[1L]])
-  size <- ceiling(height / ceiling(height / most))
-  ends <- outer(seq(0, height - 1, size), seq(0, nrow(x) - 1, height), `+`)
-  c(ends[ends > 0 & ends < nrow(x)], nrow(x))
 }
 
 # Make the files, unless they are there. They go when the user's call ends.
@@ -55,10 +47,17 @@ fill_copy <- function(copy, run) {
   withr::defer(copy$folder <- NULL, outermost_frame(environment()))
   withr::defer(unlink(folder, TRUE), outermost_frame(environment()))
   while_copying(dir.create(folder), copy$arg)
+  # 1. Cut each row of blocks into even bands that fit in memory at full width.
   grid <- file_grid(x)
-  ends <- band_ends(x, nrow(grid[[1L]]))
-  copy$bands <- Map(`:`, c(0, ends[-length(ends)]) + 1, ends)
+  height <- nrow(grid[[1L]])
+  most <- nrow(DelayedArray::rowAutoGrid(x)[[1L]])
+  size <- ceiling(height / ceiling(height / most))
+  before <- c(outer(seq(0, height - 1, size), seq(0, nrow(x) - 1, height), `+`))
+  before <- before[before < nrow(x)]
+  ends <- c(before[-1], nrow(x))
+  copy$bands <- Map(`:`, before + 1, ends)
   copy$counts <- numeric(length(ends))
+  # 2. Append each block's share of a band to that band's file.
   append_block <- function(done, block) {
     while_copying(for (i in seq_along(block$bands)) {
       append_bytes(block$bytes[[i]], file.path(folder, block$bands[i]))
@@ -71,10 +70,8 @@ fill_copy <- function(copy, run) {
   copy$folder <- folder
 }
 
-#' Give each `packed_block()` in turn to `f`, with the number before it
-#'
-#' @param ends The last row of each band.
-#' @noRd
+# Call `f` on each `packed_block()` in turn, after the number of earlier blocks.
+# Workers, if the user has set any, only read and pack.
 reduce_blocks <- function(x, grid, ends, f) {
   workers <- DelayedArray::getAutoBPPARAM()
   if (is.null(workers) || length(grid) == 1) {
@@ -90,7 +87,7 @@ reduce_blocks <- function(x, grid, ends, f) {
 }
 
 # The numbers of the `bands` that block `i` meets, and its `bytes` and `counts`
-# for each.
+# for each. `ends` has the last row of every band.
 packed_block <- function(i, x, grid, ends) {
   read_block <- array_function("read_block")
   view <- grid[[i]]
@@ -104,8 +101,8 @@ packed_block <- function(i, x, grid, ends) {
   c(cpp_pack_bands(block@i, block@p, block@x, ends[bands]), list(bands = bands))
 }
 
-# R slowly narrows its heap again, so each process widens it now and then.
-# `garbage` is what a block leaves, over what one read from the file does.
+# A wide heap spares garbage collections, but R slowly narrows it again, so it
+# is widened every 50 blocks. A block that leaves less `garbage` counts less.
 room_for_block <- local({
   left <- 0
   function(n_values, garbage = 1) {
@@ -134,7 +131,7 @@ read_band <- function(copy, i) {
   if (copy$is_sparse) band else as.matrix(band)
 }
 
-# R only warns of a full disk.
+# R only warns of a full disk, so a warning is an error here.
 while_copying <- function(expr, arg) {
   fail <- function(condition) {
     abort_fermat("size", c(

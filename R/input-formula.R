@@ -2,13 +2,10 @@
 # `predictors`: the `terms` as named expressions, those that were `named` and
 # are not just in the dot, the `columns` that they read, and an `env` that holds
 # their constants and nothing else of the caller's.
-#
 # stats::terms() is not used: on p columns it builds a p by p matrix.
 
-#' The `x`, `y` and `data` that a learner was given, with no response in `x`
-#'
-#' @param x,y,data The user's values. With a formula, `y` may be the data.
-#' @noRd
+# The `x`, `y` and `data` that a learner was given, with no response in `x`.
+# After a formula with a response, `y` may be the data.
 labeled_data <- function(x, y, data) {
   check_supplied(x, "x")
   if (!inherits(x, "formula")) {
@@ -16,11 +13,11 @@ labeled_data <- function(x, y, data) {
     check_supplied(y, "y")
     return(list(x = x, y = y))
   }
-  if (length(x) == 2 && (missing(y) || is.null(data))) {
-    abort_fermat("argument", "The formula {.arg x} needs a response on its left,
-      as in {.code y ~ .}, or both {.arg y} and {.arg data}.")
-  }
   if (length(x) == 2) {
+    if (missing(y) || is.null(data)) {
+      abort_fermat("argument", "The formula {.arg x} needs a response on its
+        left, as in {.code y ~ .}, or both {.arg y} and {.arg data}.")
+    }
     return(list(x = x, y = y, data = as_table(data, "data")))
   }
   if (!missing(y) && !is.null(data)) {
@@ -29,24 +26,12 @@ labeled_data <- function(x, y, data) {
   }
   data <- as_table(if (missing(y)) data else y, "data")
   y <- evaluate_term(x[[2]], data, environment(x) %||% globalenv())
+  # `y ~ .` becomes `~ (. - y)`.
   dot <- Reduce(function(dot, name) call("-", dot, as.name(name)),
                 intersect(all.vars(x[[2]]), names(data)), quote(.))
   x[[2]] <- do.call(substitute, list(x[[3]], list(. = call("(", dot))))
   x[[3]] <- NULL
   list(x = x, y = y, data = data)
-}
-
-# The `x` of a call, or the `x`, `data` and `predictors` of its formula.
-unlabeled_data <- function(x, data) {
-  if (!inherits(x, "formula")) {
-    check_no_data(data)
-    return(list(x = x))
-  }
-  if (length(x) != 2) {
-    abort_fermat("argument", "The formula {.arg x} must have nothing on its
-      left, as in {.code ~ . - id}.")
-  }
-  read_formula(x, data)
 }
 
 check_no_data <- function(data) {
@@ -55,12 +40,8 @@ check_no_data <- function(data) {
   }
 }
 
-#' The call in which the argument after the formula is named `data`
-#'
-#' @param call The call as it was made.
-#' @param env The environment that it was made in.
-#' @return `NULL` if no unnamed argument follows the formula.
-#' @noRd
+# The user's `call`, made in `env`, with the unnamed argument that follows the
+# formula named `data`. `NULL` if there is none.
 with_data_named <- function(call, env) {
   call <- match.call(function(...) NULL, call, envir = env)
   names <- rlang::names2(as.list(call))
@@ -68,7 +49,12 @@ with_data_named <- function(call, env) {
   if (!is.na(at)) `names<-`(call, replace(names, at, "data"))
 }
 
+# The terms' values as the data frame `x`, with the `data` and the `predictors`.
 read_formula <- function(formula, data) {
+  if (length(formula) != 2) {
+    abort_fermat("argument", "The formula {.arg x} must have nothing on its
+      left, as in {.code ~ . - id}.")
+  }
   data <- as_table(data, "data")
   env <- environment(formula) %||% globalenv()
   right <- formula[[2]]
@@ -77,22 +63,18 @@ read_formula <- function(formula, data) {
     abort_fermat("argument", "The formula {.arg x} has no predictors.")
   }
   used <- unique(unlist(lapply(terms, all.vars)))
-  # A misspelt name after a minus would leave its column in.
-  for (name in setdiff(all.vars(right), c(".", used, names(data)))) {
-    evaluate_term(as.name(name), NULL, env)
-  }
-  check_unique_columns(data, used, "data")
-  outside <- lapply(
-    rlang::set_names(setdiff(used, names(data))),
-    function(name) evaluate_term(as.name(name), NULL, env)
-  )
+  look_up <- function(name) evaluate_term(as.name(name), NULL, env)
+  # A misspelt name after a minus would leave its column in, so it must exist.
+  lapply(setdiff(all.vars(right), c(".", used, names(data))), look_up)
+  check_unique_columns(names(data), used, "data")
+  # A variable outside `data` is a column if it has a value for each row.
+  outside <- lapply(rlang::set_names(setdiff(used, names(data))), look_up)
   sizes <- vapply(outside, NROW, numeric(1))
   n <- nrow(data) %||% max(sizes, 0)
-  is_constant <- sizes != n
   predictors <- list(
-    terms = terms, columns = setdiff(used, names(outside)[is_constant]),
+    terms = terms, columns = setdiff(used, names(outside)[sizes != n]),
     named = names(formula_terms(right, character())),
-    env = list2env(outside[is_constant], parent = topenv(env))
+    env = list2env(outside[sizes != n], parent = topenv(env))
   )
   values <- term_values(predictors, c(as.list(data), outside))
   # What scale() or poly() learned here is replayed on new rows.
@@ -102,98 +84,67 @@ read_formula <- function(formula, data) {
   list(x = term_frame(values, data, n), data = data, predictors = predictors)
 }
 
-# The predictors without the term `name`. Either may be `NULL`.
-without_term <- function(predictors, name) {
-  if (!any(name %in% names(predictors$terms))) {
-    return(predictors)
+# The predictors without the terms `names`. Either may be `NULL`.
+without_terms <- function(predictors, names) {
+  if (any(names %in% names(predictors$terms))) {
+    predictors$terms[names] <- NULL
+    used <- unlist(lapply(predictors$terms, all.vars))
+    predictors$columns <- intersect(predictors$columns, used)
   }
-  predictors$terms[name] <- NULL
-  used <- unlist(lapply(predictors$terms, all.vars))
-  predictors$columns <- intersect(predictors$columns, used)
   predictors
 }
 
-# The user's new rows as the predictors of a formula, if there was one.
+# The values of a formula's terms for the user's new rows.
 formula_newdata <- function(predictors, newdata) {
-  if (is.null(predictors)) {
-    return(newdata)
-  }
-  newdata <- as_table(newdata, "newdata")
-  absent <- setdiff(predictors$columns, names(newdata))
-  if (length(absent) > 0) {
-    abort_fermat("input", "{.arg newdata} is missing columns of the formula:
-      {list_values(absent)}.")
-  }
-  check_unique_columns(newdata, predictors$columns, "newdata")
-  values <- term_values(predictors, as.list(newdata)[predictors$columns])
-  term_frame(values, newdata, nrow(newdata))
+  data <- as_table(newdata, "newdata")
+  check_has_columns(names(data), predictors$columns, "the formula", "newdata")
+  check_unique_columns(names(data), predictors$columns, "newdata")
+  term_frame(term_values(predictors, as.list(data)), data, nrow(data))
 }
 
 as_table <- function(data, arg) {
-  if (is.null(data) && arg == "data") {
-    return(NULL)
-  }
-  if (!is.data.frame(data) && !(is.matrix(data) && !is.null(colnames(data)))) {
+  if (is.data.frame(data) || is.matrix(data) && !is.null(colnames(data))) {
+    as.data.frame(data)
+  } else if (!is.null(data) || arg != "data") {
     abort_fermat("input", "With a formula, {.arg {arg}} must be a data frame or
       a matrix with column names, not {describe(data)}.")
   }
-  as.data.frame(data)
 }
 
-check_unique_columns <- function(data, used, arg) {
-  repeated <- intersect(used, names(data)[duplicated(names(data))])
-  if (length(repeated) > 0) {
-    abort_fermat("input", "{.arg {arg}} has several columns named
-      {list_values(repeated)}.")
-  }
-}
-
-#' The terms that one side of a formula adds and does not take away
-#'
-#' @param side An expression.
-#' @param everything Character: the columns that `.` stands for.
-#' @return A named list of expressions.
-#' @noRd
+# A named list of the terms that one `side` of a formula adds and does not take
+# away. The dot stands for the columns `everything`.
 formula_terms <- function(side, everything) {
   # A loop, since a sum of thousands of names nests too deeply for recursion.
-  steps <- list()
+  sums <- list()
   while (rlang::is_call(side, c("+", "-"))) {
-    steps <- c(list(list(side[[1]], side[[length(side)]])), steps)
+    sums <- c(list(side), sums)
     side <- if (length(side) == 3) side[[2]] else 0
   }
-  terms <- single_term(side, everything)
-  for (step in steps) {
-    named <- formula_terms(step[[2]], everything)
-    terms <- terms[!names(terms) %in% names(named)]
-    if (identical(step[[1]], quote(`+`))) terms <- c(terms, named)
-  }
-  terms
-}
-
-single_term <- function(term, everything) {
-  if (rlang::is_call(term, c(":", "*", "^", "/", "%in%", "|", "offset"))) {
+  if (rlang::is_call(side, c(":", "*", "^", "/", "%in%", "|", "offset"))) {
     abort_fermat("argument", c(
-      "A distance has no use for {.code {deparse1(term)}} in {.arg x}.",
+      "A distance has no use for {.code {deparse1(side)}} in {.arg x}.",
       i = "Join columns with {.code +}, and put arithmetic within {.fn I}."
     ))
   }
-  if (rlang::is_call(term, "(")) {
-    formula_terms(term[[2]], everything)
-  } else if (identical(term, quote(.))) {
+  terms <- if (rlang::is_call(side, "(")) {
+    formula_terms(side[[2]], everything)
+  } else if (identical(side, quote(.))) {
     lapply(rlang::set_names(everything), as.name)
-  } else if (is.language(term)) {
-    stats::setNames(list(term), deparse1(term))
-  } else {
-    list()
+  } else if (is.language(side)) {
+    stats::setNames(list(side), deparse1(side))
   }
+  for (sum in sums) {
+    last <- formula_terms(sum[[length(sum)]], everything)
+    terms <- terms[!names(terms) %in% names(last)]
+    if (rlang::is_call(sum, "+")) terms <- c(terms, last)
+  }
+  as.list(terms)
 }
 
 evaluate_term <- function(term, data, env) {
   withCallingHandlers(eval(term, data, env), error = function(error) {
-    abort_fermat(
-      "input", "Cannot evaluate {.code {deparse1(term)}} of the formula.",
-      parent = error
-    )
+    abort_fermat("input", "Cannot evaluate {.code {deparse1(term)}} of the
+      formula.", parent = error)
   })
 }
 
@@ -210,12 +161,9 @@ term_frame <- function(values, data, n) {
       value for each of the {n} row{?s}.")
   }
   values <- lapply(values, function(value) {
-    if (is.matrix(value)) {
-      return(array(value, dim(value)))
-    }
-    `oldClass<-`(value, setdiff(oldClass(value), "AsIs"))
+    oldClass(value) <- setdiff(oldClass(value), "AsIs")
+    if (is.matrix(value)) array(value, dim(value)) else value
   })
   is_named <- !is.null(data) && nrow(data) == n && .row_names_info(data) > 0
-  row_names <- if (is_named) rownames(data) else .set_row_names(n)
-  structure(values, class = "data.frame", row.names = row_names)
+  new_frame(values, if (is_named) rownames(data) else .set_row_names(n))
 }

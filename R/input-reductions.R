@@ -1,25 +1,42 @@
 # Which reduction of an object holds its cells, and whether that of new cells
 # means what the fit's does.
 
-#' @param x A Seurat or SingleCellExperiment object.
-#' @param reduction `NULL` or a string: the setting.
-#' @param prefixes Character: what may stand before the name, best first.
-#' @return Character: the names in `x` that may be meant, best first. One that
-#'   lacks cells gives way to its projection on all of them.
-#' @noRd
+# The names in `x` that the setting `reduction` may mean, best first, after any
+# of the `prefixes`. A sketch gives way to its projection on all the cells.
 find_reductions <- function(x, reduction, arg, prefixes = "") {
   access <- cell_access(x)
   have <- access$reductions(x)
   wanted <- paste0(prefixes, reduction %||% "pca")
+  plain <- paste0(prefixes, plain_name(reduction %||% "pca"))
   at <- c(match(wanted, have), match(tolower(wanted), tolower(have)))
-  at <- c(at, match(paste0(prefixes, plain_name(reduction %||% "pca")),
-                    plain_name(have)))
-  if (all(is.na(at))) abort_no_reduction(x, reduction, arg)
-  vapply(unique(have[at[!is.na(at)]]), function(name) {
+  at <- setdiff(c(at, match(plain, plain_name(have))), NA)
+  if (length(at) == 0) abort_no_reduction(x, reduction, arg)
+  vapply(unique(have[at]), function(name) {
     full <- paste0(name, ".full")
     is_sketch <- full %in% have && nrow(access$coordinates(x, name)) < ncol(x)
     if (is_sketch) full else name
   }, character(1), USE.NAMES = FALSE)
+}
+
+abort_no_reduction <- function(x, reduction, arg) {
+  access <- cell_access(x)
+  have <- access$reductions(x)
+  from_counts <- if (arg == "x" && is.null(reduction)) {
+    "Or start from its counts, with {.code prep = \"auto\"} or {.arg assay}."
+  }
+  if (length(have) == 0) {
+    abort_fermat("input", c(
+      "{.arg {arg}} has no reduction to take the cells' coordinates from.",
+      i = access$advice, i = from_counts
+    ))
+  }
+  is_choice <- !is.null(reduction) && arg == "x"
+  abort_fermat(if (is_choice) "argument" else "input", c(
+    "{.arg {arg}} has no reduction {describe(reduction %||% 'pca')}, only
+     {list_values(have)}.",
+    i = if (arg == "x") "Choose one with {.arg reduction}.",
+    i = if (is.null(reduction)) access$advice, i = from_counts
+  ))
 }
 
 # A reduction's name without its case, or the prefix that anndata gives it.
@@ -33,10 +50,7 @@ covered_cells <- function(x, reduction) {
   if (length(covered) %in% seq_len(ncol(x) - 1)) match(covered, colnames(x))
 }
 
-#' `covered_cells()` of the reduction that a call will use, or else `NULL`
-#'
-#' @param settings The list that `with_settings()` makes.
-#' @noRd
+# The same for the reduction that a call will use, from its unchecked settings.
 sketched_cells <- function(x, settings) {
   if (!is_cells(x)) {
     return(NULL)
@@ -45,45 +59,6 @@ sketched_cells <- function(x, settings) {
   settings <- complete_settings(settings[intersect(deciding, names(settings))])
   if (!starts_from_assay(x, settings)) {
     covered_cells(x, find_reductions(x, settings$reduction, "x")[1])
-  }
-}
-
-abort_no_reduction <- function(x, reduction, arg) {
-  access <- cell_access(x)
-  have <- access$reductions(x)
-  from_counts <- if (arg == "x" && is.null(reduction)) {
-    "Or start from its counts, with {.code prep = \"auto\"} or {.arg assay}."
-  }
-  if (length(have) == 0) {
-    abort_fermat("input", c(
-      "{.arg {arg}} has no reduction to take the cells' coordinates from.",
-      i = access$advice,
-      i = from_counts
-    ))
-  }
-  is_choice <- !is.null(reduction) && arg == "x"
-  abort_fermat(if (is_choice) "argument" else "input", c(
-    "{.arg {arg}} has no reduction {describe(reduction %||% 'pca')}, only
-     {list_values(have)}.",
-    i = if (arg == "x") "Choose one with {.arg reduction}.",
-    i = if (is.null(reduction)) access$advice, i = from_counts
-  ))
-}
-
-#' Point out a corrected reduction that the default passes over
-#'
-#' @param name String: the one that is used.
-#' @noRd
-note_if_corrected <- function(x, name) {
-  have <- setdiff(cell_access(x)$reductions(x), name)
-  words <- "harmony|integrat|corrected|mnn|scvi|aligned"
-  others <- have[grepl(words, have, TRUE) & !grepl("umap|tsne", have, TRUE)]
-  if (length(others) > 0) {
-    inform_fermat("reduction", c(
-      "Using the reduction {describe(name)}, but {.arg x} also has
-       {list_values(others)}, which may be corrected for batches.",
-      i = "Choose with {.arg reduction}, or give {.arg batch}."
-    ))
   }
 }
 
@@ -117,64 +92,54 @@ cell_logs <- function(x, cells) {
   tryCatch(cell_access(x)$logs(x, cells), error = function(error) NULL)
 }
 
-# How the leading components go with the most variable genes, or `NULL`.
-# Subsetting a SingleCellExperiment drops its loadings, and these covariances
-# are nearly proportional to them.
+# The covariances of the leading components with the most variable genes, or
+# `NULL`. Subsetting a SingleCellExperiment drops its loadings, and these are
+# nearly proportional to them.
 gene_profile <- function(x, reduction) {
   cells <- spread(seq_len(ncol(x)), 1000)
-  values <- if (is_pca_name(reduction)) cell_logs(x, cells)
-  if (!are_keys(rownames(values)) || length(cells) < 30) {
+  logs <- if (is_pca_name(reduction)) cell_logs(x, cells)
+  if (!are_keys(rownames(logs)) || length(cells) < 30) {
     return(NULL)
   }
-  spread <- Matrix::rowMeans(values^2) - Matrix::rowMeans(values)^2
-  values <- values[utils::head(order(-spread), 1000), , drop = FALSE]
+  variance <- Matrix::rowMeans(logs^2) - Matrix::rowMeans(logs)^2
+  logs <- logs[utils::head(order(-variance), 1000), , drop = FALSE]
   scores <- cell_access(x)$coordinates(x, reduction)[cells, , drop = FALSE]
   scores <- scale(utils::head(scores, c(NA, 10)), scale = FALSE)
-  list(genes = rownames(values), values = unname(as.matrix(values %*% scores)))
+  list(genes = rownames(logs), values = unname(as.matrix(logs %*% scores)))
 }
 
-#' Whether the genes of new cells predict their components as the fit's did
-#'
-#' Components that were computed apart have signs at random, and past the first
-#' few are unrelated.
-#'
-#' @param profile A result of `gene_profile()`.
-#' @return `NA` if there is too little to tell.
-#' @noRd
+# Whether the genes of new cells predict their components by the fit's
+# `profile`, or `NA` if there is too little to tell. Components that were
+# computed apart have signs at random, and past the first few are unrelated.
 has_profile <- function(reduction, x, profile) {
   cells <- spread(seq_len(ncol(x)), 1000)
-  values <- if (!is.null(profile)) cell_logs(x, cells)
-  at <- match(profile$genes, rownames(values))
+  logs <- if (!is.null(profile)) cell_logs(x, cells)
+  at <- match(profile$genes, rownames(logs))
   if (length(cells) < 30 || !isTRUE(mean(!is.na(at)) > 0.5)) {
     return(NA)
   }
   predicted <- as.matrix(Matrix::crossprod(
-    values[at[!is.na(at)], , drop = FALSE],
+    logs[at[!is.na(at)], , drop = FALSE],
     profile$values[!is.na(at), , drop = FALSE]
   ))
   scores <- cell_access(x)$coordinates(x, reduction)[cells, , drop = FALSE]
-  fits <- vapply(seq_len(min(ncol(scores), ncol(predicted))), function(j) {
-    suppressWarnings(stats::cor(predicted[, j], scores[, j]))
-  }, numeric(1))
+  fits <- diag(suppressWarnings(stats::cor(predicted, as.matrix(scores))))
   min(fits) > -0.5 && stats::median(fits) > 0.2
 }
 
-#' The name of the reduction of new cells that lies in the space of a fit's
-#'
-#' @param cells `NULL`, or the schema's.
-#' @noRd
+# The name of the reduction of new cells that lies in the space of a fit's.
+# `cells` is the schema's, and `NULL` for a fit from other data.
 matching_reduction <- function(x, cells, arg) {
-  wanted <- sub("[.]full$", "", cells$reduction %||% "pca")
-  if (any(cells$reduction %in% cell_access(x)$reductions(x))) {
-    wanted <- cells$reduction
-  }
+  wanted <- cells$reduction %||% "pca"
+  is_there <- wanted %in% cell_access(x)$reductions(x)
+  if (!is_there) wanted <- sub("[.]full$", "", wanted)
   names <- find_reductions(x, if (!is.null(cells)) wanted, arg, c("ref.", ""))
   is_same <- vapply(names, has_loadings, logical(1), x, cells$loadings)
-  is_projected <- startsWith(names, "ref.") & !startsWith(wanted, "ref.")
   name <- c(names[which(is_same)], names)[1]
   is_same <- is_same[[name]]
   if (is.na(is_same)) is_same <- has_profile(name, x, cells$profile)
-  if (isFALSE(is_same) && !is_projected[names == name]) {
+  is_projected <- startsWith(name, "ref.") && !startsWith(wanted, "ref.")
+  if (isFALSE(is_same) && !is_projected) {
     abort_fermat("input", c(
       "The reduction {describe(name)} of {.arg {arg}} was computed apart from
        the fit's: its loadings differ, so its coordinates mean something else.",

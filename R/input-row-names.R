@@ -2,26 +2,23 @@
 
 by_position_hint <- "To go by position, drop the names, as {.fn unname} does."
 
-#' `values` in the order of the rows, if both have names
-#'
-#' Rows that it does not name get `NA`. Names that put no row in another place
-#' say nothing, and it then goes by position.
-#'
-#' @param rows `NULL`, or the rows' names.
-#' @noRd
+# `values` in the order of the names `rows`, with `NA` for rows that it lacks.
+# It goes by position if its names put no row in another place.
 by_row_name <- function(values, rows, arg) {
   given <- names_given(values)
-  if (length(given) == 0 || length(rows) == 0) {
+  if (min(length(given), length(rows)) == 0) {
     return(values)
   }
-  if (!any(rows %in% given)) {
+  is_given <- rows %in% given
+  if (!any(is_given)) {
     if (!anyDuplicated(given)) note_unmatched_names(given, arg)
     return(values)
   }
-  if (are_in_place(given, rows)) {
+  is_as_long <- length(given) == length(rows)
+  if (is_as_long && all(rows == given | !is_given, na.rm = TRUE)) {
     return(values)
   }
-  is_nested <- any(all(rows %in% given), all(given %in% rows))
+  is_nested <- any(all(is_given), all(given %in% rows))
   if (!is_nested || anyDuplicated(given) + anyDuplicated(rows) > 0) {
     abort_fermat("argument", c(
       "{.arg {arg}} is named by rows of {.arg x} in another order, but some
@@ -38,11 +35,6 @@ names_given <- function(values) {
   }
 }
 
-are_in_place <- function(given, rows) {
-  length(given) == length(rows) &&
-    all(rows == given | !rows %in% given, na.rm = TRUE)
-}
-
 note_unmatched_names <- function(given, arg) {
   inform_fermat("names", c(
     "{.arg {arg}} goes by position, as its names are not those of any row:
@@ -51,13 +43,9 @@ note_unmatched_names <- function(given, arg) {
   ))
 }
 
-#' The same for rows without names, if `values` has their numbers as its names,
-#' in another order
-#'
-#' The rows may have been numbered anew since, so a message says what was done.
-#'
-#' @param is_numbered Flag: the rows may be known by their numbers.
-#' @noRd
+# The same for rows without names, if `values` is named by their numbers in
+# another order and the user sees those numbers (`is_numbered`). The rows may
+# have been numbered anew since, so a message says what was done.
 by_row_number <- function(values, is_numbered, arg) {
   given <- names_given(values)
   at <- match(as.character(seq_along(given)), given)
@@ -76,8 +64,8 @@ by_row_number <- function(values, is_numbered, arg) {
   values[at]
 }
 
-# `values` in the order of the rows of the user's data `x`.
-# Of data without row names, only a plain data frame shows its rows' numbers.
+# `values` in the order of the rows of the user's data `x`. Of data without row
+# names, only a plain data frame shows its rows' numbers.
 by_rows_of <- function(values, x, arg) {
   rows <- row_names_of(x)
   if (!is.null(rows)) {
@@ -87,22 +75,16 @@ by_rows_of <- function(values, x, arg) {
   by_row_number(values, is_plain, arg)
 }
 
-#' A value for each of a fit's rows, in their order
-#'
-#' @param values A vector, a factor or a matrix.
-#' @noRd
+# A vector or matrix with a value for each of a fit's rows, in their order.
 in_order_of_rows <- function(values, fit, arg) {
   if (NROW(values) != fit$n) {
     abort_fermat("argument", "{.arg {arg}} is for {NROW(values)} row{?s}, and
       {.arg x} has {fit$n}.")
   }
-  names <- if (is.matrix(values)) rownames(values) else names(values)
-  at <- label_rows(seq_len(fit$n), names)
-  at <- if (is.null(fit$labels)) {
-    by_row_number(at, TRUE, arg)
-  } else {
-    by_row_name(at, fit$labels, arg)
-  }
+  at <- seq_len(fit$n)
+  names(at) <- if (is.matrix(values)) rownames(values) else names(values)
+  if (is.null(fit$labels)) at <- by_row_number(at, TRUE, arg)
+  at <- by_row_name(at, fit$labels, arg)
   if (is.matrix(values)) values[at, , drop = FALSE] else values[at]
 }
 

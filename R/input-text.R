@@ -21,26 +21,27 @@ is_placeholder <- function(text) {
   is.na(text) | grepl("^(na|nan|null|[?.]|-+|#[a-z/0]+[!?]?)$", tolower(text))
 }
 
-#' @param j Integer: a column of `frame`.
-#' @param may_be_codes Flag: whole numbers may stand for levels.
-#' @return `NULL` for a column that is not text.
-#' @noRd
-learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
+# The spelling of column `j`, or `NULL` if it is not text. Only in the sample
+# may whole numbers be codes, or a day get its start: new rows follow it.
+learn_spelling <- function(j, frame, arg, is_sample = TRUE) {
   column <- frame[[j]]
   if (column_type(column) != "levels") {
-    return(if (inherits(column, "hms")) clock_spelling(column, may_be_codes))
+    return(if (inherits(column, "hms")) clock_spelling(column, is_sample))
+  }
+  if (is.ordered(column)) {
+    return(list(type = "levels"))
   }
   text <- clean_text(column)
   seen <- unique(text)
   seen <- seen[!is_placeholder(seen)]
-  if (are_clock_times(column, seen, may_be_codes)) {
-    return(clock_spelling(read_clock(text), may_be_codes))
+  # A few strings such as 1:10 and 1:20 are more often ratios than times of day.
+  if (all(grepl(clock_shape, seen), length(seen) > is_sample * most_codes)) {
+    return(clock_spelling(read_clock(text), is_sample))
   }
-  rows <- tabulate(match(text, seen), length(seen))
-  best <- if (!is.ordered(column)) best_readings(seen, rows)
-  may_be_codes <- all(may_be_codes, best[1][[1]]$type == "numbers")
+  best <- best_readings(seen, tabulate(match(text, seen), length(seen)))
   is_levels <- length(best) == 0 ||
-    may_be_codes && are_codes(column, text, seen[!is.na(best[[1]]$values)])
+    all(is_sample, best[[1]]$type == "numbers") &&
+      are_codes(column, text, seen[!is.na(best[[1]]$values)])
   if (is_levels) {
     return(list(type = "levels"))
   }
@@ -52,11 +53,8 @@ learn_spelling <- function(j, frame, arg, may_be_codes = TRUE) {
   best[[1]][names(best[[1]]) != "values"]
 }
 
-#' The spelling of times of day, whose day starts in their emptiest stretch, so
-#' that a group around midnight stays whole
-#'
-#' @param is_sample Flag: these are not new rows, which follow the sample.
-#' @noRd
+# The spelling of times of day. Their day starts in their emptiest stretch, so
+# that a group around midnight stays whole.
 clock_spelling <- function(times, is_sample) {
   day <- 86400
   times <- sort(unique(as.double(times, units = "secs")))
@@ -67,21 +65,8 @@ clock_spelling <- function(times, is_sample) {
   list(type = "durations", start = if (is_cut) times[widest] + gaps[widest] / 2)
 }
 
-#' A few strings such as 1:10 and 1:20 are more often ratios than times of day
-#'
-#' @param seen The column's different strings.
-#' @noRd
-are_clock_times <- function(column, seen, may_be_codes) {
-  !is.ordered(column) && all(grepl(clock_shape, seen)) &&
-    length(seen) > may_be_codes * most_codes
-}
-
-#' The spellings that read the most rows, if that is four fifths of them
-#'
-#' @param text Different strings.
-#' @param rows Integer: how many rows have each.
-#' @return A list of spellings, each with the `values` that it reads.
-#' @noRd
+# The spellings that read the most rows, if that is four fifths of them, each
+# with its `values`. `text` has the different strings, and `rows` their counts.
 best_readings <- function(text, rows) {
   is_enough <- function(is_read) sum(rows[is_read]) >= max(1, 0.8 * sum(rows))
   spell <- function(type, forms, ...) {
@@ -102,7 +87,7 @@ best_readings <- function(text, rows) {
   is_read <- lapply(readings, function(reading) !is.na(reading$values))
   counts <- vapply(is_read, function(is) sum(rows[is]), numeric(1))
   best <- readings[counts == max(counts, 0) & vapply(is_read, is_enough, NA)]
-  # As in R, a point is a decimal point unless some cell speaks against it, and
+  # As in R, a point is a decimal point unless an entry speaks against it, and
   # always in dollars and pounds. Dates with dots start with the day.
   form <- best[1][[1]]$form %||% ""
   is_usual <- form == "." &&
@@ -111,16 +96,13 @@ best_readings <- function(text, rows) {
   if (is_usual) best[1] else best
 }
 
-#' Whether whole numbers in text are names of levels, and no quantities
-#'
-#' @param text The column's clean text.
-#' @param numbers Its different strings that read as numbers.
-#' @noRd
+# Whether whole numbers in text are names of levels, and no quantities.
+# `numbers` has those different strings of its clean `text` that are numbers.
 are_codes <- function(column, text, numbers) {
   if (!all(grepl("^-?[0-9]+$", numbers))) {
     return(FALSE)
   }
-  # A cell that is no number is why a reader left the column as text.
+  # An entry that is no number is why a parser left the column as text.
   others <- text[!is.na(level_text(column)) & !text %in% numbers]
   # One such as "X" or "c168" is itself a code.
   is_code <- grepl("^[[:alpha:]]([[:alpha:]]*[0-9]+)?$", others)
@@ -179,9 +161,8 @@ read_clock <- function(text) {
   as.difftime(3600 * hours + 60 * part("\\2") + part("0\\4"), units = "secs")
 }
 
-#' @param mark String: the decimal mark. The other, a space or an apostrophe may
-#'   set off thousands.
-#' @noRd
+# `mark` is the decimal mark. The other, a space or an apostrophe may set off
+# thousands.
 read_numbers <- function(text, mark) {
   text <- gsub("\u2212", "-", text, fixed = TRUE)
   text <- gsub("\\h*[$%\u00a3\u20ac]\\h*", "", text, perl = TRUE)
@@ -195,32 +176,14 @@ read_numbers <- function(text, mark) {
   suppressWarnings(as.double(text))
 }
 
-#' A frame whose text is replaced by what it spells
-#'
-#' @param spelling A list with a spelling or `NULL` for each column.
-#' @noRd
+# A frame whose text is replaced by what it spells, by each column's `spelling`.
 respell <- function(frame, spelling, arg) {
   for (j in which(lengths(spelling) > 0)) {
-    column <- frame[[j]]
-    if (column_type(column) != "levels") next
-    text <- clean_text(column)
-    if (spelling[[j]]$type == "levels") {
-      if (is.factor(column)) {
-        levels <- setdiff(clean_text(level_names(column)), NA)
-        text <- factor(text, levels, ordered = is.ordered(column))
-      }
-      frame[[j]] <- text
-      next
+    if (column_type(frame[[j]]) == "levels") {
+      frame[[j]] <- read_column(frame, j, spelling[[j]], arg)
     }
-    frame[[j]] <- read_text(text, spelling[[j]])
-    stray <- which(is.na(frame[[j]]) & !is_placeholder(text))
-    if (length(stray) > 0) {
-      frame[[j]] <- column
-      abort_text(frame, j, stray[1], arg, paste("among", spelling[[j]]$type))
-    }
-  }
-  for (j in which(lengths(lapply(spelling, `[[`, "start")) > 0)) {
-    if (inherits(frame[[j]], "difftime")) {
+    # Times before the start of the day belong to its end.
+    if (!is.null(spelling[[j]]$start) && inherits(frame[[j]], "difftime")) {
       times <- as.double(frame[[j]], units = "secs")
       times <- times + 86400 * (times < spelling[[j]]$start)
       frame[[j]] <- as.difftime(times, units = "secs")
@@ -229,15 +192,30 @@ respell <- function(frame, spelling, arg) {
   frame
 }
 
-#' New rows, read as the sample's were, and with its names for their levels
-#'
-#' @param spelling `NULL` or a list, and `coding` a list: the sample's.
-#' @noRd
+read_column <- function(frame, j, spelling, arg) {
+  column <- frame[[j]]
+  text <- clean_text(column)
+  if (spelling$type == "levels") {
+    if (is.factor(column)) {
+      levels <- setdiff(clean_text(level_names(column)), NA)
+      text <- factor(text, levels, ordered = is.ordered(column))
+    }
+    return(text)
+  }
+  values <- read_text(text, spelling)
+  stray <- which(is.na(values) & !is_placeholder(text))
+  if (length(stray) > 0) {
+    abort_text(frame, j, stray[1], arg, paste("among", spelling$type))
+  }
+  values
+}
+
+# New rows, read as the sample's were, and with its names for their levels.
 respell_like <- function(frame, spelling, coding, arg) {
   types <- vapply(coding, `[[`, character(1), "type")
   spelling <- lapply(seq_along(coding), function(j) {
-    if (types[j] %in% c("numbers", "dates", "times", "durations")) {
-      spelling[[j]] %||% learn_spelling(j, frame, arg, may_be_codes = FALSE)
+    if (types[j] %in% c("numbers", time_types)) {
+      spelling[[j]] %||% learn_spelling(j, frame, arg, is_sample = FALSE)
     } else if (types[j] == "levels") {
       spelling[[j]]
     }
@@ -249,8 +227,8 @@ respell_like <- function(frame, spelling, coding, arg) {
   frame
 }
 
-# Values as the levels that they stand for.
-# A reader makes `FALSE` of "F" and 1e5 of "100000" when it sees no other cell.
+# Values as the levels that they stand for. A parser such as `read.csv()` makes
+# `FALSE` of "F" and 1e5 of "100000" when it sees no other entry.
 as_levels <- function(values, levels, arg) {
   type <- column_type(values)
   if (!type %in% c("levels", "numbers", "logical values")) {
@@ -268,14 +246,11 @@ as_levels <- function(values, levels, arg) {
   replace(text, !is.na(at), levels[at[!is.na(at)]])
 }
 
-#' @param row,j Integers: the cell.
-#' @param fault String.
-#' @noRd
 abort_text <- function(frame, j, row, arg, fault) {
   abort_fermat("input", c(
     "In {.arg {arg}}, {position('column', j, names(frame))} has
      {describe(level_text(frame[[j]])[row])} in row {row}, {fault}.",
-    i = "Correct the cell, convert the column, or leave it out. Codes are read
+    i = "Correct the entry, convert the column, or leave it out. Codes are read
          as levels if you put a letter before each."
   ))
 }

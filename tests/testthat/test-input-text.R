@@ -72,7 +72,7 @@ test_that("every reader of a file gives the same result", {
   for (table in tables) expect_close(prepared_dist(table), prepared_dist(x))
 })
 
-test_that("a stray or ambiguous cell is named", {
+test_that("a stray or ambiguous entry is named", {
   refuses <- function(x, cause) {
     for (metric in c("euclidean", "gower")) {
       expect_fermat_error(prepared(x, metric = metric), "input", cause)
