@@ -204,7 +204,13 @@ read_column <- function(frame, j, spelling, arg) {
   }
   values <- read_text(text, spelling)
   stray <- which(is.na(values) & !is_placeholder(text))
-  if (length(stray) > 0) {
+  # A stray entry among numbers or dates is refused in the sample too. Among
+  # times of day it is not, as it makes the column levels, so new rows go on.
+  if (length(stray) > 0 && spelling$type == "durations") {
+    inform_fermat("levels", "In {.arg {arg}}, {position('column', j,
+      names(frame))} has entries that are not times of day, which count as
+      missing: {list_values(text[stray])}.")
+  } else if (length(stray) > 0) {
     abort_text(frame, j, stray[1], arg, paste("among", spelling$type))
   }
   values
