@@ -83,7 +83,7 @@ expand_leaves <- function(tree) {
 #' @export
 print.fermat_hclust <- function(x, ...) {
   print_learner(x, "Tree of a Fermat clustering", c(
-    method = x$tree_method, search = x$fit$search,
+    method = x$tree_method,
     `heights of the last joins` = format_head(rev(x$height), 6)
   ))
   invisible(x)

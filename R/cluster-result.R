@@ -98,7 +98,6 @@ print.fermat_cluster <- function(x, ...) {
   others <- setdiff(result$evidence$n_clusters, c(1, result$n_clusters))
   n_blank <- length(result$blank_clusters)
   print_learner(result, paste("Fermat", title), c(
-    search = if (result$search != "exact") result$search,
     clusters = paste0(result$n_clusters, describe_parting(result)),
     `other levels` = if (result$n_clusters > 1 && length(others) > 0) {
       paste(toString(others), "clusters")
