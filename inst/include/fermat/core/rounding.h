@@ -14,7 +14,7 @@
 // Makes the compiler hold a double, or a vector of them, in its own format, and
 // forget where it came from. In a register that takes no instruction.
 #if defined(__SSE2_MATH__) && FLT_EVAL_METHOD == 0
-#define FERMAT_ROUND(value) __asm__("" : "+x"(value))
+#define FERMAT_ROUND(value) __asm__("" : "+v"(value))
 #elif defined(__aarch64__)
 #define FERMAT_ROUND(value) __asm__("" : "+w"(value))
 #else

@@ -1,6 +1,6 @@
 // The hot loops. Each is written once, in kernels/, and compiled here for the
-// baseline processor and for AVX2. Products are rounded before they are added,
-// so the two give the same bits, even where the compiler would fuse them.
+// baseline processor, AVX2 and AVX-512. Products are rounded before they are
+// added, so all give the same bits, even where the compiler would fuse them.
 
 #ifndef FERMAT_KERNELS_DISPATCH_H_
 #define FERMAT_KERNELS_DISPATCH_H_
@@ -14,10 +14,33 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
-// MinGW does not align the stack for AVX.
-#ifndef _WIN32
-#define FERMAT_HAS_AVX2
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
+
+#if defined(__x86_64__) && defined(__SSE2_MATH__)
+#define FERMAT_HAS_AVX
+#endif
+
+// On Windows, GCC spills wide registers with aligned moves to a stack that it
+// does not align (GCC bug 54412). These macros make the assembler write the
+// unaligned move in their place, which is as fast on aligned addresses.
+#if defined(FERMAT_HAS_AVX) && defined(_WIN32) && !defined(__clang__)
+__asm__(R"(
+  .ifndef fermat_unaligned_moves
+  .set fermat_unaligned_moves, 1
+  .irp kind, ps, pd
+  .macro vmova\kind operands:vararg
+    vmovu\kind \operands
+  .endm
+  .endr
+  .irp bits, , 32, 64
+  .macro vmovdqa\bits operands:vararg
+    vmovdqu\bits \operands
+  .endm
+  .endr
+  .endif
+)");
 #endif
 
 namespace fermat {
@@ -62,7 +85,7 @@ namespace baseline {
 #undef FERMAT_PACK_BYTES
 }  // namespace baseline
 
-#ifdef FERMAT_HAS_AVX2
+#ifdef FERMAT_HAS_AVX
 namespace avx2 {
 #define FERMAT_KERNEL __attribute__((target("avx2"))) inline
 #define FERMAT_PACK_BYTES 32
@@ -70,17 +93,28 @@ namespace avx2 {
 #undef FERMAT_KERNEL
 #undef FERMAT_PACK_BYTES
 }  // namespace avx2
+
+namespace avx512 {
+#define FERMAT_KERNEL __attribute__((target("avx512f"))) inline
+#define FERMAT_PACK_BYTES 64
+#include "fermat/kernels/table.h"
+#undef FERMAT_KERNEL
+#undef FERMAT_PACK_BYTES
+}  // namespace avx512
 #endif
+
+// The kernels that this processor runs, from the baseline to the fastest.
+inline std::vector<const Kernels*> usable_kernels() {
+  std::vector<const Kernels*> usable = {&baseline::kKernels};
+#ifdef FERMAT_HAS_AVX
+  if (__builtin_cpu_supports("avx2")) usable.push_back(&avx2::kKernels);
+  if (__builtin_cpu_supports("avx512f")) usable.push_back(&avx512::kKernels);
+#endif
+  return usable;
+}
 
 inline const Kernels& baseline_kernels() { return baseline::kKernels; }
-
-// The fastest kernels that this processor runs.
-inline const Kernels& best_kernels() {
-#ifdef FERMAT_HAS_AVX2
-  if (__builtin_cpu_supports("avx2")) return avx2::kKernels;
-#endif
-  return baseline_kernels();
-}
+inline const Kernels& best_kernels() { return *usable_kernels().back(); }
 
 }  // namespace fermat
 

@@ -37,7 +37,7 @@ FERMAT_KERNEL void lengths(const LaneRow* sources, const double* points,
     lengths_to<kEuclidean, kPoints>(sources, points + i * columns, columns,
                                     out + i);
   }
-  if (i < count) {
+  for (; i < count; ++i) {
     lengths_to<kEuclidean, 1>(sources, points + i * columns, columns, out + i);
   }
 }

@@ -4,31 +4,30 @@
 // squares of side kTile that do not overlap `out`.
 FERMAT_KERNEL void min_plus(double* out, const double* left,
                             const double* right) {
-  // 12 minima, 2 operands, a broadcast and a sum fill 16 registers.
+  // The minima, the operands, a broadcast and a sum must fit in the registers,
+  // of which AVX2 has 16 and AVX-512 has 32.
   constexpr std::size_t kRows = 6;
-  static_assert(kTile % kRows == 0 && kTile % (2 * kWidth) == 0);
-  for (std::size_t j = 0; j < kTile; j += 2 * kWidth) {
+  constexpr std::size_t kPacks = kWidth == 8 ? 3 : 2;
+  static_assert(kTile % kRows == 0 && kTile % (kPacks * kWidth) == 0);
+  for (std::size_t j = 0; j < kTile; j += kPacks * kWidth) {
     for (std::size_t i = 0; i < kTile; i += kRows) {
-      Pack best[kRows][2];
+      double* const corner = out + i * kTile + j;
+      Pack best[kRows * kPacks];
       FERMAT_UNROLL
-      for (std::size_t r = 0; r < kRows; ++r) {
-        best[r][0] = load(out + (i + r) * kTile + j);
-        best[r][1] = load(out + (i + r) * kTile + j + kWidth);
+      for (std::size_t b = 0; b < kRows * kPacks; ++b) {
+        best[b] = load(corner + b / kPacks * kTile + b % kPacks * kWidth);
       }
       for (std::size_t k = 0; k < kTile; ++k) {
-        const Pack first = load(right + k * kTile + j);
-        const Pack second = load(right + k * kTile + j + kWidth);
         FERMAT_UNROLL
-        for (std::size_t r = 0; r < kRows; ++r) {
-          const Pack step = splat(left[k * kTile + i + r]);
-          best[r][0] = smaller(best[r][0], step + first);
-          best[r][1] = smaller(best[r][1], step + second);
+        for (std::size_t b = 0; b < kRows * kPacks; ++b) {
+          const Pack step = splat(left[k * kTile + i + b / kPacks]);
+          const Pack onward = load(right + k * kTile + j + b % kPacks * kWidth);
+          best[b] = smaller(best[b], step + onward);
         }
       }
       FERMAT_UNROLL
-      for (std::size_t r = 0; r < kRows; ++r) {
-        store(out + (i + r) * kTile + j, best[r][0]);
-        store(out + (i + r) * kTile + j + kWidth, best[r][1]);
+      for (std::size_t b = 0; b < kRows * kPacks; ++b) {
+        store(corner + b / kPacks * kTile + b % kPacks * kWidth, best[b]);
       }
     }
   }

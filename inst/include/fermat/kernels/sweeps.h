@@ -95,7 +95,7 @@ FERMAT_KERNEL std::size_t sweep(LaneRow* rows, const Span<Arc>* arcs,
     for (const Arc& arc : arcs[v]) {
       const Pack step = splat(arc.value);
       const Vertex to = arc.to;
-      Bits improved = {};
+      Mask improved = {};
       FERMAT_UNROLL
       for (std::size_t p = 0; p < kPacksPerRow; ++p) {
         const Pack offer = extended<kCombine>(here[p], step);

@@ -13,7 +13,8 @@ template <Combine kCombine>
 inline constexpr PathKernels kPaths = {unwitnessed<kCombine>, push<kCombine>,
                                        pull<kCombine>, sweep<kCombine>};
 
-inline constexpr Kernels kKernels = {kWidth == 4 ? "avx2" : "baseline",
+inline constexpr Kernels kKernels = {kWidth == 8   ? "avx512"
+ : kWidth == 4 ? "avx2" : "baseline",
                                      lengths<true>,
                                      lengths<false>,
                                      raise,

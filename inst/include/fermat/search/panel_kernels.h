@@ -137,7 +137,7 @@ __attribute__((always_inline)) inline void compare(const float* points,
   }
 }
 
-#ifdef FERMAT_HAS_AVX2
+#ifdef FERMAT_HAS_AVX
 template <bool kEuclidean>
 __attribute__((target("avx2,fma"))) double fused_offset(const double* point,
                                                         const double* origin,
@@ -161,8 +161,8 @@ __attribute__((target("avx2,fma"))) void fused_compare(const float* points,
 // The loops for the instruction set of `kernels`.
 template <bool kEuclidean>
 PanelKernels panel_kernels([[maybe_unused]] const Kernels& kernels) {
-#ifdef FERMAT_HAS_AVX2
-  if (&kernels == &avx2::kKernels && __builtin_cpu_supports("fma")) {
+#ifdef FERMAT_HAS_AVX
+  if (&kernels != &baseline_kernels() && __builtin_cpu_supports("fma")) {
     return {panel_loops::fused_offset<kEuclidean>,
             panel_loops::fused_compare<kEuclidean>};
   }
