@@ -20,8 +20,8 @@ coarsen <- function(graph, size, run) {
     collect_garbage(fit$n_points)
     found <- call_core(cpp_coarsen(graph$weights, size, run))
     collect_garbage(fit$n_points)
-    cells <- weighted_nodes(found$links, c(rowsum(graph$mass, found$cell)))
-    cell <- found$cell[cell]
+    cells <- weighted_nodes(found$links, c(rowsum(graph$mass, found$supernode)))
+    cell <- found$supernode[cell]
     center <- center[found$center]
   }
   cells <- c(list(fit = fit, supernode = cell, center = center), cells)

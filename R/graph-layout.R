@@ -37,7 +37,7 @@ layout_forces <- function(min_dist, repulsion, epochs) {
     sum((1 / (1 + exp(p[1]) * d^(2 * exp(p[2]))) - wanted)^2)
   })$par)
   list(
-    a = shape[1], b = shape[2], repulsion = repulsion, first_step = 1,
+    a = shape[1], b = shape[2], repulsion = repulsion, first_rate = 1,
     epochs = epochs
   )
 }

@@ -69,7 +69,7 @@ Rcpp::List cpp_links_between(const Rcpp::S4& weights,
   const fermat::Partition groups{as_vertices(group),
                                  static_cast<std::size_t>(n_groups)};
   return wrap_links(
-      fermat::CellGraph(as_links(weights, roots), groups, executor).store());
+      fermat::CoarseGraph(as_links(weights, roots), groups, executor).store());
 }
 
 // `size` is below the number of nodes.
@@ -80,7 +80,7 @@ Rcpp::List cpp_coarsen(const Rcpp::S4& weights, int size,
   const fermat::LinkView links = as_links(weights);
   const fermat::Coarsening coarse = fermat::coarsen(links, size, executor);
   return Rcpp::List::create(
-      Rcpp::Named("cell") = wrap_vertices(coarse.partition.cell),
+      Rcpp::Named("supernode") = wrap_vertices(coarse.partition.supernode),
       Rcpp::Named("center") = wrap_vertices(
           fermat::central_nodes(links, coarse.partition, executor)),
       Rcpp::Named("links") = wrap_links(coarse.links));
@@ -112,7 +112,7 @@ Rcpp::NumericMatrix cpp_layout(const Rcpp::S4& weights,
       as_links(weights, 2), start.begin(), start.nrow(),
       {Rcpp::as<float>(options["a"]), Rcpp::as<float>(options["b"]),
        Rcpp::as<float>(options["repulsion"]),
-       Rcpp::as<float>(options["first_step"]), Rcpp::as<int>(options["epochs"]),
+       Rcpp::as<float>(options["first_rate"]), Rcpp::as<int>(options["epochs"]),
        Rcpp::as<std::uint32_t>(options["seed"])},
       executor);
   return {start.nrow(), start.ncol(), layout.run(executor).begin()};

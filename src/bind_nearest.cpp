@@ -24,7 +24,7 @@ template <typename Fill>
 Rcpp::List neighbor_matrices(std::size_t n, std::size_t count,
                              const fermat::Finisher& finisher,
                              fermat::Executor& executor, const Fill& fill,
-                             const char* stage = nullptr) {
+                             const char* phase = nullptr) {
   Rcpp::IntegerVector index = allocate<INTSXP>(n * count);
   Rcpp::NumericVector distance = allocate<REALSXP>(n * count);
   index.attr("dim") = distance.attr("dim") =
@@ -32,7 +32,7 @@ Rcpp::List neighbor_matrices(std::size_t n, std::size_t count,
   int* const indices = index.begin();
   double* const distances = distance.begin();
   fermat::for_each_chunk(
-      executor, stage, n, fermat::chunk_for(10.0 * count * count),
+      executor, phase, n, fermat::chunk_for(10.0 * count * count),
       [&](std::size_t begin, std::size_t end, int worker) {
         std::vector<Arc> list;
         for (std::size_t i = begin; i < end; ++i) {
@@ -127,7 +127,7 @@ Rcpp::List cpp_nearest_to_rows(int n_points, const Rcpp::List& graph,
           list.erase(std::remove_if(list.begin(), list.end(), is_own),
                      list.end());
         },
-        fermat::kNearestStage);
+        fermat::kNearestPhase);
   };
   if (cost.combine() == fermat::Combine::kMax) {
     const fermat::ArcLists nearest = fermat::nearest_rows_by_merging(

@@ -7,7 +7,7 @@
 #include "fermat/graph/spanning.h"
 #include "r_convert.h"
 #include "r_executor.h"
-#include "search_cells.h"
+#include "search_buckets.h"
 #include "search_steps.h"
 
 // [[Rcpp::export(rng = false)]]

@@ -80,7 +80,7 @@ Rcpp::List cpp_landmark_trees(const Rcpp::Environment& store,
                               const Rcpp::Nullable<Rcpp::List>& graph,
                               double alpha, const Rcpp::IntegerVector& given,
                               int count, const Rcpp::List& run) {
-  constexpr char kStage[] = "Searching from landmarks";
+  constexpr char kPhase[] = "Searching from landmarks";
   RExecutor executor(run);
   const PathFinder finder(store, space, graph, alpha, executor);
   const std::size_t n = finder.space().size();
@@ -108,13 +108,13 @@ Rcpp::List cpp_landmark_trees(const Rcpp::Environment& store,
     // Other points may be at no cost too, and must come before a repeat.
     to_nearest[landmarks[l]] = -1;
   };
-  executor.for_each(kStage, landmarks.size(), add_tree);
+  executor.for_each(kPhase, landmarks.size(), add_tree);
   for (int l = static_cast<int>(landmarks.size()); l < count; ++l) {
     landmarks.push_back(static_cast<Vertex>(
         std::max_element(to_nearest.begin(), to_nearest.end()) -
         to_nearest.begin()));
     executor.for_each(nullptr, 1, [&](std::size_t, int) { add_tree(l, 0); });
-    executor.report(kStage, l + 1, count);
+    executor.report(kPhase, l + 1, count);
   }
   return Rcpp::List::create(Rcpp::Named("points") = wrap_vertices(landmarks),
                             Rcpp::Named("parent") = parent,

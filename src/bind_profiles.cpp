@@ -48,7 +48,7 @@ double median_of(std::vector<double>& values) {
 
 // The median gap between values. Where much of the column is heaped on evenly
 // spaced values, as on multiples of 5, it is that between the heaps.
-double step_of(const std::vector<Tie>& ties, double most, double total) {
+double grain_of(const std::vector<Tie>& ties, double most, double total) {
   for (const double least : {most / 3, 0.0}) {
     std::vector<double> gaps;
     const Tie* last = nullptr;
@@ -60,12 +60,12 @@ double step_of(const std::vector<Tie>& ties, double most, double total) {
       held += tie.count;
     }
     if (least > 0 && (gaps.size() < 3 || 4 * held < total)) continue;
-    const double step = median_of(gaps);
-    const auto is_step = [&](double gap) {
-      return std::abs(gap / step - 1) < 1e-6;
+    const double grain = median_of(gaps);
+    const auto is_grain = [&](double gap) {
+      return std::abs(gap / grain - 1) < 1e-6;
     };
-    const std::size_t even = std::count_if(gaps.begin(), gaps.end(), is_step);
-    if (least == 0 || 2 * even > gaps.size()) return step;
+    const std::size_t even = std::count_if(gaps.begin(), gaps.end(), is_grain);
+    if (least == 0 || 2 * even > gaps.size()) return grain;
   }
   return 0;
 }
@@ -100,7 +100,7 @@ std::array<double, kProfileSize> profile(std::vector<Tie> ties, double tail) {
     pairs += tie.count * tie.count;
   }
   Tie& mode = *std::max_element(ties.begin(), ties.end(), by_count);
-  const double step = step_of(ties, mode.count, total);
+  const double grain = grain_of(ties, mode.count, total);
   // A spike, as of zeros, counts as no more than the next commonest value.
   double rows = total - mode.count;
   mode.count = 0;
@@ -117,7 +117,7 @@ std::array<double, kProfileSize> profile(std::vector<Tie> ties, double tail) {
           mean_between(ties, rows - 2 * out, rows - out),
           ties[1].value,
           ties[ties.size() - 2].value,
-          step,
+          grain,
           pairs / total / total,
           1.0 * ties.size()};
 }

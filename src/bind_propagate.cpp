@@ -23,11 +23,11 @@ SEXP cpp_solve_graph(const Rcpp::S4& weights,
   const fermat::GraphSystem system{static_cast<std::size_t>(b.nrow()),
                                    start.begin(), column.begin(),
                                    weight.begin(), diagonal.begin()};
-  // Without rounding, as many steps as unknowns would do.
-  const std::size_t max_steps = 1000 + 20 * system.size;
+  // Without rounding, as many rounds as unknowns would do.
+  const std::size_t max_rounds = 1000 + 20 * system.size;
   Rcpp::NumericMatrix x(b.nrow(), b.ncol());
   RExecutor executor(run);
   const bool is_solved = fermat::solve_graph_system(
-      system, b.begin(), b.ncol(), tolerance, max_steps, x.begin(), executor);
+      system, b.begin(), b.ncol(), tolerance, max_rounds, x.begin(), executor);
   return is_solved ? static_cast<SEXP>(x) : R_NilValue;
 }

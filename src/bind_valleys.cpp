@@ -1,5 +1,5 @@
 // The trees of subsamples, and what they agree on. `terrain` is a result of
-// terrain_of(), and the steps are those of `?fermat_cluster`.
+// terrain_of(), and the parts are those of `?fermat_cluster`.
 
 #include <algorithm>
 #include <cmath>

@@ -82,12 +82,12 @@ RExecutor::RExecutor(const Rcpp::List& run)
       next_check_(Clock::now() + kBatchTime),
       next_report_(next_check_) {}
 
-void RExecutor::for_each(const char* stage, std::size_t n, const Task& task) {
+void RExecutor::for_each(const char* phase, std::size_t n, const Task& task) {
   Batch batch(task, n, workers_);
   while (batch.done() < n) {
     batch.run();
     check_interrupt_when_due();
-    if (stage != nullptr) report(stage, batch.done(), n);
+    if (phase != nullptr) report(phase, batch.done(), n);
   }
 }
 
@@ -95,11 +95,11 @@ void RExecutor::poll() {
   if (++polls_ % 64 == 0) check_interrupt_when_due();
 }
 
-void RExecutor::report(const char* stage, std::size_t done, std::size_t total) {
+void RExecutor::report(const char* phase, std::size_t done, std::size_t total) {
   if (done == total ? !has_bar_ : Clock::now() < next_report_) return;
   has_bar_ = done < total;
   next_report_ = Clock::now() + kBatchTime;
-  report_(stage, static_cast<double>(done), static_cast<double>(total));
+  report_(phase, static_cast<double>(done), static_cast<double>(total));
 }
 
 void RExecutor::check_interrupt_when_due() {

@@ -19,9 +19,9 @@ class RExecutor final : public fermat::Executor {
   explicit RExecutor(const Rcpp::List& run);
 
   int workers() const override { return workers_; }
-  void for_each(const char* stage, std::size_t n, const Task& task) override;
+  void for_each(const char* phase, std::size_t n, const Task& task) override;
   void poll() override;
-  void report(const char* stage, std::size_t done, std::size_t total) override;
+  void report(const char* phase, std::size_t done, std::size_t total) override;
 
  private:
   void check_interrupt_when_due();

@@ -64,7 +64,7 @@ fermat::ArcLists gram_neighbors(const fermat::SparseSpace& space,
   // The direct sums round too, by as much as the products.
   const Screen screen(std::move(squares), 4 * space.columns());
   return fermat::ArcLists::collect(
-      executor, fermat::kNeighborStage, sources.size(), 8,
+      executor, fermat::kNeighborPhase, sources.size(), 8,
       [&](std::size_t begin, std::size_t end, fermat::ListWriter& out, int) {
         Eigen::VectorXd products(n);
         for (const Vertex source : sources.slice(begin, end)) {

@@ -102,7 +102,7 @@ class Nanoflann final : public KdTree {
                           fermat::NeighborCount count,
                           fermat::Executor& executor) const override {
     return fermat::ArcLists::collect(
-        executor, fermat::kNeighborStage, sources.size(), 64,
+        executor, fermat::kNeighborPhase, sources.size(), 64,
         [&](std::size_t begin, std::size_t end, fermat::ListWriter& out, int) {
           fermat::Shortlist list(fermat::kNoVertex, count);
           for (const Vertex source : sources.slice(begin, end)) {

@@ -181,14 +181,15 @@ void check_space(const DenseSpace& space, double alpha, Executor& executor) {
 }  // namespace
 
 int main() {
-  int turn = 0;
+  const std::vector<const Kernels*> kernels = usable_kernels();
+  std::size_t turn = 0;
   for (const std::string shape : {"uniform", "decimals", "twins", "outlier"}) {
     for (const std::size_t columns : {3, 17, 70}) {
       const Numbers points = make_points(shape, columns);
       for (const double alpha : {1.3, 2.0, 3.0, 7.7, kInfinity}) {
         const Metric metric =
             ++turn % 4 == 0 ? Metric::kManhattan : Metric::kEuclidean;
-        Executor executor(turn % 3 == 0 ? baseline_kernels() : best_kernels());
+        Executor executor(*kernels[turn % kernels.size()]);
         current_case = shape + " in " + std::to_string(columns) +
                        " columns at alpha " + std::to_string(alpha);
         check_space(DenseSpace(points.data(), kPoints, columns, metric), alpha,
@@ -196,6 +197,7 @@ int main() {
       }
     }
   }
-  std::printf("%d checks passed, %d failed.\n", checks - failures, failures);
+  std::printf("%d checks passed, %d failed, on kernels up to %s.\n",
+              checks - failures, failures, best_kernels().name);
   return failures == 0 ? 0 : 1;
 }

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "fermat/graph/cell_links.h"
+#include "fermat/graph/bucket_links.h"
 #include "fermat/learn/kmedoids.h"
 #include "fermat/links/coarsen.h"
 #include "fermat/links/layout.h"
@@ -16,8 +16,8 @@
 #include "fermat/links/polish.h"
 #include "fermat/query/exact_dist.h"
 #include "fermat/query/nearest.h"
-#include "fermat/search/cell_build.h"
-#include "fermat/search/cell_search.h"
+#include "fermat/search/bucket_build.h"
+#include "fermat/search/bucket_search.h"
 #include "fermat/search/panel_scan.h"
 #include "fermat/solve/landmark_solver.h"
 
@@ -31,7 +31,7 @@ class ThreadExecutor final : public Executor {
  public:
   int workers() const override { return 4; }
 
-  void for_each(const char* /*stage*/, std::size_t n,
+  void for_each(const char* /*phase*/, std::size_t n,
                 const Task& task) override {
     std::vector<std::thread> threads;
     for (int worker = 0; worker < workers(); ++worker) {
@@ -109,11 +109,11 @@ Numbers run(const Space& space, double alpha, Executor& executor) {
 }
 
 // The approximate search, and the exact one that calibrates it.
-Numbers search_cells(const DenseSpace& space, const Chart& chart,
-                     Executor& executor) {
+Numbers search_buckets(const DenseSpace& space, const Chart& chart,
+                       Executor& executor) {
   const std::size_t n = space.size();
-  const std::vector<StoredLevel> levels = build_cells(chart, executor);
-  const CellSearch search(chart, view_of(levels), executor);
+  const std::vector<StoredLevel> levels = build_buckets(chart, executor);
+  const BucketSearch search(chart, view_of(levels), executor);
   const std::vector<Vertex> sample = draw_vertices(n, 600, 0);
   const ArcLists truth = panel_neighbors(space, sample, {5, false}, executor);
   Numbers out = search.calibrate(sample, truth, 0.9).recall;
@@ -123,13 +123,14 @@ Numbers search_cells(const DenseSpace& space, const Chart& chart,
     out.push_back(found[v].back().value);
     component[v] = v % 7;
   }
-  for (const Edge& link : cell_links(search, component, 3, executor)) {
+  for (const Edge& link : bucket_links(search, component, 3, executor)) {
     out.push_back(link.from);
   }
   return out;
 }
 
-// The learners' graph, its cells, its layout and a polish of clusters on it.
+// The learners' graph, its supernodes, its layout and a polish of clusters on
+// it.
 Numbers link_points(const DenseSpace& space, const Numbers& start,
                     Executor& executor) {
   constexpr std::size_t kCount = 15;
@@ -192,15 +193,15 @@ int main() {
   const std::vector<Vertex> pivots = draw_vertices(space.size(), 12, 0);
   const Numbers weights = normal_numbers(4 * pivots.size(), random);
   for (const Chart& chart : {Chart(space), Chart(space, pivots, weights)}) {
-    if (search_cells(space, chart, serial) !=
-        search_cells(space, chart, threaded)) {
+    if (search_buckets(space, chart, serial) !=
+        search_buckets(space, chart, threaded)) {
       std::cerr << "Threads change the approximate search.\n";
       return 1;
     }
   }
   if (link_points(space, points, serial) !=
       link_points(space, points, threaded)) {
-    std::cerr << "Threads change the graph, its cells or its layout.\n";
+    std::cerr << "Threads change the graph, its supernodes or its layout.\n";
     return 1;
   }
   std::cout << "No race, and threads change no result.\n";

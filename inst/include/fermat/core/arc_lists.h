@@ -49,11 +49,11 @@ class ArcLists {
   // Calls write(begin, end, writer, worker) in parallel; each call writes the
   // lists of items begin to end - 1.
   template <typename Write>
-  static ArcLists collect(Executor& executor, const char* stage, std::size_t n,
+  static ArcLists collect(Executor& executor, const char* phase, std::size_t n,
                           std::size_t chunk, const Write& write) {
     std::vector<ListWriter> writers((n + chunk - 1) / chunk);
     std::atomic<std::size_t> bytes = 0;
-    for_each_chunk(executor, stage, n, chunk,
+    for_each_chunk(executor, phase, n, chunk,
                    [&](std::size_t begin, std::size_t end, int worker) {
                      ListWriter writer;
                      write(begin, end, writer, worker);
@@ -72,10 +72,10 @@ class ArcLists {
 
   // Calls fill(i, list, worker) in parallel, each time with an empty list.
   template <typename Fill>
-  static ArcLists build(Executor& executor, const char* stage, std::size_t n,
+  static ArcLists build(Executor& executor, const char* phase, std::size_t n,
                         std::size_t chunk, const Fill& fill) {
     return collect(
-        executor, stage, n, chunk,
+        executor, phase, n, chunk,
         [&](std::size_t begin, std::size_t end, ListWriter& out, int worker) {
           std::vector<Arc> list;
           for (std::size_t i = begin; i < end; ++i) {
@@ -118,10 +118,10 @@ class ArcLists {
 };
 
 // Items per task, so that a task does roughly a millisecond of work when an
-// item takes `steps_per_item` simple steps.
-inline std::size_t chunk_for(double steps_per_item) {
+// item takes `work_per_item` simple operations.
+inline std::size_t chunk_for(double work_per_item) {
   return static_cast<std::size_t>(
-      std::clamp(1e6 / (steps_per_item + 1), 1.0, 4096.0));
+      std::clamp(1e6 / (work_per_item + 1), 1.0, 4096.0));
 }
 
 }  // namespace fermat

@@ -31,8 +31,8 @@ class Executor {
 
   // Runs tasks 0 to n - 1, each of which should take well under a second. A
   // worker runs one task at a time, and a task's exception is thrown again
-  // here. `stage` names the loop in progress reports, or is null.
-  virtual void for_each(const char* /*stage*/, std::size_t n,
+  // here. `phase` names the loop in progress reports, or is null.
+  virtual void for_each(const char* /*phase*/, std::size_t n,
                         const Task& task) {
     for (std::size_t i = 0; i < n; ++i) task(i, 0);
   }
@@ -41,8 +41,8 @@ class Executor {
   // stop. It is cheap enough to call every few microseconds.
   virtual void poll() {}
 
-  // For a stage made of several loops. It ends when done equals total.
-  virtual void report(const char* /*stage*/, std::size_t /*done*/,
+  // For a phase made of several loops. It ends when done equals total.
+  virtual void report(const char* /*phase*/, std::size_t /*done*/,
                       std::size_t /*total*/) {}
 
  private:
@@ -52,9 +52,9 @@ class Executor {
 
 // Calls body(begin, end, worker) on consecutive chunks of 0 to n - 1.
 template <typename Body>
-void for_each_chunk(Executor& executor, const char* stage, std::size_t n,
+void for_each_chunk(Executor& executor, const char* phase, std::size_t n,
                     std::size_t chunk, const Body& body) {
-  executor.for_each(stage, (n + chunk - 1) / chunk,
+  executor.for_each(phase, (n + chunk - 1) / chunk,
                     [&](std::size_t i, int worker) {
                       body(i * chunk, std::min(n, (i + 1) * chunk), worker);
                     });

@@ -52,35 +52,38 @@ class TiledMatrix {
     return *entry(std::max(i, j), std::min(i, j));
   }
 
-  // Lane l of out[j] gets the entry of rows[l] and j, for each j below `end`.
-  void copy_rows(Span<Vertex> rows, std::size_t end, LaneRow* out) const {
-    const std::size_t lowest = rows[0];
+  // Lane l of out[j - begin] gets the entry of rows[l] and j, for each j from
+  // `begin` to `end` - 1.
+  void copy_rows(Span<Vertex> rows, std::size_t begin, std::size_t end,
+                 LaneRow* out) const {
     const auto has_gap = [](Vertex a, Vertex b) { return b != a + 1; };
-    if (rows.size() == kLanes && lowest % kRun == 0 && lowest + kLanes < end &&
+    const std::size_t past = std::max(begin, rows[0] + kLanes);
+    if (rows.size() == kLanes && rows[0] % kRun == 0 && past < end &&
         std::adjacent_find(rows.begin(), rows.end(), has_gap) == rows.end()) {
-      read_columns(lowest, lowest + kLanes, end, out);
-      end = lowest + kLanes;
+      read_columns(rows[0], past, end, out + (past - begin));
+      end = past;
     }
-    for (std::size_t first = 0; first < end; first += kTile) {
-      const std::size_t last = std::min(end, first + kTile);
+    for (std::size_t first = begin, last = 0; first < end; first = last) {
+      last = std::min(end, (first / kTile + 1) * kTile);
       for (std::size_t l = 0; l < rows.size(); ++l) {
         const std::size_t i = rows[l];
         const std::size_t turn = std::clamp(i, first, last);
         if (first < turn)
-          copy_lane(entry(i, first), 1, turn - first, l, out + first);
+          copy_lane(entry(i, first), 1, turn - first, l, out + (first - begin));
         if (turn < last)
-          copy_lane(entry(turn, i), kTile, last - turn, l, out + turn);
+          copy_lane(entry(turn, i), kTile, last - turn, l,
+                    out + (turn - begin));
       }
     }
   }
 
-  // Copy kLanes columns, from a multiple of kLanes, to or from rows[begin] to
-  // rows[end - 1]. Only the lanes on or below the diagonal have a meaning.
+  // Copy kLanes columns, from a multiple of kLanes, to or from rows[i - begin].
+  // Only the lanes on or below the diagonal have a meaning.
   void read_columns(std::size_t column, std::size_t begin, std::size_t end,
                     LaneRow* rows) const {
     for (std::size_t l = 0; l < kLanes; l += kRun) {
       for (std::size_t i = std::max(begin, column + l); i < end; ++i) {
-        std::memcpy(rows[i].lane + l, entry(i, column + l),
+        std::memcpy(rows[i - begin].lane + l, entry(i, column + l),
                     kRun * sizeof(double));
       }
     }
@@ -89,7 +92,7 @@ class TiledMatrix {
                      const LaneRow* rows) {
     for (std::size_t l = 0; l < kLanes; l += kRun) {
       for (std::size_t i = std::max(begin, column + l); i < end; ++i) {
-        std::memcpy(&lower(i, column + l), rows[i].lane + l,
+        std::memcpy(&lower(i, column + l), rows[i - begin].lane + l,
                     kRun * sizeof(double));
       }
     }

@@ -48,9 +48,29 @@ namespace fermat {
 // The side of a Floyd-Warshall tile: three fit in a 512 KiB cache.
 inline constexpr std::size_t kTile = 120;
 
+// Eight steps from one vertex, in one cache line. The low half of a word is the
+// vertex reached. Read as a double, the whole word is the step's cost, rounded
+// up by at most 2^-19 of it.
+struct alignas(64) Witnesses {
+  static constexpr std::size_t kCount = 8;
+  static std::uint64_t word(const Arc& arc) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &arc.value, sizeof(bits));
+    return ((bits >> 32U) + 1) << 32U | static_cast<std::uint32_t>(arc.to);
+  }
+  std::uint64_t words[kCount];
+};
+
+// A vertex, and a bit for each lane whose step to it may be needed.
+struct OpenTarget {
+  Vertex vertex;
+  std::uint32_t lanes;
+};
+
 // The kernels that depend on how a path combines its steps.
 struct PathKernels {
-  std::uint32_t (*unwitnessed)(const LaneRow*, Vertex, Span<Arc>, double);
+  std::size_t (*unwitnessed)(const LaneRow*, const Witnesses*, double,
+                             OpenTarget*, std::size_t);
   void (*push)(LaneRow*, const Span<Arc>*, Span<Vertex>);
   void (*pull)(LaneRow*, const Span<Arc>*, Span<Vertex>, const std::uint8_t*);
   std::size_t (*sweep)(LaneRow*, const Span<Arc>*, Span<Vertex>, std::uint8_t*);

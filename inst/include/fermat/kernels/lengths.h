@@ -42,35 +42,41 @@ FERMAT_KERNEL void lengths(const LaneRow* sources, const double* points,
   }
 }
 
-// A bit for each lane in which no detour by a witness costs less than `share`
-// of the step to `target`. costs[v] holds the steps from the sources to v, and
-// `witnesses` those from the target.
+// Clears each lane of `open` in which a detour by one of the target's witnesses
+// costs less than `share` of the step to it. costs[v] holds the steps from the
+// sources to v. The targets with a lane left move to the front, and are
+// counted. There is no branch, so the processor fetches the rows of many at
+// once.
 template <Combine kCombine>
-FERMAT_KERNEL std::uint32_t unwitnessed(const LaneRow* costs, Vertex target,
-                                        Span<Arc> witnesses, double share) {
-  constexpr std::size_t kBetweenChecks = 4;
-  constexpr std::uint32_t kAllLanes = (1U << kLanes) - 1;
-  std::uint32_t beaten = 0;
-  for (std::size_t first = 0; first < witnesses.size() && beaten != kAllLanes;
-       first += kBetweenChecks) {
+FERMAT_KERNEL std::size_t unwitnessed(const LaneRow* costs,
+                                      const Witnesses* witnesses, double share,
+                                      OpenTarget* open, std::size_t count) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    OpenTarget target = open[i];
     Pack detour[kPacksPerRow];
     FERMAT_UNROLL
     for (Pack& pack : detour) pack = splat(kInfinity);
-    for (const Arc& arc : witnesses.slice(first, first + kBetweenChecks)) {
-      const Pack step = splat(arc.value);
+    FERMAT_UNROLL
+    for (const std::uint64_t word : witnesses[target.vertex].words) {
+      const Pack step = as_pack(Bits{} + word);
+      const LaneRow& to_witness = costs[static_cast<std::uint32_t>(word)];
       FERMAT_UNROLL
       for (std::size_t p = 0; p < kPacksPerRow; ++p) {
-        const Pack to_witness = load(costs[arc.to].lane + p * kWidth);
-        detour[p] = smaller(detour[p], extended<kCombine>(to_witness, step));
+        detour[p] = smaller(
+            detour[p],
+            extended<kCombine>(load(to_witness.lane + p * kWidth), step));
       }
     }
     FERMAT_UNROLL
     for (std::size_t p = 0; p < kPacksPerRow; ++p) {
-      const Pack direct = load(costs[target].lane + p * kWidth) * share;
-      beaten |= lane_mask(less(detour[p], direct)) << (p * kWidth);
+      const Pack direct = load(costs[target.vertex].lane + p * kWidth) * share;
+      target.lanes &= ~(lane_mask(less(detour[p], direct)) << (p * kWidth));
     }
+    open[kept] = target;
+    kept += target.lanes != 0;
   }
-  return ~beaten & kAllLanes;
+  return kept;
 }
 
 // The sum of rows[at[i]] * values[i]: the products of a sparse vector with 16

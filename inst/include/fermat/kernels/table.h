@@ -14,7 +14,8 @@ inline constexpr PathKernels kPaths = {unwitnessed<kCombine>, push<kCombine>,
                                        pull<kCombine>, sweep<kCombine>};
 
 inline constexpr Kernels kKernels = {kWidth == 8   ? "avx512"
- : kWidth == 4 ? "avx2" : "baseline",
+                                     : kWidth == 4 ? "avx2"
+                                                   : "baseline",
                                      lengths<true>,
                                      lengths<false>,
                                      raise,

@@ -59,7 +59,7 @@ class ConjugateGradients {
     return true;
   }
 
-  void step() {
+  void iterate() {
     const Sides curvature = multiply();
     Sides length{};
     for (std::size_t s = 0; s < kSides; ++s) {
@@ -135,15 +135,15 @@ class ConjugateGradients {
 };
 
 // `b` and `x` hold `count` columns. Returns false, with `x` unfinished, if some
-// column is not solved within `max_steps`.
+// column is not solved within `max_rounds`.
 inline bool solve_graph_system(const GraphSystem& system, const double* b,
                                std::size_t count, double tolerance,
-                               std::size_t max_steps, double* x,
+                               std::size_t max_rounds, double* x,
                                Executor& executor) {
   constexpr std::size_t kSides = ConjugateGradients::kSides;
   constexpr std::size_t kArcsPerTask = 20'000'000;
   const std::size_t work = system.start[system.size] + system.size + 1;
-  const std::size_t steps_per_task = 1 + kArcsPerTask / work;
+  const std::size_t rounds_per_task = 1 + kArcsPerTask / work;
   const std::size_t at_once = kSides * executor.workers();
   for (std::size_t first = 0; first < count; first += at_once) {
     std::vector<ConjugateGradients> solvers;
@@ -155,14 +155,14 @@ inline bool solve_graph_system(const GraphSystem& system, const double* b,
     const auto is_solved = [](const ConjugateGradients& solver) {
       return solver.is_solved();
     };
-    for (std::size_t steps = 0;
+    for (std::size_t rounds = 0;
          !std::all_of(solvers.begin(), solvers.end(), is_solved);
-         steps += steps_per_task) {
-      if (steps >= max_steps) return false;
+         rounds += rounds_per_task) {
+      if (rounds >= max_rounds) return false;
       executor.for_each(nullptr, solvers.size(), [&](std::size_t i, int) {
-        for (std::size_t j = 0; j < steps_per_task; ++j) {
+        for (std::size_t j = 0; j < rounds_per_task; ++j) {
           if (solvers[i].is_solved()) break;
-          solvers[i].step();
+          solvers[i].iterate();
         }
       });
     }

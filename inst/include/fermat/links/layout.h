@@ -1,9 +1,9 @@
-// Lays out a weighted graph by the forces of UMAP (McInnes, Healy and Melville
+// Lays out a neighbour graph by the forces of UMAP (McInnes, Healy and Melville
 // 2018): links pull, and nodes drawn at random push.
 //
 // In an epoch each node reads the places of the last one and writes only its
 // own, so no thread waits for another and their number changes nothing. A node
-// sums all its links' pulls, four at a time, and takes one step of Adam (Kingma
+// sums all its links' pulls, four at a time, and moves once by Adam (Kingma
 // and Ba 2015). The nodes that push it are a window of a shuffled pool, which
 // stays in the cache.
 
@@ -27,8 +27,8 @@ struct LayoutOptions {
   float b;
   // The pushes on a node weigh this much against its pulls.
   float repulsion;
-  // The length of the first steps, which falls to 0.
-  float first_step;
+  // The learning rate of the first epoch. It falls to 0.
+  float first_rate;
   int epochs;
   std::uint64_t seed;
 };
@@ -57,11 +57,11 @@ class Layout {
     const std::size_t chunk = chunk_for(20.0 * dims_ * quads);
     for (int epoch = 0; epoch < options_.epochs; ++epoch) {
       const std::uint64_t key = mix(options_.seed + epoch);
-      const float step = step_at(epoch);
+      const float rate = rate_at(epoch);
       fill_pool(key);
       for_each_chunk(executor, nullptr, size_, chunk,
                      [&](std::size_t begin, std::size_t end, int) {
-                       move_nodes(begin, end, key, step);
+                       move_nodes(begin, end, key, rate);
                      });
       places_.swap(next_places_);
       executor.report("Laying out", epoch + 1, options_.epochs);
@@ -127,9 +127,9 @@ class Layout {
   }
 
   // With Adam's correction for means that start at 0.
-  float step_at(int epoch) const {
+  float rate_at(int epoch) const {
     const double left = 1 - static_cast<double>(epoch) / options_.epochs;
-    return static_cast<float>(options_.first_step * left *
+    return static_cast<float>(options_.first_rate * left *
                               std::sqrt(1 - std::pow(kSecondDecay, epoch + 1)) /
                               (1 - std::pow(kFirstDecay, epoch + 1)));
   }
@@ -144,7 +144,7 @@ class Layout {
   }
 
   void move_nodes(std::size_t begin, std::size_t end, std::uint64_t key,
-                  float step) {
+                  float rate) {
     std::vector<Quad> offset(dims_);
     std::vector<Quad> force(dims_);
     for (std::size_t v = begin; v < end; ++v) {
@@ -160,7 +160,7 @@ class Layout {
         mean.first += (1 - kFirstDecay) * (sum - mean.first);
         mean.second += (1 - kSecondDecay) * (sum * sum - mean.second);
         next_places_[at] =
-            places_[at] + step * mean.first / (std::sqrt(mean.second) + 1e-7F);
+            places_[at] + rate * mean.first / (std::sqrt(mean.second) + 1e-7F);
       }
     }
   }

@@ -94,8 +94,8 @@ class Linker {
   };
 
   template <typename Body>
-  void for_each_list(const char* stage, const Body& body) const {
-    for_each_chunk(*executor_, stage, lists_.size,
+  void for_each_list(const char* phase, const Body& body) const {
+    for_each_chunk(*executor_, phase, lists_.size,
                    chunk_for(3.0 * lists_.count * lists_.count),
                    [&](std::size_t begin, std::size_t end, int worker) {
                      for (std::size_t v = begin; v < end; ++v) body(v, worker);

@@ -1,4 +1,4 @@
-// The weighted graph of Fermat neighbours that the learners share.
+// The neighbour graph: the weighted links that the learners share.
 
 #ifndef FERMAT_LINKS_LINKS_H_
 #define FERMAT_LINKS_LINKS_H_

@@ -1,4 +1,5 @@
-// Moves the nodes of a graph to the cluster that three steps of a walk lead to.
+// Moves the nodes of a neighbour graph to the cluster that three steps of a
+// walk lead to.
 //
 // This is kernel k-means (Dhillon, Guan and Kulis 2004), so a large cluster
 // does not swallow a small one as it would in a vote.

@@ -51,7 +51,7 @@ class DistRounds {
             first, first + std::clamp(done, 4 * kLanes, largest));
         write_round(round);
         first += round.size();
-        executor_->report(kSearchStage, done += round.size(), sources.size());
+        executor_->report(kSearchPhase, done += round.size(), sources.size());
       }
     }
   }

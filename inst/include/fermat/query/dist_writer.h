@@ -67,7 +67,7 @@ class DistWriter {
     solver_->sort_by_place(sources,
                            [&](Vertex row) { return vertex_of_row_[row]; });
     for_each_chunk(
-        *executor_, kSearchStage, sources.size(), kLanes,
+        *executor_, kSearchPhase, sources.size(), kLanes,
         [&](std::size_t begin, std::size_t end, int worker) {
           const Span<Vertex> block = Span<Vertex>(sources).slice(begin, end);
           std::vector<Vertex> vertices;

@@ -22,7 +22,7 @@
 
 namespace fermat {
 
-inline constexpr char kNearestStage[] = "Finding Fermat neighbours";
+inline constexpr char kNearestPhase[] = "Finding Fermat neighbours";
 
 // The rows at each of n vertices, in increasing order and at no cost.
 inline ArcLists rows_at_vertices(std::size_t n, Span<Vertex> vertex_of_row) {
@@ -81,7 +81,7 @@ inline ArcLists nearest_rows(const Graph& graph, Combine combine,
                              std::size_t count, Executor& executor) {
   PerWorker<RowSearch> searches(executor);
   ArcLists nearest = ArcLists::build(
-      executor, kNearestStage, ends.size(), chunk_for(10.0 * count * count),
+      executor, kNearestPhase, ends.size(), chunk_for(10.0 * count * count),
       [&](std::size_t i, std::vector<Arc>& list, int worker) {
         searches.get(worker, graph, combine, count).run(ends[i], rows_at, list);
       });

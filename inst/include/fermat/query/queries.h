@@ -88,7 +88,7 @@ class Queries {
     starts.push_back(targets.size());
     const Ends sources = vertex_ends(distinct);
     for_each_chunk(
-        *executor_, kSearchStage, sources.size(), kLanes,
+        *executor_, kSearchPhase, sources.size(), kLanes,
         [&](std::size_t begin, std::size_t end, int worker) {
           const LaneRow* const rows = solver_->solve(
               {sources.data() + begin, end - begin},
@@ -115,7 +115,7 @@ class Queries {
     if (order.size() > 16 * kLanes) {
       solver_->sort_by_place(order, [&](Vertex s) { return sources[s][0].to; });
     }
-    for_each_chunk(*executor_, kSearchStage, order.size(), kLanes,
+    for_each_chunk(*executor_, kSearchPhase, order.size(), kLanes,
                    [&](std::size_t begin, std::size_t end, int worker) {
                      const Span<Vertex> block =
                          Span<Vertex>(order).slice(begin, end);

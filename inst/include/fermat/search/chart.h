@@ -1,5 +1,5 @@
-// The coordinates in which the cells of a space are drawn. They only choose the
-// cells to search: neighbours are always measured in the space itself.
+// The coordinates in which the buckets of a space are drawn. They only choose
+// the buckets to search: neighbours are always measured in the space itself.
 
 #ifndef FERMAT_SEARCH_CHART_H_
 #define FERMAT_SEARCH_CHART_H_

@@ -1,5 +1,6 @@
-// What a Panel does, for any space: it screens a cell's members for those that
-// may be nearest to a source, by the lengths that the space gives in lanes.
+// What a Panel does, for any space: it screens a bucket's members for those
+// that may be nearest to a source, by the lengths that the space gives in
+// lanes.
 
 #ifndef FERMAT_SEARCH_LANE_PANEL_H_
 #define FERMAT_SEARCH_LANE_PANEL_H_

@@ -14,7 +14,7 @@
 
 namespace fermat {
 
-inline constexpr char kNeighborStage[] = "Finding neighbours";
+inline constexpr char kNeighborPhase[] = "Finding neighbours";
 
 struct NeighborCount {
   std::size_t k;
@@ -90,7 +90,7 @@ inline ArcLists scan_neighbors(const Space& space, Span<Vertex> sources,
   const double error = space.lane_error();
   PerWorker<std::vector<LaneRow>> scratch(executor);
   return ArcLists::collect(
-      executor, kNeighborStage, sources.size(), kLanes,
+      executor, kNeighborPhase, sources.size(), kLanes,
       [&](std::size_t begin, std::size_t end, ListWriter& out, int worker) {
         const Span<Vertex> block = sources.slice(begin, end);
         std::vector<LaneRow>& rows = scratch.get(worker, n);
@@ -117,7 +117,7 @@ inline ArcLists scan_neighbors(const Space& space, Span<Vertex> sources,
 inline ArcLists rank_candidates(const Space& space, const ArcLists& candidates,
                                 NeighborCount count, Executor& executor) {
   return ArcLists::build(
-      executor, kNeighborStage, space.size(),
+      executor, kNeighborPhase, space.size(),
       chunk_for(candidates.mean_size() * (space.work() + 20)),
       [&](std::size_t i, std::vector<Arc>& list, int) {
         const auto v = static_cast<Vertex>(i);

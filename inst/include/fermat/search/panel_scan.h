@@ -30,7 +30,7 @@ inline ArcLists panel_neighbors(const DenseSpace& space, Span<Vertex> sources,
       kTileSources * static_cast<std::size_t>(std::clamp(
                          8e8 / (n * (space.work() + 16)), 1.0, 16.0));
   return ArcLists::collect(
-      executor, kNeighborStage, sources.size(), block,
+      executor, kNeighborPhase, sources.size(), block,
       [&](std::size_t begin, std::size_t end, ListWriter& out, int) {
         std::vector<Finalists> lists(end - begin);
         for (std::size_t i = begin; i < end; ++i) {
@@ -41,9 +41,9 @@ inline ArcLists panel_neighbors(const DenseSpace& space, Span<Vertex> sources,
         // Going outward from the sources finds near vertices, and limits,
         // early.
         const std::size_t home = sources[(begin + end) / 2] / kPoints;
-        for (std::size_t step = 0; step < panels.size(); ++step) {
+        for (std::size_t turn = 0; turn < panels.size(); ++turn) {
           const std::size_t shift =
-              step % 2 == 0 ? step / 2 : panels.size() - (step + 1) / 2;
+              turn % 2 == 0 ? turn / 2 : panels.size() - (turn + 1) / 2;
           panels[(home + shift) % panels.size()].screen(lists, all);
         }
         std::vector<Arc> arcs;

@@ -32,10 +32,10 @@ class StepFinder {
 
   // The steps from each source, after edit(source, steps) has seen them.
   template <typename Edit>
-  ArcLists find_all(Span<Vertex> sources, Executor& executor, const char* stage,
+  ArcLists find_all(Span<Vertex> sources, Executor& executor, const char* phase,
                     const Edit& edit) {
     return ArcLists::collect(
-        executor, stage, sources.size(), chunk(),
+        executor, phase, sources.size(), chunk(),
         [&](std::size_t begin, std::size_t end, ListWriter& out, int worker) {
           Found found;
           for (std::size_t first = begin; first < end; first += kLanes) {

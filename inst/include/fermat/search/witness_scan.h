@@ -33,59 +33,74 @@ class WitnessScan final : public StepFinder {
         window_(window_around(neighbors)),
         cost_(std::isinf(alpha) ? alpha : std::min(alpha, kMaxTestedAlpha),
               window_, executor.kernels()),
+        witnesses_(kWitnesses.k / Witnesses::kCount,
+                   std::vector<Witnesses>(space.size())),
         scratch_(executor) {
-    witnesses_ =
-        ArcLists::build(executor, nullptr, space.size(), chunk_for(1000),
-                        [&](std::size_t v, std::vector<Arc>& list, int) {
-                          for (Arc arc : neighbors[v].slice(0, kWitnesses.k)) {
-                            to_costs(&arc.value, 1);
-                            list.push_back(arc);
-                          }
-                        });
+    for_each_chunk(executor, nullptr, space.size(), chunk_for(1000),
+                   [&](std::size_t begin, std::size_t end, int) {
+                     for (std::size_t v = begin; v < end; ++v)
+                       set_witnesses(static_cast<Vertex>(v), neighbors[v]);
+                   });
   }
 
   void find(Span<Vertex> sources, Found& found, int worker) override {
     const std::size_t n = space_->size();
-    std::vector<LaneRow>& rows = scratch_.get(worker, 2 * n);
-    const LaneRow* const lengths = rows.data();
-    LaneRow* const costs = rows.data() + n;
-    space_->lengths(sources, cost_.kernels(), rows.data());
+    Scratch& scratch = scratch_.get(worker, n);
+    // The steps that are left need their exact lengths. A DenseSpace gives them
+    // in lanes, unless the processor keeps more digits; but in few columns a
+    // second array takes longer than measuring them again.
+    const double error = space_->lane_error();
+    const bool keeps_lengths =
+        error == 0 || (!kHasExcessPrecision && space_->work() >= 64 &&
+                       dynamic_cast<const DenseSpace*>(space_) != nullptr);
+    LaneRow* const lengths = scratch.lengths.data();
+    LaneRow* const costs = keeps_lengths ? scratch.costs.data() : lengths;
+    space_->lengths(sources, cost_.kernels(), lengths);
     constexpr std::size_t kRowsInCache = 64;
     for (std::size_t v = 0; v < n; v += kRowsInCache) {
       const std::size_t count = std::min(kRowsInCache, n - v);
-      std::copy_n(lengths + v, count, costs + v);
+      if (keeps_lengths) std::copy_n(lengths + v, count, costs + v);
       to_costs(flatten(costs + v), count * kLanes);
     }
-    const auto unwitnessed = cost_.kernels().paths(cost_.combine()).unwitnessed;
+
     // Two steps must never rule each other out by the error in their costs.
-    const double error = space_->lane_error();
     const double share = 1 - 4 * (cost_.power() * error + StepCost::kError);
-    // A DenseSpace rounds alike in both, unless the processor keeps more
-    // digits.
-    const bool are_lanes_exact =
-        error == 0 || (!kHasExcessPrecision &&
-                       dynamic_cast<const DenseSpace*>(space_) != nullptr);
-    const std::uint32_t used = (1U << sources.size()) - 1;
+    const auto unwitnessed = cost_.kernels().paths(cost_.combine()).unwitnessed;
+    OpenTarget* const open = scratch.open.data();
     for (Vertex v = 0; v < static_cast<Vertex>(n); ++v) {
-      prefetch_witnesses(std::min<std::size_t>(v + 8, n - 1));
-      std::uint32_t lanes = unwitnessed(costs, v, witnesses_[v], share) & used;
+      open[v] = {v, (1U << sources.size()) - 1};
+    }
+    std::size_t n_open = n;
+    for (const std::vector<Witnesses>& next : witnesses_) {
+      n_open = unwitnessed(costs, next.data(), share, open, n_open);
+    }
+
+    for (auto [v, lanes] : Span<OpenTarget>(open, n_open)) {
       for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
         if (v == sources[lane]) continue;
-        found[lane].push_back({are_lanes_exact
-                                   ? lengths[v].lane[lane]
-                                   : space_->length(sources[lane], v),
+        found[lane].push_back({keeps_lengths ? lengths[v].lane[lane]
+                                             : space_->length(sources[lane], v),
                                v});
       }
     }
   }
 
  private:
-  // Most targets read only their first witnesses, so the lists do not stream.
-  void prefetch_witnesses(std::size_t v) const {
-    const Span<Arc> first = witnesses_[v].slice(0, 12);
-    for (std::size_t i = 0; i < first.size(); i += 4) {
-      __builtin_prefetch(&first[i]);
+  struct Scratch {
+    explicit Scratch(std::size_t n) : lengths(n), costs(n), open(n) {}
+    std::vector<LaneRow> lengths;
+    std::vector<LaneRow> costs;
+    std::vector<OpenTarget> open;
+  };
+
+  // A short list is filled up with v itself, by which no detour gains.
+  void set_witnesses(Vertex v, Span<Arc> neighbors) {
+    for (std::size_t i = 0; i < kWitnesses.k; ++i) {
+      Arc arc = i < neighbors.size() ? neighbors[i] : Arc{0, v};
+      to_costs(&arc.value, 1);
+      witnesses_[i / Witnesses::kCount][v].words[i % Witnesses::kCount] =
+          Witnesses::word(arc);
     }
   }
 
@@ -115,8 +130,9 @@ class WitnessScan final : public StepFinder {
   const Space* space_;
   LengthRange window_;
   StepCost cost_;
-  ArcLists witnesses_;
-  PerWorker<std::vector<LaneRow>> scratch_;
+  // The nearest eight of each vertex, then the next eight, and so on.
+  std::vector<std::vector<Witnesses>> witnesses_;
+  PerWorker<Scratch> scratch_;
 };
 
 }  // namespace fermat

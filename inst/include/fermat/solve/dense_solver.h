@@ -116,7 +116,7 @@ class DenseSolver final : public Solver {
         starts.push_back(slot(source[0].to));
     }
     if (wanted.empty() && !starts.empty() && starts.size() == sources.size()) {
-      costs_.copy_rows(starts, costs_.size(), rows.data());
+      costs_.copy_rows(starts, 0, costs_.size(), rows.data());
       return rows.data();
     }
     for_each_wanted(wanted, costs_.size(), [&](Vertex v) {

@@ -15,7 +15,7 @@
 
 namespace fermat {
 
-inline constexpr char kAllPairsStage[] = "Searching all pairs";
+inline constexpr char kAllPairsPhase[] = "Searching all pairs";
 
 inline void copy_tile(const double* from, bool transposed, double* to) {
   for (std::size_t i = 0; i < kTile; ++i) {
@@ -80,7 +80,7 @@ inline void offer_pivots(TiledMatrix& costs, std::size_t k, std::size_t first,
 inline void floyd_warshall(TiledMatrix& costs, Executor& executor) {
   for (std::size_t k = 0; k < costs.side(); ++k) {
     offer_pivots(costs, k, 0, costs.side(), executor);
-    executor.report(kAllPairsStage, k + 1, costs.side());
+    executor.report(kAllPairsPhase, k + 1, costs.side());
   }
 }
 

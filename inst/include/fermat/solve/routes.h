@@ -22,7 +22,7 @@ namespace fermat {
 // `sources`.
 inline bool dense_route_pays(std::size_t n, double arcs, std::size_t sources,
                              const Executor& executor) {
-  // The time to sweep one arc for one source, in steps of Floyd-Warshall.
+  // The time to sweep one arc for one source, in relaxations of Floyd-Warshall.
   constexpr double kSweepCost = 16;
   return TiledMatrix::bytes(n) <= 4 * executor.max_bytes() &&
          kSweepCost * arcs * sources > 1.0 * n * n * n / 5 + 1e7;

@@ -16,7 +16,7 @@
 
 namespace fermat {
 
-inline constexpr char kSearchStage[] = "Searching paths";
+inline constexpr char kSearchPhase[] = "Searching paths";
 
 // One side of a query. Each end lists the vertices by which a path may enter
 // the sample, with the cost of getting there: one vertex at no cost for a row,

@@ -120,16 +120,16 @@ std::vector<std::uint64_t> z_order_keys(const Input& input,
   const double widest = width(columns[0]);
   if (widest == 0) return keys;
   const std::size_t bits = std::min<std::size_t>(32, 48 / columns.size());
-  const auto last_cell = static_cast<double>((std::uint64_t{1} << bits) - 1);
+  const auto last_bin = static_cast<double>((std::uint64_t{1} << bits) - 1);
   const auto key_of = [&](std::size_t r) {
     std::uint64_t key = 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const double offset =
           narrowed(input.at(r, columns[i]) - ranges[columns[i]].first);
-      const auto cell = static_cast<std::uint64_t>(
-          narrowed(narrowed(offset / widest) * last_cell));
+      const auto bin = static_cast<std::uint64_t>(
+          narrowed(narrowed(offset / widest) * last_bin));
       for (std::size_t bit = 0; bit < bits; ++bit) {
-        key |= ((cell >> bit) & 1U) << (bit * columns.size() + i);
+        key |= ((bin >> bit) & 1U) << (bit * columns.size() + i);
       }
     }
     return key;

@@ -84,7 +84,7 @@ class MeasuredSpace final : public Space {
                LaneRow* out) const override {
     Vertex lanes[kLanes];
     for (std::size_t l = 0; l < kLanes; ++l) lanes[l] = source_in(l, sources);
-    matrix_.copy_rows({lanes, kLanes}, size(), out);
+    matrix_.copy_rows({lanes, kLanes}, 0, size(), out);
   }
 
  private:

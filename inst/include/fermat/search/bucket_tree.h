@@ -1,9 +1,9 @@
-// The index of the approximate search: points in k-means cells, whose centres
-// are in cells in turn. A source follows its nearest few cells on each level,
-// and is compared with the points of those that it ends in.
+// The index of the approximate search: points in k-means buckets, whose centres
+// are in buckets in turn. A source follows its nearest few buckets on each
+// level, and is compared with the points of those that it ends in.
 
-#ifndef FERMAT_SEARCH_CELL_TREE_H_
-#define FERMAT_SEARCH_CELL_TREE_H_
+#ifndef FERMAT_SEARCH_BUCKET_TREE_H_
+#define FERMAT_SEARCH_BUCKET_TREE_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -39,22 +39,22 @@ inline VertexLists group_members(Span<Vertex> group, std::size_t n_groups) {
   return lists;
 }
 
-// A view of one level. Its cells hold cells of the level below or, in level 0,
-// vertices. A cell may be empty.
-struct CellLevel {
+// A view of one level. Its buckets hold buckets of the level below or, in level
+// 0, vertices. A bucket may be empty.
+struct BucketLevel {
   std::size_t size;
   const double* centers;      // one after another
-  const std::int32_t* start;  // of each cell's members, and their end
+  const std::int32_t* start;  // of each bucket's members, and their end
   const Vertex* members;
 
-  Span<Vertex> operator[](std::size_t cell) const {
-    return {members + start[cell],
-            static_cast<std::size_t>(start[cell + 1] - start[cell])};
+  Span<Vertex> operator[](std::size_t bucket) const {
+    return {members + start[bucket],
+            static_cast<std::size_t>(start[bucket + 1] - start[bucket])};
   }
 };
 
-// The finest level comes first, and the last has one cell.
-using CellTree = std::vector<CellLevel>;
+// The finest level comes first, and the last has one bucket.
+using BucketTree = std::vector<BucketLevel>;
 
 // The owner of a level.
 struct StoredLevel {
@@ -62,8 +62,8 @@ struct StoredLevel {
   VertexLists members;
 };
 
-inline CellTree view_of(const std::vector<StoredLevel>& levels) {
-  CellTree tree;
+inline BucketTree view_of(const std::vector<StoredLevel>& levels) {
+  BucketTree tree;
   for (const StoredLevel& level : levels) {
     tree.push_back({level.members.size(), level.centers.data(),
                     level.members.start.data(), level.members.items.data()});
@@ -73,4 +73,4 @@ inline CellTree view_of(const std::vector<StoredLevel>& levels) {
 
 }  // namespace fermat
 
-#endif  // FERMAT_SEARCH_CELL_TREE_H_
+#endif  // FERMAT_SEARCH_BUCKET_TREE_H_

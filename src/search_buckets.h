@@ -1,8 +1,8 @@
 // The approximate search, on the `index` of a space. R/utils-search.R describes
 // its fields.
 
-#ifndef FERMAT_SRC_SEARCH_CELLS_H_
-#define FERMAT_SRC_SEARCH_CELLS_H_
+#ifndef FERMAT_SRC_SEARCH_BUCKETS_H_
+#define FERMAT_SRC_SEARCH_BUCKETS_H_
 
 #include <Rcpp/Light>
 #include <vector>
@@ -36,4 +36,4 @@ std::vector<fermat::Edge> indexed_links(const Rcpp::List& space,
                                         std::vector<fermat::Vertex> component,
                                         fermat::Executor& executor);
 
-#endif  // FERMAT_SRC_SEARCH_CELLS_H_
+#endif  // FERMAT_SRC_SEARCH_BUCKETS_H_

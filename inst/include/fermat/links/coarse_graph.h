@@ -1,8 +1,8 @@
-// The links between cells of a graph's nodes. They are summed as they are read,
-// because small cells have nearly as many links as their nodes.
+// The links between supernodes of a graph's nodes. They are summed as they are
+// read, because small supernodes have nearly as many links as their nodes.
 
-#ifndef FERMAT_LINKS_CELL_GRAPH_H_
-#define FERMAT_LINKS_CELL_GRAPH_H_
+#ifndef FERMAT_LINKS_COARSE_GRAPH_H_
+#define FERMAT_LINKS_COARSE_GRAPH_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -10,39 +10,42 @@
 
 #include "fermat/graph/graph.h"
 #include "fermat/links/links.h"
-#include "fermat/search/cell_tree.h"
+#include "fermat/search/supernode_tree.h"
 
 namespace fermat {
 
-// The `cell` of each node.
+// The `supernode` of each node.
 struct Partition {
-  std::vector<Vertex> cell;
-  std::size_t n_cells;
+  std::vector<Vertex> supernode;
+  std::size_t n_supernodes;
 };
 
-class CellGraph {
+class CoarseGraph {
  public:
   // Both must outlive it.
-  CellGraph(const LinkView& links, const Partition& partition,
-            Executor& executor)
+  CoarseGraph(const LinkView& links, const Partition& partition,
+              Executor& executor)
       : links_(links),
-        cell_(partition.cell),
-        members_(group_members(partition.cell, partition.n_cells)),
-        chunk_(chunk_for(20.0 * links.start[links.size] / partition.n_cells)),
+        supernode_(partition.supernode),
+        members_(group_members(partition.supernode, partition.n_supernodes)),
+        chunk_(
+            chunk_for(20.0 * links.start[links.size] / partition.n_supernodes)),
         executor_(&executor),
         places_(executor) {}
 
-  // Calls visit(cell, row) in parallel. A row has the weight to each linked
-  // cell, in no order. A cell's link to itself holds the weight inside it.
+  // Calls visit(supernode, row) in parallel. A row has the weight to each
+  // linked supernode, in no order. A supernode's link to itself holds the
+  // weight inside it.
   template <typename Visit>
   void for_each_row(const Visit& visit) {
     for_each_chunk(*executor_, nullptr, members_.size(), chunk_,
                    [&](std::size_t begin, std::size_t end, int worker) {
                      std::vector<Arc> row;
-                     for (std::size_t cell = begin; cell < end; ++cell) {
+                     for (std::size_t supernode = begin; supernode < end;
+                          ++supernode) {
                        row.clear();
-                       sum_row(cell, row, worker);
-                       visit(static_cast<Vertex>(cell), row);
+                       sum_row(supernode, row, worker);
+                       visit(static_cast<Vertex>(supernode), row);
                      }
                    });
   }
@@ -50,15 +53,15 @@ class CellGraph {
   Links store() {
     const ArcLists rows = ArcLists::build(
         *executor_, nullptr, members_.size(), chunk_,
-        [&](std::size_t cell, std::vector<Arc>& row, int worker) {
-          sum_row(cell, row, worker);
+        [&](std::size_t supernode, std::vector<Arc>& row, int worker) {
+          sum_row(supernode, row, worker);
           std::sort(row.begin(), row.end(), by_vertex);
         });
     Links stored{{0}, {}, {}};
     stored.to.reserve(rows.arc_count());
     stored.weight.reserve(rows.arc_count());
-    for (std::size_t cell = 0; cell < rows.size(); ++cell) {
-      for (const Arc& arc : rows[cell]) {
+    for (std::size_t supernode = 0; supernode < rows.size(); ++supernode) {
+      for (const Arc& arc : rows[supernode]) {
         stored.to.push_back(arc.to);
         stored.weight.push_back(arc.value);
       }
@@ -69,11 +72,11 @@ class CellGraph {
 
  private:
   // Fills the empty `row`.
-  void sum_row(std::size_t cell, std::vector<Arc>& row, int worker) {
+  void sum_row(std::size_t supernode, std::vector<Arc>& row, int worker) {
     std::vector<int>& place = places_.get(worker, members_.size(), -1);
-    for (const Vertex v : members_[cell]) {
+    for (const Vertex v : members_[supernode]) {
       for (int a = links_.start[v]; a < links_.start[v + 1]; ++a) {
-        row.push_back({links_.weight(a), cell_[links_.to[a]]});
+        row.push_back({links_.weight(a), supernode_[links_.to[a]]});
       }
     }
     // A second loop, so that the first can wait for many reads at once.
@@ -91,13 +94,13 @@ class CellGraph {
   }
 
   LinkView links_;
-  Span<Vertex> cell_;
+  Span<Vertex> supernode_;
   VertexLists members_;
   std::size_t chunk_;
   Executor* executor_;
-  PerWorker<std::vector<int>> places_;  // of each cell in a row, or -1
+  PerWorker<std::vector<int>> places_;  // of each supernode in a row, or -1
 };
 
 }  // namespace fermat
 
-#endif  // FERMAT_LINKS_CELL_GRAPH_H_
+#endif  // FERMAT_LINKS_COARSE_GRAPH_H_

@@ -1,8 +1,8 @@
-// Approximate neighbours: the exact ones among the points of a few cells. How
-// many cells that takes is measured on a sample.
+// Approximate neighbours: the exact ones among the points of a few buckets. How
+// many buckets that takes is measured on a sample.
 
-#ifndef FERMAT_SEARCH_CELL_SEARCH_H_
-#define FERMAT_SEARCH_CELL_SEARCH_H_
+#ifndef FERMAT_SEARCH_BUCKET_SEARCH_H_
+#define FERMAT_SEARCH_BUCKET_SEARCH_H_
 
 #include <algorithm>
 #include <cmath>
@@ -11,38 +11,38 @@
 #include <vector>
 
 #include "fermat/core/arc_lists.h"
-#include "fermat/search/cell_walk.h"
+#include "fermat/search/bucket_walk.h"
 
 namespace fermat {
 
-// For each k from 1, the cells to search, and the share of the k nearest that
+// For each k from 1, the buckets to search, and the share of the k nearest that
 // they held.
 struct Calibration {
   std::vector<int> probes;
   std::vector<double> recall;
 };
 
-class CellSearch {
+class BucketSearch {
  public:
-  CellSearch(const Chart& chart, CellTree tree, Executor& executor)
+  BucketSearch(const Chart& chart, BucketTree tree, Executor& executor)
       : chart_(chart), tree_(std::move(tree)), executor_(&executor) {}
 
   const Space& space() const { return chart_.space(); }
-  const CellTree& tree() const { return tree_; }
+  const BucketTree& tree() const { return tree_; }
 
-  // The neighbours in each source's home and its `probes` nearest cells, or in
-  // as many more as it takes to find k.
+  // The neighbours in each source's home and its `probes` nearest buckets, or
+  // in as many more as it takes to find k.
   ArcLists neighbors(Span<Vertex> sources, NeighborCount count,
-                     std::size_t probes, const char* stage = kNeighborStage,
-                     const CellGroups* groups = nullptr) const {
+                     std::size_t probes, const char* phase = kNeighborPhase,
+                     const BucketGroups* groups = nullptr) const {
     const std::vector<Vertex> homes = homes_of(sources);
     const std::vector<Vertex> order = by_home(homes);
-    const double steps =
+    const double operations =
         (probes + 1.0) * space().size() / tree_[0].size * (space().work() + 16);
-    PerWorker<CellWalk> walks(*executor_);
+    PerWorker<BucketWalk> walks(*executor_);
     ArcLists found = ArcLists::collect(
-        *executor_, stage, order.size(),
-        walk_batch(order.size(), steps, *executor_),
+        *executor_, phase, order.size(),
+        walk_batch(order.size(), operations, *executor_),
         [&](std::size_t begin, std::size_t end, ListWriter& out, int worker) {
           std::vector<Vertex> batch;
           std::vector<Vertex> batch_homes;
@@ -50,7 +50,7 @@ class CellSearch {
             batch.push_back(sources[order[i]]);
             batch_homes.push_back(homes[order[i]]);
           }
-          CellWalk& walk =
+          BucketWalk& walk =
               walks.get(worker, chart_, tree_, executor_->kernels(), groups);
           walk.start(batch);
           walk.nearest(probed(walk, batch_homes, probes), count,
@@ -66,18 +66,18 @@ class CellSearch {
     return found;
   }
 
-  // Searches more and more cells for the `sample`, whose exact neighbours are
+  // Searches more and more buckets for the `sample`, whose exact neighbours are
   // `truth`, until each k's recall is three standard errors above `target`.
-  // It asks for all cells once an exact search would be as fast: past half of
+  // It asks for all buckets once an exact search would be as fast: past half of
   // them, less a few for the cost of choosing.
   Calibration calibrate(Span<Vertex> sample, const ArcLists& truth,
                         double target) const {
     const std::size_t most = truth[0].size();
-    const std::size_t n_cells = tree_[0].size;
-    Calibration result{std::vector<int>(most, static_cast<int>(n_cells)),
+    const std::size_t n_buckets = tree_[0].size;
+    Calibration result{std::vector<int>(most, static_cast<int>(n_buckets)),
                        std::vector<double>(most, 1)};
     std::size_t settled = 0;
-    for (std::size_t probes = 1; settled < most && 2 * (probes + 8) < n_cells;
+    for (std::size_t probes = 1; settled < most && 2 * (probes + 8) < n_buckets;
          probes += 1 + probes / 10) {
       const std::vector<int> hits = count_hits(sample, truth, probes);
       for (; settled < most; ++settled) {
@@ -105,50 +105,50 @@ class CellSearch {
     const bool has_new = std::any_of(sources.begin(), sources.end(),
                                      [&](Vertex v) { return v >= n; });
     if (has_new || 256 * sources.size() < space().size()) {
-      return home_cells(chart_, tree_, sources, *executor_);
+      return home_buckets(chart_, tree_, sources, *executor_);
     }
-    const std::vector<Vertex> cell = parents(tree_[0]);
+    const std::vector<Vertex> bucket = parents(tree_[0]);
     std::vector<Vertex> homes;
-    for (const Vertex source : sources) homes.push_back(cell[source]);
+    for (const Vertex source : sources) homes.push_back(bucket[source]);
     return homes;
   }
 
   // The positions of the homes, so that near ones are together.
   std::vector<Vertex> by_home(std::vector<Vertex> homes) const {
-    std::vector<Vertex> cells = {0};
+    std::vector<Vertex> buckets = {0};
     for (std::size_t level = tree_.size() - 1; level > 0; --level) {
       std::vector<Vertex> below;
-      for (const Vertex cell : cells) {
-        const Span<Vertex> members = tree_[level][cell];
+      for (const Vertex bucket : buckets) {
+        const Span<Vertex> members = tree_[level][bucket];
         below.insert(below.end(), members.begin(), members.end());
       }
-      cells = std::move(below);
+      buckets = std::move(below);
     }
-    std::vector<Vertex> rank(cells.size());
-    for (const Vertex i : vertex_range(0, cells.size())) rank[cells[i]] = i;
+    std::vector<Vertex> rank(buckets.size());
+    for (const Vertex i : vertex_range(0, buckets.size())) rank[buckets[i]] = i;
     for (Vertex& home : homes) home = rank[home];
-    return group_members(homes, cells.size()).items;
+    return group_members(homes, buckets.size()).items;
   }
 
   // The home comes first. With it, a source always finds a point equal to it.
-  static VertexLists probed(CellWalk& walk, Span<Vertex> homes,
+  static VertexLists probed(BucketWalk& walk, Span<Vertex> homes,
                             std::size_t probes) {
-    const VertexLists nearest = walk.cells(probes);
-    VertexLists cells;
+    const VertexLists nearest = walk.buckets(probes);
+    VertexLists buckets;
     for (std::size_t i = 0; i < homes.size(); ++i) {
-      cells.items.push_back(homes[i]);
-      for (const Vertex cell : nearest[i]) {
-        if (cell != homes[i]) cells.items.push_back(cell);
+      buckets.items.push_back(homes[i]);
+      for (const Vertex bucket : nearest[i]) {
+        if (bucket != homes[i]) buckets.items.push_back(bucket);
       }
-      cells.end_list();
+      buckets.end_list();
     }
-    return cells;
+    return buckets;
   }
 
   void widen(Vertex source, Vertex home, NeighborCount count,
-             std::size_t probes, const CellGroups* groups,
+             std::size_t probes, const BucketGroups* groups,
              std::vector<Arc>& arcs) const {
-    CellWalk walk(chart_, tree_, executor_->kernels(), groups);
+    BucketWalk walk(chart_, tree_, executor_->kernels(), groups);
     walk.start({&source, 1});
     while (arcs.size() < count.k && probes < tree_[0].size) {
       probes *= 2;
@@ -157,24 +157,24 @@ class CellSearch {
     }
   }
 
-  // For each source and each k, how many of its k nearest are in its cells.
+  // For each source and each k, how many of its k nearest are in its buckets.
   std::vector<int> count_hits(Span<Vertex> sample, const ArcLists& truth,
                               std::size_t probes) const {
-    const std::vector<Vertex> cell = parents(tree_[0]);
+    const std::vector<Vertex> bucket = parents(tree_[0]);
     const std::size_t most = truth[0].size();
     std::vector<int> hits(sample.size() * most);
     for_each_chunk(*executor_, nullptr, sample.size(), 256,
                    [&](std::size_t begin, std::size_t end, int) {
-                     CellWalk walk(chart_, tree_, executor_->kernels());
+                     BucketWalk walk(chart_, tree_, executor_->kernels());
                      walk.start(sample.slice(begin, end));
-                     const VertexLists cells = walk.cells(probes);
+                     const VertexLists buckets = walk.buckets(probes);
                      std::vector<std::size_t> visitor(tree_[0].size, end);
                      for (std::size_t i = begin; i < end; ++i) {
-                       visitor[cell[sample[i]]] = i;
-                       for (const Vertex c : cells[i - begin]) visitor[c] = i;
+                       visitor[bucket[sample[i]]] = i;
+                       for (const Vertex c : buckets[i - begin]) visitor[c] = i;
                        int found = 0;
                        for (std::size_t j = 0; j < most; ++j) {
-                         found += visitor[cell[truth[i][j].to]] == i;
+                         found += visitor[bucket[truth[i][j].to]] == i;
                          hits[i * most + j] = found;
                        }
                      }
@@ -182,20 +182,20 @@ class CellSearch {
     return hits;
   }
 
-  // The cell of each member.
-  static std::vector<Vertex> parents(const CellLevel& level) {
-    std::vector<Vertex> cell(level.start[level.size]);
+  // The bucket of each member.
+  static std::vector<Vertex> parents(const BucketLevel& level) {
+    std::vector<Vertex> bucket(level.start[level.size]);
     for (const Vertex c : vertex_range(0, level.size)) {
-      for (const Vertex member : level[c]) cell[member] = c;
+      for (const Vertex member : level[c]) bucket[member] = c;
     }
-    return cell;
+    return bucket;
   }
 
   Chart chart_;
-  CellTree tree_;
+  BucketTree tree_;
   Executor* executor_;
 };
 
 }  // namespace fermat
 
-#endif  // FERMAT_SEARCH_CELL_SEARCH_H_
+#endif  // FERMAT_SEARCH_BUCKET_SEARCH_H_

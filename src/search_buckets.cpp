@@ -1,11 +1,11 @@
-#include "search_cells.h"
+#include "search_buckets.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "fermat/graph/cell_links.h"
-#include "fermat/search/cell_build.h"
-#include "fermat/search/cell_search.h"
+#include "fermat/graph/bucket_links.h"
+#include "fermat/search/bucket_build.h"
+#include "fermat/search/bucket_search.h"
 #include "r_convert.h"
 #include "search_neighbors.h"
 
@@ -29,11 +29,11 @@ fermat::Chart as_chart(const Rcpp::List& space, const fermat::Space& points) {
           as_span(index["weights"])};
 }
 
-fermat::CellSearch as_search(const Rcpp::List& space,
-                             const fermat::Space& points,
-                             fermat::Executor& executor) {
+fermat::BucketSearch as_search(const Rcpp::List& space,
+                               const fermat::Space& points,
+                               fermat::Executor& executor) {
   const Rcpp::List index = space["index"];
-  fermat::CellTree tree;
+  fermat::BucketTree tree;
   for (const Rcpp::List level : Rcpp::List(index["levels"])) {
     tree.push_back({static_cast<std::size_t>(Rf_xlength(level["start"]) - 1),
                     REAL(level["centers"]), INTEGER(level["start"]),
@@ -42,7 +42,7 @@ fermat::CellSearch as_search(const Rcpp::List& space,
   return {as_chart(space, points), std::move(tree), executor};
 }
 
-// Beyond the k that was measured, the cells grow in proportion to k, which is
+// Beyond the k that was measured, the buckets grow in proportion to k, which is
 // faster than the need does.
 std::size_t probes_for(const Rcpp::List& space, std::size_t k) {
   const Rcpp::IntegerVector probes = Rcpp::List(space["index"])["probes"];
@@ -58,11 +58,11 @@ Rcpp::List make_index(const Rcpp::List& space, const fermat::Space& points,
   constexpr std::size_t kSample = 1000;
   const fermat::Chart chart = as_chart(space, points);
   const std::vector<fermat::StoredLevel> stored =
-      fermat::build_cells(chart, executor);
+      fermat::build_buckets(chart, executor);
   const std::vector<fermat::Vertex> sample =
       fermat::draw_vertices(points.size(), kSample, 0);
   const fermat::Calibration calibration =
-      fermat::CellSearch(chart, fermat::view_of(stored), executor)
+      fermat::BucketSearch(chart, fermat::view_of(stored), executor)
           .calibrate(sample,
                      find_neighbors(points, sample, {most, false}, executor),
                      target);
@@ -85,7 +85,7 @@ fermat::ArcLists search_neighbors(const Rcpp::List& space,
                                   fermat::NeighborCount count,
                                   fermat::Executor& executor) {
   if (has_index(space) && count.k > 0) {
-    const fermat::CellSearch search = as_search(space, points, executor);
+    const fermat::BucketSearch search = as_search(space, points, executor);
     const std::size_t probes = probes_for(space, count.k);
     if (probes < search.tree()[0].size) {
       return search.neighbors(sources, count, probes);
@@ -100,6 +100,6 @@ std::vector<fermat::Edge> indexed_links(const Rcpp::List& space,
                                         fermat::Executor& executor) {
   // Few points look for links, so each can look widely.
   constexpr std::size_t kProbes = 48;
-  return fermat::cell_links(as_search(space, points, executor),
-                            std::move(component), kProbes, executor);
+  return fermat::bucket_links(as_search(space, points, executor),
+                              std::move(component), kProbes, executor);
 }

@@ -1,22 +1,22 @@
 // Joins the components of a graph in near-linear time, by Boruvka's rounds: in
 // each, every component but the largest finds a short link to another.
 
-#ifndef FERMAT_GRAPH_CELL_LINKS_H_
-#define FERMAT_GRAPH_CELL_LINKS_H_
+#ifndef FERMAT_GRAPH_BUCKET_LINKS_H_
+#define FERMAT_GRAPH_BUCKET_LINKS_H_
 
 #include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "fermat/graph/spanning.h"
-#include "fermat/search/cell_search.h"
+#include "fermat/search/bucket_search.h"
 
 namespace fermat {
 
 // One round, on components numbered from 0.
 class LinkRound {
  public:
-  LinkRound(const CellSearch& search, std::vector<Vertex> component,
+  LinkRound(const BucketSearch& search, std::vector<Vertex> component,
             std::size_t probes, Executor& executor)
       : search_(&search),
         probes_(probes),
@@ -24,7 +24,7 @@ class LinkRound {
         members_(group_members(
             component,
             *std::max_element(component.begin(), component.end()) + 1)),
-        groups_(cell_groups(search.tree(), std::move(component))),
+        groups_(bucket_groups(search.tree(), std::move(component))),
         best_(members_.size(), {kNoVertex, kNoVertex, kInfinity}) {}
 
   // Adds every link that it sees to `seen`, and returns each component's
@@ -41,19 +41,20 @@ class LinkRound {
   }
 
  private:
-  static CellGroups cell_groups(const CellTree& tree,
-                                std::vector<Vertex> component) {
-    CellGroups groups = {std::move(component)};
-    for (const CellLevel& level : tree) {
+  static BucketGroups bucket_groups(const BucketTree& tree,
+                                    std::vector<Vertex> component) {
+    BucketGroups groups = {std::move(component)};
+    for (const BucketLevel& level : tree) {
       const std::vector<Vertex>& below = groups.back();
       std::vector<Vertex> shared(level.size, kNoVertex);
       for (std::size_t c = 0; c < level.size; ++c) {
-        const Span<Vertex> cell = level[c];
+        const Span<Vertex> bucket = level[c];
         const auto agrees = [&](Vertex m) {
-          return below[m] == below[cell[0]];
+          return below[m] == below[bucket[0]];
         };
-        if (!cell.empty() && std::all_of(cell.begin(), cell.end(), agrees)) {
-          shared[c] = below[cell[0]];
+        if (!bucket.empty() &&
+            std::all_of(bucket.begin(), bucket.end(), agrees)) {
+          shared[c] = below[bucket[0]];
         }
       }
       groups.push_back(std::move(shared));
@@ -112,18 +113,18 @@ class LinkRound {
     return ends;
   }
 
-  const CellSearch* search_;
+  const BucketSearch* search_;
   std::size_t probes_;
   Executor* executor_;
   VertexLists members_;
-  CellGroups groups_;
+  BucketGroups groups_;
   std::vector<Edge> best_;
 };
 
 // As connecting_links(), but among the links that the search sees.
-inline std::vector<Edge> cell_links(const CellSearch& search,
-                                    std::vector<Vertex> component,
-                                    std::size_t probes, Executor& executor) {
+inline std::vector<Edge> bucket_links(const BucketSearch& search,
+                                      std::vector<Vertex> component,
+                                      std::size_t probes, Executor& executor) {
   const std::size_t n = component.size();
   const std::vector<Vertex> first_component = component;
   const auto between_components = [&](const Edge& link) {
@@ -166,4 +167,4 @@ inline std::vector<Edge> cell_links(const CellSearch& search,
 
 }  // namespace fermat
 
-#endif  // FERMAT_GRAPH_CELL_LINKS_H_
+#endif  // FERMAT_GRAPH_BUCKET_LINKS_H_
