@@ -6,8 +6,8 @@
 #' The map gains where the data lies on thin curves or surfaces that pass close
 #' to each other. On noisy clouds, such as most single-cell data, it is as good
 #' as UMAP's and no better. The layout starts from the lengths of optimal paths,
-#' which keeps the large-scale order of a surface, but the sizes of groups and
-#' gaps mean little; [fermat_mds()] keeps distances.
+#' which unrolls a surface and keeps related groups together. The sizes of
+#' groups and gaps mean little; [fermat_mds()] keeps distances.
 #'
 #' The map obeys [set.seed()]. `predict()` puts a new point among its nearest
 #' rows without moving them, even if it is unlike them all.
@@ -22,7 +22,7 @@
 #' @param n_epochs The rounds of the layout, or `NULL` to choose.
 #' @param alpha,k See [fermat()]. Left out, `k` is `n_neighbors`, which gives
 #'   the neighbours of the exact distance.
-#' @param prep `"auto"`, `"none"`, or steps from [fermat_prep()].
+#' @param prep `"auto"`, `"none"`, or a result of [fermat_prep()].
 #' @param batch The sample that each row is from; see [fermat_batches].
 #' @param metric,search,disconnected,neighbors,reduction,dims,data
 #'   See [fermat()].
@@ -58,7 +58,7 @@ fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
   if (!is.null(n_neighbors)) check_below_points(n_neighbors, draft)
   layout$n_neighbors <- min(layout$n_neighbors, draft$n_points - 1L)
   check_size(
-    100 * draft$n_points * layout$n_neighbors, "The layout's graph",
+    100 * draft$n_points * layout$n_neighbors, "The layout",
     "Use a smaller {.arg n_neighbors}."
   )
   # Links between the pieces of a graph with this `k` change no neighbour.
@@ -66,7 +66,15 @@ fermat_embed <- with_settings(function(x, n_dims = 2, ..., method = "umap",
     connected_fit(draft, run),
     if (chooses_k) "fermat_message_connected" else character()
   )
-  points <- lay_out_points(fit, layout, run)[fit$point_of_row, , drop = FALSE]
+  nn_graph <- neighbor_graph(fit, layout$n_neighbors, run)
+  points <- if (layout$method == "tsne") {
+    tsne_layout(nn_graph, layout$n_dims, layout$n_epochs %||% 1000L, run)
+  } else {
+    epochs <- layout$n_epochs %||% if (fit$n_points < 10000) 500L else 200L
+    forces <- layout_forces(layout$min_dist, repulsion = 4, epochs)
+    graph_layout(nn_graph, layout$n_dims, forces, run)
+  }
+  points <- points[fit$point_of_row, , drop = FALSE]
   fields <- list(
     points = name_axes(points, fit$labels, map_axes[[layout$method]]),
     method = layout$method, n_neighbors = layout$n_neighbors,
@@ -107,31 +115,19 @@ holds_fit <- function(x) {
   is.list(x) && is.object(x) && inherits(unclass(x)[["fit"]], "fermat")
 }
 
-#' @param fit A connected fit.
-#' @param layout A result of `check_layout()`.
-#' @return A matrix with a row for each distinct point.
-#' @noRd
-lay_out_points <- function(fit, layout, run) {
-  graph <- neighbor_graph(fit, layout$n_neighbors, run)
-  if (layout$method == "tsne") {
-    return(tsne_layout(graph, layout$n_dims, layout$n_epochs %||% 1000L, run))
-  }
-  epochs <- layout$n_epochs %||% if (fit$n_points < 10000) 500L else 200L
-  forces <- layout_forces(layout$min_dist, repulsion = 4, epochs)
-  graph_layout(graph, layout$n_dims, forces, run)
-}
-
 # t-SNE from the start of `graph_layout()`, with a perplexity of a third of the
 # neighbours.
-tsne_layout <- function(graph, n_dims, n_epochs, run) {
-  cells <- coarsen(graph, layout_cells, run)
-  start <- unrolled_places(cells, n_dims, run)[cells$supernode, , drop = FALSE]
+tsne_layout <- function(nn_graph, n_dims, n_epochs, run) {
+  coarse <- coarsen(nn_graph, layout_supernodes, run)
+  start <- unrolled_places(coarse, n_dims, run)
+  start <- start[coarse$supernode, , drop = FALSE]
+  count <- ncol(nn_graph$index)
   # The weights do not depend on a row's scale, but the search for them does.
-  reach <- pmax(graph$distance[, ncol(graph$index)], .Machine$double.xmin)
+  reach <- pmax(nn_graph$distance[, count], .Machine$double.xmin)
   # Rtsne exaggerates at first only if told to, when it is given a start.
   Rtsne::Rtsne_neighbors(
-    unname(graph$index), unname(graph$distance / reach),
-    dims = n_dims, perplexity = ncol(graph$index) / 3, max_iter = n_epochs,
+    unname(nn_graph$index), unname(nn_graph$distance / reach),
+    dims = n_dims, perplexity = count / 3, max_iter = n_epochs,
     Y_init = 7e-4 * start + stats::rnorm(length(start), sd = 1e-6),
     eta = max(200, nrow(start) / 12), stop_lying_iter = n_epochs %/% 4,
     mom_switch_iter = n_epochs %/% 4, num_threads = run$threads, verbose = FALSE

@@ -1,7 +1,8 @@
 # Maps against uwot's, and trajectories against diffusion pseudotime.
 #
 # Usage: Rscript bench/maps.R [case ...]
-# Cases: accuracy roll stages trees mnist mixture million switch (default: all).
+# Cases: accuracy roll families stages trees mnist mixture million switch
+# (default: all).
 # FERMAT_SCALE, a number below 1, shrinks the timed cases for a trial.
 
 common <- new.env()
@@ -87,6 +88,34 @@ roll_case <- function() {
     })
   })
   common$show_table("Rank correlation on the roll", do.call(rbind, rows))
+}
+
+# Three families of four clusters. The score is the share of the clusters whose
+# nearest on the map is of their own family.
+families_case <- function() {
+  family <- rep(1:3, each = 4)
+  cluster <- rep(1:12, each = 100)
+  score <- function(points) {
+    apart <- as.matrix(stats::dist(rowsum(points, cluster))) + diag(Inf, 12)
+    mean(family[max.col(-apart)] == family)
+  }
+  cases <- expand.grid(columns = c(10, 50), gap = c(2, 10), wider = c(2, 5))
+  scores <- t(mapply(function(columns, gap, wider) {
+    over_seeds(5, function() {
+      noise <- function(n) matrix(stats::rnorm(n * columns), n)
+      x <- gap * (wider * noise(3)[family, ] + noise(12))[cluster, ]
+      x <- x + noise(1200)
+      c(
+        data = score(x), fermat = score(fermat_embed(x)$points),
+        uwot = score(peer_map(x, init = "spca"))
+      )
+    })
+  }, cases$columns, cases$gap, cases$wider))
+  rownames(scores) <- do.call(paste, cases)
+  common$show_table(
+    "Clusters beside their family, by columns, gap and the families' wider gap",
+    common$with_means(scores)
+  )
 }
 
 time_map <- function(name, x) {
@@ -188,8 +217,8 @@ mds_switch_case <- function() {
 }
 
 common$run_cases(list(
-  accuracy = accuracy_case, roll = roll_case, stages = stages_case,
-  trees = trees_case,
+  accuracy = accuracy_case, roll = roll_case, families = families_case,
+  stages = stages_case, trees = trees_case,
   mnist = function() {
     x <- common$load_points("MNIST", scaled(10000))
     if (!is.null(x)) time_map("MNIST", x)
