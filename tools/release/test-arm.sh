@@ -24,6 +24,7 @@ find "$root" -type l -lname '/*' -printf '%p %l\n' |
   while read -r link target; do ln -sfn "$root$target" "$link"; done
 sed -i '/^if test "${R_HOME_DIR}" = /,/^fi/d' "$r_home/bin/R"
 cp "$r_home/etc/Renviron.ucf" "$root/etc/R/Renviron"
+: > "$root/etc/R/Renviron.site"
 sed -i -E "s#([=\"':{ -]|-I|-L)/usr/(local/)?(lib|share)/R#\1$root/usr/\2\3/R#g" \
   "$r_home/bin/R" "$root"/etc/R/{Makeconf,Renviron,ldpaths}
 sed -i -E "s#^(CC|CXX[0-9]*) = [a-z0-9_-]*(gcc|g\+\+)#\1 = aarch64-linux-gnu-\2 --sysroot=$root#" \
@@ -45,7 +46,11 @@ exec "$r_home/bin/R" --no-echo --file="\$script" --args "\$@"
 END
 chmod +x "$r_home/bin/exec/R"
 library=$(mktemp -d -p "$scratch")
-on_arm() { R_LIBS="$library" R_LIBS_USER="$library" "$r_home/bin/$1" "${@:2}"; }
+on_arm() {
+  # Debian's RcppParallel finds TBB by the architecture.
+  DEB_HOST_MULTIARCH=aarch64-linux-gnu R_LIBS="$library" \
+    R_LIBS_USER="$library" "$r_home/bin/$1" "${@:2}"
+}
 
 # Of these only the headers are used, so the host's copies serve.
 for package in RcppArmadillo RcppEigen Rnanoflann; do

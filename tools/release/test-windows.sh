@@ -7,15 +7,23 @@ source "$(dirname "$0")/../lib/common.sh"
 compile=(x86_64-w64-mingw32-g++-posix -std=gnu++17 -O2 -Iinst/include)
 
 "${compile[@]}" -static tools/ci/oracle.cpp -o "$scratch/oracle.exe"
-# A crash from an aligned move depends on where the stack happens to be, so the
-# program must hold none.
-x86_64-w64-mingw32-objdump -d "$scratch/oracle.exe" > "$scratch/code"
-grep -q '%zmm' "$scratch/code"
-if grep -E 'vmov(ap[sd]|dqa).*%[yz]mm' "$scratch/code"; then
-  echo "The kernels have aligned moves." >&2
-  exit 1
-fi
-WINEPREFIX="$scratch/wine" WINEDEBUG=-all wine "$scratch/oracle.exe"
+export WINEPREFIX="$scratch/wine" WINEDEBUG=-all
+wine "$scratch/oracle.exe"
+wineserver --wait
+
+# Debian's MinGW is patched to avoid aligned moves, and others are not. So the
+# macros of dispatch.h are tried on plain g++, which spills most at -O0.
+aligned_moves() {
+  {
+    sed "s/defined(_WIN32)/$1/" inst/include/fermat/kernels/dispatch.h
+    echo "const void* kernels() { return &fermat::best_kernels(); }"
+  } | g++ -std=c++17 -O0 -Iinst/include -x c++ -c - -o "$scratch/kernels.o"
+  objdump -d "$scratch/kernels.o" | grep -cE 'vmov(ap[sd]|dqa).*%[yz]mm' || true
+}
+without=$(aligned_moves 0)
+with=$(aligned_moves 1)
+echo "The kernels have $without aligned moves, and $with with the macros."
+[[ $without -gt 0 && $with -eq 0 ]]
 
 read -ra headers < <(Rscript -e '
   linked <- trimws(strsplit(read.dcf("DESCRIPTION", "LinkingTo"), ",")[[1]])
