@@ -253,10 +253,6 @@ cpp_sum_from_leaves <- function(forest, values) {
     .Call(`_fermat_cpp_sum_from_leaves`, forest, values)
 }
 
-cpp_edge_components <- function(n, graph) {
-    .Call(`_fermat_cpp_edge_components`, n, graph)
-}
-
 cpp_peaks <- function(graph, downhill, mass, run) {
     .Call(`_fermat_cpp_peaks`, graph, downhill, mass, run)
 }

@@ -36,7 +36,7 @@ build_skeleton <- function(fit, start, tips, run) {
   )
   local <- skeleton$edges
   short <- some_edges(steps, steps$length <= skeleton$reach)
-  group <- call_core(cpp_edge_components(length(mass), Map(c, short, local)))
+  group <- call_core(cpp_components(length(mass), Map(c, short, local)))
   skeleton$group <- replace(group, is_outlier, 0L)
 
   # 3. Drop edges that skip much of the process, as between a spiral's turns.
@@ -67,7 +67,7 @@ local_edges <- function(fit, mass, run) {
   radius <- distance[, ncol(index)]
   edges <- list(from = c(row(index)), to = c(index), length = c(distance))
   edges <- distinct_edges(some_edges(edges, c(distance) <= 1.5 * radius[index]))
-  group <- call_core(cpp_edge_components(fit$n_points, edges))
+  group <- call_core(cpp_components(fit$n_points, edges))
   sizes <- rowsum(mass, group)[, 1]
   group[sizes[group] <= min(ncol(index), max(sizes) - 1)] <- 0L
   list(
@@ -125,7 +125,7 @@ has_cycle <- function(skeleton) {
   low <- pmin(height[edges$from], height[edges$to])
   high <- pmax(height[edges$from], height[edges$to])
   components <- function(is_kept) {
-    call_core(cpp_edge_components(length(height), some_edges(edges, is_kept)))
+    call_core(cpp_components(length(height), some_edges(edges, is_kept)))
   }
   ends <- function(is_kept) c(edges$from[is_kept], edges$to[is_kept])
   is_split <- function(bottom, top = bottom + 0.15) {
@@ -149,6 +149,6 @@ is_looped <- function(below, above) {
   edges <- list(
     from = match(-below, parts), to = match(above, parts), length = 0 * below
   )
-  pieces <- call_core(cpp_edge_components(length(parts), edges))
+  pieces <- call_core(cpp_components(length(parts), edges))
   length(below) > length(parts) - length(unique(pieces))
 }

@@ -45,7 +45,7 @@ node_links <- function(nodes, nn_graph) {
   edges <- list(from = from, to = weights@i + 1L, length = weights@x)
   list(
     weights = weights, degree = Matrix::colSums(weights), radius = radius,
-    component = call_core(cpp_edge_components(length(radius), edges)),
+    component = call_core(cpp_components(length(radius), edges)),
     n_points = length(nodes$of_point)
   )
 }

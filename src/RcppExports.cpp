@@ -844,17 +844,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_edge_components
-Rcpp::IntegerVector cpp_edge_components(int n, const Rcpp::List& graph);
-RcppExport SEXP _fermat_cpp_edge_components(SEXP nSEXP, SEXP graphSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< int >::type n(nSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type graph(graphSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_edge_components(n, graph));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_peaks
 Rcpp::List cpp_peaks(const Rcpp::List& graph, const Rcpp::IntegerVector& downhill, const Rcpp::NumericVector& mass, const Rcpp::List& run);
 RcppExport SEXP _fermat_cpp_peaks(SEXP graphSEXP, SEXP downhillSEXP, SEXP massSEXP, SEXP runSEXP) {
@@ -1016,7 +1005,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_fermat_cpp_path_forest", (DL_FUNC) &_fermat_cpp_path_forest, 5},
     {"_fermat_cpp_sum_from_sources", (DL_FUNC) &_fermat_cpp_sum_from_sources, 2},
     {"_fermat_cpp_sum_from_leaves", (DL_FUNC) &_fermat_cpp_sum_from_leaves, 2},
-    {"_fermat_cpp_edge_components", (DL_FUNC) &_fermat_cpp_edge_components, 2},
     {"_fermat_cpp_peaks", (DL_FUNC) &_fermat_cpp_peaks, 4},
     {"_fermat_cpp_valley_trees", (DL_FUNC) &_fermat_cpp_valley_trees, 2},
     {"_fermat_cpp_valleys", (DL_FUNC) &_fermat_cpp_valleys, 3},

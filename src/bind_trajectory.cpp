@@ -74,11 +74,6 @@ Rcpp::NumericVector cpp_sum_from_leaves(const Rcpp::List& forest,
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector cpp_edge_components(int n, const Rcpp::List& graph) {
-  return wrap_vertices(fermat::components(n, as_edges(graph)));
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_peaks(const Rcpp::List& graph,
                      const Rcpp::IntegerVector& downhill,
                      const Rcpp::NumericVector& mass, const Rcpp::List& run) {
