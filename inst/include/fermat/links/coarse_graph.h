@@ -10,7 +10,7 @@
 
 #include "fermat/graph/graph.h"
 #include "fermat/links/links.h"
-#include "fermat/search/supernode_tree.h"
+#include "fermat/search/bucket_tree.h"
 
 namespace fermat {
 
