@@ -34,11 +34,13 @@ learn_spelling <- function(j, frame, arg, is_sample = TRUE) {
   text <- clean_text(column)
   seen <- unique(text)
   seen <- seen[!is_placeholder(seen)]
+  rows <- tabulate(match(text, seen), length(seen))
   # A few strings such as 1:10 and 1:20 are more often ratios than times of day.
-  if (all(grepl(clock_shape, seen), length(seen) > is_sample * most_codes)) {
+  is_clock <- grepl(clock_shape, seen)
+  if (sum(is_clock) > is_sample * most_codes && is_most(is_clock, rows)) {
     return(clock_spelling(read_clock(text), is_sample))
   }
-  best <- best_readings(seen, tabulate(match(text, seen), length(seen)))
+  best <- best_readings(seen, rows)
   is_levels <- length(best) == 0 ||
     all(is_sample, best[[1]]$type == "numbers") &&
       are_codes(column, text, seen[!is.na(best[[1]]$values)])
@@ -65,10 +67,13 @@ clock_spelling <- function(times, is_sample) {
   list(type = "durations", start = if (is_cut) times[widest] + gaps[widest] / 2)
 }
 
-# The spellings that read the most rows, if that is four fifths of them, each
-# with its `values`. `text` has the different strings, and `rows` their counts.
+# Whether the strings that are read have four fifths of all their `rows`.
+is_most <- function(is_read, rows) sum(rows[is_read]) >= max(1, 0.8 * sum(rows))
+
+# The spellings that read the most rows, if that is most of them, each with its
+# `values`. `text` has the different strings, and `rows` their counts.
 best_readings <- function(text, rows) {
-  is_enough <- function(is_read) sum(rows[is_read]) >= max(1, 0.8 * sum(rows))
+  is_enough <- function(is_read) is_most(is_read, rows)
   spell <- function(type, forms, ...) {
     lapply(forms, function(form) list(type = type, form = form, ...))
   }
@@ -204,8 +209,8 @@ read_column <- function(frame, j, spelling, arg) {
   }
   values <- read_text(text, spelling)
   stray <- which(is.na(values) & !is_placeholder(text))
-  # A stray entry among numbers or dates is refused in the sample too. Among
-  # times of day it is not, as it makes the column levels, so new rows go on.
+  # A stray among numbers or dates may mean that the column is misread. Times of
+  # day have only one reading.
   if (length(stray) > 0 && spelling$type == "durations") {
     inform_fermat("levels", "In {.arg {arg}}, {position('column', j,
       names(frame))} has entries that are not times of day, which count as

@@ -40,10 +40,10 @@
 #' are missing. Only the 50 commonest levels get columns.
 #'
 #' Text that mostly spells numbers, amounts, dates or times is read as such.
-#' Marks such as `?` are then missing. Any other entry is an error, as is a
-#' `1,234` or `01/02/2024` that its column does not settle. Dates with dots
-#' start with the day, and the clock is cut at the emptiest time. Whole numbers
-#' stay levels in a factor, with leading zeros, or with up to 10 values.
+#' Marks such as `?`, and strays among times of day, are then missing. Any other
+#' entry is an error, as is a `1,234` or `01/02/2024` that its column does not
+#' settle. Dates with dots start with the day. Whole numbers stay levels in a
+#' factor, with leading zeros, or with up to 10 values.
 #'
 #' @param scale `TRUE`, `FALSE`, `"robust"` or `"auto"`.
 #' @param impute `TRUE`, `FALSE`, `"neighbors"` or `"auto"`.
@@ -86,7 +86,7 @@ fermat_prep <- function(scale = FALSE, pcs = NULL, smooth = 0, impute = FALSE,
 check_flag_or <- function(x, word, arg) {
   if (!rlang::is_bool(x) && !rlang::is_string(x, word)) {
     expected <- sprintf("TRUE, FALSE, \"%s\" or \"auto\"", word)
-    abort_argument(x, expected, arg, environment())
+    abort_argument(x, expected, arg)
   }
   as.vector(x)
 }
@@ -96,7 +96,7 @@ check_columns <- function(x, arg) {
     is.numeric(x) && rlang::is_integerish(x, finite = TRUE) && all(x >= 1)
   if (!is_valid) {
     expected <- "names or numbers of columns, NULL or \"auto\""
-    abort_argument(x, expected, arg, environment())
+    abort_argument(x, expected, arg)
   }
   as.vector(x)
 }
@@ -106,7 +106,7 @@ check_weights <- function(x, arg) {
     (is.null(names(x)) || are_keys(names(x)))
   if (!is_valid) {
     expected <- "numbers of 0 or more with different names, NULL or \"auto\""
-    abort_argument(x, expected, arg, environment())
+    abort_argument(x, expected, arg)
   }
   if (!is.null(x)) stats::setNames(as.double(x), names(x))
 }
@@ -125,7 +125,7 @@ prep_options <- list(
   jitter = check_columns,
   na_codes = function(x, arg) {
     if (!is.null(x) && !(is.numeric(x) && all(is.finite(x), x != 0))) {
-      abort_argument(x, "numbers other than 0, or NULL", arg, environment())
+      abort_argument(x, "numbers other than 0, or NULL", arg)
     }
     if (!is.null(x)) as.double(x)
   }
@@ -138,7 +138,7 @@ check_prep <- function(prep, arg) {
   }
   if (!inherits(prep, "fermat_prep") || !is.list(prep)) {
     expected <- "a result of `fermat_prep()`, \"none\" or \"auto\""
-    abort_argument(prep, expected, arg, environment())
+    abort_argument(prep, expected, arg)
   }
   do.call(fermat_prep, unclass(prep)[names(prep) %in% names(prep_options)])
 }

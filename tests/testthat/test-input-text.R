@@ -58,12 +58,15 @@ test_that("times of day are read", {
   expect_length(unique(c(prepared_dist(ratios))), 2)
 })
 
-test_that("a stray time of day is accepted in new rows, as in the sample", {
+test_that("a stray time of day is missing, in the sample and in new rows", {
   x <- data.frame(at = sprintf("%d:15", 6:20), size = sqrt(1:15))
   stray <- data.frame(at = c("9.12", "9:15"), size = 2)
   blank <- data.frame(at = c("", "9:15"), size = 2)
   for (metric in c("euclidean", "gower")) {
-    expect_s3_class(prepared(rbind(x, stray), metric = metric), "fermat")
+    expect_identical(
+      fermat_dist(prepared(rbind(x, stray), metric = metric)),
+      fermat_dist(prepared(rbind(x, blank), metric = metric))
+    )
     fit <- prepared(x, metric = metric)
     quietly(expect_message(
       distances <- predict(fit, stray), "at.*9[.]12",
