@@ -160,9 +160,7 @@ check_k <- function(k, arg) {
     return(as.double(k))
   }
   if (!is.null(k) && !rlang::is_string(k, "auto")) {
-    abort_argument(
-      k, "a positive whole number, \"auto\" or NULL", arg, environment()
-    )
+    abort_argument(k, "a positive whole number, \"auto\" or NULL", arg)
   }
   as.vector(k)
 }

@@ -86,7 +86,7 @@ summary.fermat_cluster <- function(object, data = NULL, ..., between = NULL) {
 
 check_between <- function(between, each) {
   if (!is.numeric(between) && !is.character(between) && !is.factor(between)) {
-    abort_argument(between, "numbers of clusters", "between", environment())
+    abort_argument(between, "numbers of clusters", "between")
   }
   unknown <- between[!between %in% each]
   if (length(unknown) > 0) {
@@ -138,7 +138,7 @@ own_table <- function(fit, held) {
 # The user's `data`, which may be any table of the same rows.
 given_table <- function(data, fit) {
   if (inherits(data, "dist")) {
-    abort_argument(data, "a table or a matrix", "data", environment())
+    abort_argument(data, "a table or a matrix", "data")
   }
   coding <- NULL
   if (has_other_types(data)) {

@@ -78,7 +78,7 @@ clustering_judge <- function(fit, n_clusters, run) {
     # The same links, which fade when they are long for their place.
     fading = link_matrix(neighbors$index, pmax(fading, 1e-100), mass),
     gap = gap_clusters(fit, n_clusters, run)[first_rows(fit)],
-    # In scores or categories, unlike a rounded shape, every step between two
+    # In scores or categories, unlike a rounded shape, the space between two
     # values looks like a gap, so a cut says nothing.
     has_ties = fit$n_points < 0.85 * fit$n && isTRUE(mean(ties) > 0.25) &&
       !lies_in_three(valley_axes(fit, run)$points)

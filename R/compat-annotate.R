@@ -41,9 +41,7 @@ fermat_annotate <- function(object, result, name = NULL) {
   check_supplied(object)
   check_supplied(result)
   if (!is_cells(object)) {
-    abort_argument(
-      object, "a Seurat or SingleCellExperiment object", "object", environment()
-    )
+    abort_argument(object, "a Seurat or SingleCellExperiment object", "object")
   }
   if (!is.null(name)) check_string(name)
   if (inherits(result, "fermat_knn")) {

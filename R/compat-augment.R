@@ -46,7 +46,7 @@ is_plain_table <- function(x) is.data.frame(x) || is.matrix(x)
 # Refuse a table that cannot be the one a fit was made from.
 check_learned_rows <- function(data, fit) {
   if (!is_plain_table(data)) {
-    abort_argument(data, "a data frame or a matrix", "data", environment())
+    abort_argument(data, "a data frame or a matrix", "data")
   }
   at <- label_rows(seq_len(nrow(data)), row_names_of(data))
   if (nrow(data) != fit$n ||

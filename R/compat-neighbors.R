@@ -74,6 +74,6 @@ check_knn <- function(nn, arg = "nn") {
   is_valid <- has_lists && are_doubles(nn$distance, lengths = TRUE) &&
     are_integers(nn$index, length(nn$index), 1, nn$n_rows %||% nrow(nn$index))
   if (!is_valid) {
-    abort_argument(nn, "a result of `fermat_knn()`", arg, environment())
+    abort_argument(nn, "a result of `fermat_knn()`", arg)
   }
 }

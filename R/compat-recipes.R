@@ -29,10 +29,10 @@ step_fermat <- function(recipe, ..., role = "predictor", num_comp = 2,
                         id = recipes::rand_id("fermat")) {
   check_supplied(recipe)
   if (!inherits(recipe, "recipe")) {
-    abort_argument(recipe, "a recipe", "recipe", environment())
+    abort_argument(recipe, "a recipe", "recipe")
   }
   if (!is.list(options) || !all(nzchar(rlang::names2(options)))) {
-    abort_argument(options, "a named list", "options", environment())
+    abort_argument(options, "a named list", "options")
   }
   # tune() stands in for a value until the recipe is trained.
   if (!is.call(num_comp)) check_whole(num_comp)

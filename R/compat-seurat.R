@@ -102,7 +102,7 @@ seurat_index <- function(neighbors, labels) {
     abort_fermat("argument", "{.arg neighbors} lacks cells of {.arg x}:
       {list_values(labels[is.na(at)])}.")
   }
-  renumber_lists(index, at)
+  if (is.unsorted(at)) renumber_lists(index, at) else index
 }
 
 # A checked result of `fermat_knn()` in a Seurat format of `as_neighbors()`.

@@ -50,7 +50,7 @@ named_clusters <- function(cluster, result, prefix, labels) {
   labels <- labels %||% paste0(check_string(prefix), all)
   if (!rlang::is_character(labels, length(all)) || !are_keys(labels)) {
     expected <- paste(length(all), "different strings, one for each cluster")
-    abort_argument(labels, expected, "labels", environment())
+    abort_argument(labels, expected, "labels")
   }
   factor(unname(cluster), all, labels)
 }

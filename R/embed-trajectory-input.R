@@ -67,7 +67,7 @@ as_chosen_rows <- function(rows, x, fit, arg = caller_arg(rows)) {
     }
     if (length(flags) != fit$n || anyNA(rows)) {
       expected <- paste("rows, or TRUE or FALSE for each of the", fit$n)
-      abort_argument(rows, expected, arg, environment())
+      abort_argument(rows, expected, arg)
     }
     rows <- which(flags)
   }

@@ -36,7 +36,7 @@ check_batch <- function(batch, arg) {
     }
   } else if (!is.null(batch) && !is_vector(batch)) {
     expected <- "a value for each row, a data frame, or the names of columns"
-    abort_argument(batch, expected, arg, environment())
+    abort_argument(batch, expected, arg)
   }
   batch
 }

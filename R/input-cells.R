@@ -133,7 +133,7 @@ read_new_cells <- function(x, fit, arg) {
 check_dims <- function(dims, arg) {
   if (!is.null(dims) && (!are_indices(dims, 1e9) || anyDuplicated(dims) > 0)) {
     expected <- "different whole numbers such as `1:30`, or NULL"
-    abort_argument(dims, expected, arg, environment())
+    abort_argument(dims, expected, arg)
   }
   if (!is.null(dims)) as.integer(dims)
 }

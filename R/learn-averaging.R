@@ -30,7 +30,7 @@ learn_vote <- function(fit, response, task, tune, labels, run) {
     fit = fit, averages = model$averages[nodes$of_point, , drop = FALSE],
     held_out = model$held_out, fields = list(
       n_neighbors = model$n_neighbors, cv = model$cv, tuning = tuning,
-      is_coarse = nodes$is_coarse
+      on_cells = nodes$is_coarse
     )
   )
 }
@@ -106,7 +106,7 @@ cross_validate <- function(fit, response, n_neighbors, run) {
 
 # `fitted` is the matrix of averages at the rows.
 predict_vote <- function(object, fitted, newdata, run) {
-  if (object$is_coarse) {
+  if (object$on_cells) {
     nearest <- nearest_row_to_new(object$fit, newdata, run)
     return(label_rows(fitted[nearest, , drop = FALSE], names(nearest)))
   }

@@ -47,7 +47,7 @@ learn_blend <- function(fit, labels, task, nn_graph, wide, run) {
     averages = averages, held_out = judged[twins, , drop = FALSE],
     fields = list(
       choices = choices, models = models, chart = chart, unprojected = wide,
-      is_coarse = any(unlist(lapply(models, `[[`, "is_coarse"))),
+      on_cells = any(unlist(lapply(models, `[[`, "is_coarse"))),
       importance = column_importance(source, chart, spaces$chart, whole$metric)
     )
   )

@@ -124,7 +124,7 @@ predict_novelty <- function(object, newdata, run) {
   if (is.null(model$reach) || !is.null(model[["map"]])) {
     # Only a propagation in the given metric has the reach, so one is made.
     task <- list(
-      method = "propagate", n_neighbors = degree, approximate = object$is_coarse
+      method = "propagate", n_neighbors = degree, approximate = object$on_cells
     )
     model <- kept(
       object, "reach", list(fit, object$response, task),

@@ -69,14 +69,14 @@ input_values <- function(fit, at) {
     return(NULL)
   }
   values <- unscale(drop(unrotated_values(fit, j)), -fit$space$log2_scale)
-  if (scale_step$is_on(prep)) {
+  if (scale_transform$is_on(prep)) {
     weight <- column_weights(prep)[j]
     if (weight > 0) values <- values / weight
     is_centered <- !is.null(prep$pcs) ||
       isTRUE(prep$scale) && !learned$is_sparse
     if (is_centered) values <- values + learned$center[j]
   }
-  if (robust_step$is_on(prep)) {
+  if (robust_transform$is_on(prep)) {
     values <- unshaped(values, learned$shapes, j, learned$is_sparse)
   }
   knee <- learned$knees[match(at, learned$kept %||% seq_len(at))]

@@ -76,7 +76,7 @@ learn_from_labels <- function(data, read_response, task, settings, run) {
     ))
   }
   class <- if (is_class) "fermat_classifier" else "fermat_regression"
-  is_coarse <- any(fields$is_coarse, fields$tuning$approximate)
+  is_coarse <- any(fields$on_cells, fields$tuning$approximate)
   new_learner(class, fields, fit, is_coarse)
 }
 

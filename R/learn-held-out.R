@@ -10,7 +10,7 @@ with_groups <- function(data, group, settings) {
   }
   if (!all(is.atomic(group), !is.complex(group), length(dim(group)) < 2)) {
     expected <- "a vector with a value for each row, or the name of a column"
-    abort_argument(group, expected, "group", environment())
+    abort_argument(group, expected, "group")
   }
   x <- data$x
   table <- data[["data"]] %||% x

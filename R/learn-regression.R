@@ -50,7 +50,7 @@
 #'     `approximate`: what was used, which gives the same result if passed back.
 #'   * `choices`: each model's loss and weight. A vote has `cv` and `tuning`.
 #'   * `importance`, as in [summary.fermat_regression()].
-#'   * `fit`, and `is_coarse`: whether close points shared predictions.
+#'   * `fit`, and `on_cells`: whether close points shared predictions.
 #' @references
 #' Dudani, S. A. (1976). The distance-weighted k-nearest-neighbor rule. *IEEE
 #' Transactions on Systems, Man, and Cybernetics*, 6(4), 325-327.
@@ -93,7 +93,7 @@ predict.fermat_regression <- function(object, newdata = NULL, ...,
   object <- open_labeling(object)
   check_choice(interval, c("none", "prediction"))
   if (!is_number(level) || level <= 0 || level >= 1) {
-    abort_argument(level, "a number between 0 and 1", "level", environment())
+    abort_argument(level, "a number between 0 and 1", "level")
   }
   run <- run_options(threads, progress)
   fit <- object$fitted

@@ -64,17 +64,16 @@ open_labeling <- function(object, arg = caller_arg(object)) {
 }
 
 # Format 1 only voted, kept no held-out predictions, and was `approximate` only
-# when coarse. Until format 4, `is_coarse` was `on_cells`, and there was one
-# model, the `propagation`.
+# when coarse. Until format 4 there was one model, the `propagation`.
 migrate_labeling <- function(old) {
   old$method <- old[["method"]] %||% "vote"
-  old$is_coarse <- old[["on_cells"]] %||% old$approximate
+  old$on_cells <- old[["on_cells"]] %||% old$approximate
   old$held_out <- old[["held_out"]] %||%
     held_out_field(old$response, old$response$values * NA, old$fit$labels)
   if (is.list(old$propagation)) {
     old$models <- list(c(old$propagation, weight = 1))
   }
-  old[c("propagation", "choices", "on_cells")] <- NULL
+  old[c("propagation", "choices")] <- NULL
   old
 }
 
@@ -93,7 +92,7 @@ is_intact_labeling <- function(x) {
   }
   is_vote <- identical(x$method, "vote")
   all(
-    has_answers, length(x$held_out) == n_labels, rlang::is_bool(x$is_coarse),
+    has_answers, length(x$held_out) == n_labels, rlang::is_bool(x$on_cells),
     rlang::is_string(x$method), is_number(x$n_neighbors),
     are_indices(x$n_neighbors, if (is_vote) n_labels else x$fit$n),
     is_vote || length(x$models) > 0 &&

@@ -6,7 +6,7 @@ is_alpha_open <- function(x, settings) {
   check_supplied(x, "x")
   alpha <- settings$alpha
   if (is.character(alpha) && !identical(alpha, "auto")) {
-    abort_argument(alpha, "a number or \"auto\"", "alpha", environment())
+    abort_argument(alpha, "a number or \"auto\"", "alpha")
   }
   is.character(alpha) &&
     (!inherits(x, "fermat") || was_given(settings, "alpha"))

@@ -6,7 +6,7 @@ as_columns <- function(columns, fit) {
   }
   found <- match_columns_of(columns, fit)
   if (length(found) != 2) {
-    abort_argument(columns, "two numbers or names", "columns", environment())
+    abort_argument(columns, "two numbers or names", "columns")
   }
   if (anyNA(found)) {
     abort_fermat("argument", "{.arg columns} has some that the data lacks:
@@ -34,7 +34,7 @@ flat_view <- function(fit, data) {
   xy <- column_view(fit, at, data)
   spans <- apply(xy, 2, function(values) diff(range(values, na.rm = TRUE)))
   # Shapes stay true, unless the units differ or one axis would be a sliver.
-  is_scaled <- scale_step$is_on(fit$prep) ||
+  is_scaled <- scale_transform$is_on(fit$prep) ||
     isTRUE(fit$prep$learned$shapes$evening > 0)
   structure(xy, is_free = at[1] > 0 && is_scaled || max(spans) > 5 * min(spans))
 }

@@ -30,7 +30,7 @@ map_view <- function(fit, map) {
   if (!is.matrix(points) || ncol(points) == 0 ||
         !has_finite_rows(points, nrow(points))) {
     expected <- "a result of `fermat_embed()` or a finite matrix"
-    abort_argument(map, expected, "map", environment())
+    abort_argument(map, expected, "map")
   }
   names <- colnames(points) %||% paste("Axis", seq_len(ncol(points)))
   xy <- cbind(in_order_of_rows(points, fit, "map"), 0)[, 1:2, drop = FALSE]

@@ -10,7 +10,7 @@ print_learner <- function(x, title, details) {
     found <- floor(100 * x$fit$recall)
     paste0("approximate, finding about ", found, "% of the nearest neighbours")
   }
-  details <- c(search = search, details[names(details) != "search"])
+  details <- c(search = search, details)
   writeLines(c(
     paste0(title, " of ", format_count(x$fit$n), " rows"),
     paste0("  alpha: ", format(x$alpha), tuned),

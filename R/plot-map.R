@@ -34,7 +34,7 @@ as_coloring <- function(by, fit) {
   values <- coloring$by
   if (!is_per_row(values)) {
     expected <- "labels, numbers or the result of a learner"
-    abort_argument(by, expected, "by", environment())
+    abort_argument(by, expected, "by")
   }
   values <- in_order_of_rows(values, fit, "by")
   is_groups <- !is.numeric(values) || is.null(coloring$title) &&

@@ -38,13 +38,13 @@ along_values <- function(along, fit) {
     at <- match_columns_of(along, fit)
     if (!isTRUE(at > 0)) {
       expected <- "a column of the data, or a number for each row"
-      abort_argument(along, expected, "along", environment())
+      abort_argument(along, expected, "along")
     }
     return(column_view(fit, at, NULL, "along")[, 1, drop = FALSE])
   }
   if (!is.numeric(along) || !is_per_row(along) || !any(is.finite(along))) {
     expected <- "one column, or a number for each row"
-    abort_argument(along, expected, "along", environment())
+    abort_argument(along, expected, "along")
   }
   cbind(Value = as.vector(in_order_of_rows(along, fit, "along")))
 }

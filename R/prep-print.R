@@ -17,13 +17,13 @@ format.fermat_prep <- function(x, ...) {
     paste(names, "by", signif(x$weights, 2))[x$weights != 1]
   }
   batches <- x$learned$batches
-  moves <- sprintf("%s by %.2f", levels(batches$of_row), batches$moved)
+  moves <- sprintf("%s by %.0f%%", levels(batches$of_row), 100 * batches$moved)
   c(
     if (length(transforms) == 0) "none" else toString(transforms),
     columns("left out", x$drop), columns("jittered", x$jitter),
     columns("logged", x$log), columns("tails shortened", x$learned$bent),
     columns("weighted", weights),
-    columns("batches moved, as a share of the data's radius", moves)
+    columns("batches moved, relative to the data's spread", moves)
   )
 }
 
@@ -75,6 +75,6 @@ scale_words <- function(evening) {
   } else if (evening < 0.005) {
     "columns keep their own units"
   } else {
-    sprintf("scale by %.0f%%", 100 * evening)
+    sprintf("scale %.0f%% of the way to equal spreads", 100 * evening)
   }
 }

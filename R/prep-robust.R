@@ -22,8 +22,6 @@ robust_transform <- list(
   }
 )
 
-robust_step <- robust_transform
-
 # How many times longer each column's upper tail is than its lower.
 # A far group lengthens a tail too, but leaves the quartiles even. In a
 # log-normal, their ratio is about the cube root of the tails'.

@@ -61,8 +61,6 @@ scale_transform <- list(
   }
 )
 
-scale_step <- scale_transform
-
 # What each centred column is multiplied by.
 column_weights <- function(prep) {
   learned <- prep$learned

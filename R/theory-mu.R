@@ -21,7 +21,7 @@ fermat_mu <- function(alpha, d, ..., n = 50000, n_samples = 8, threads = NULL,
                       progress = NULL) {
   check_dots(...)
   alpha <- check_number(alpha, min = 1)
-  if (alpha == Inf) abort_argument(alpha, "finite", "alpha", environment())
+  if (alpha == Inf) abort_argument(alpha, "finite", "alpha")
   d <- check_whole(d, max = 16)
   n <- check_whole(n, min = 10)
   n_samples <- check_whole(n_samples, min = 2)

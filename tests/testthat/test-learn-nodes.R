@@ -59,7 +59,7 @@ test_that("small far groups survive the supernodes, with or without a label", {
     model <- quietly(
       fermat_classifier(data$x, y, method = method, prep = "none")
     )
-    expect_true(model$is_coarse)
+    expect_true(model$on_cells)
     expect_identical(fitted(model)[1:3008], data$y[1:3008])
     # Novelty measures isolation, with a label or without. The two groups of
     # eight are drawn alike and lie equally far out, so chance decides which of
@@ -81,7 +81,7 @@ test_that("choices made on supernodes give the same result when passed back", {
       model <- quietly(fermat_regression(data, y))
       again <- do.call(fermat_regression, c(list(data, y), model[chosen]))
       expect_identical(fitted(again), fitted(model))
-      expect_true(model$is_coarse)
+      expect_true(model$on_cells)
     }
   }
 })
@@ -102,6 +102,6 @@ test_that("supernodes are used above 50,000 points, unless that is forbidden", {
   x <- seq_len(50001)
   y <- replace(x, -c(1, 20000, 50001), NA)
   learn <- function(...) fermat_regression(x, y, 1, method = "vote", ...)
-  expect_true(learn()$is_coarse)
+  expect_true(learn()$on_cells)
   expect_false(learn(approximate = FALSE)$approximate)
 })

@@ -39,8 +39,8 @@ test_that("every saved classifier and regression says if it is coarse", {
     for (saved in lapply(readRDS(file)$cases, `[[`, "object")) {
       if (is.null(saved[["response"]])) next
       opened <- open_labeling(saved)
-      flag <- saved$is_coarse %||% saved$on_cells %||% saved$approximate
-      expect_identical(opened$is_coarse, flag)
+      flag <- saved$on_cells %||% saved$approximate
+      expect_identical(opened$on_cells, flag)
       expect_null(opened$on_cells)
     }
   }
