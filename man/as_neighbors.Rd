@@ -9,33 +9,26 @@ as_neighbors(nn, format)
 \arguments{
 \item{nn}{A result of \code{\link[=fermat_knn]{fermat_knn()}}.}
 
-\item{format}{A string: \code{"Rtsne"}, \code{"uwot"}, \code{"dbscan"}, \code{"Seurat"},
-\code{"Seurat_nn"} or \code{"Seurat_snn"}.}
+\item{format}{A string: one of those below.}
 }
 \value{
 For each format:
 \itemize{
-\item \code{"Rtsne"}: \code{index} and \code{distance}, the first two arguments of
-\code{Rtsne::Rtsne_neighbors()}, which expects three times its \code{perplexity}
-neighbours.
-\item \code{"uwot"}: \code{idx} and \code{dist}, for the argument \code{nn_method} of
-\code{uwot::umap()}. Each row comes first in its own list, so there is one
-more column. New points get one more neighbour in its place, so the
+\item \code{"Rtsne"}: \code{index} and \code{distance}, for \code{Rtsne::Rtsne_neighbors()}, which
+expects three times its \code{perplexity} neighbours.
+\item \code{"uwot"}: \code{idx} and \code{dist}, for \code{uwot::umap(nn_method =)}. Each row comes
+first in its own list. New points get one more neighbour instead, so the
 same \code{n_neighbors} serves \code{uwot::umap_transform()}.
-\item \code{"dbscan"}: an object of class \code{kNN}, for \code{dbscan::sNNclust()} and
-\code{dbscan::jpclust()}. \code{dbscan::dbscan()} itself needs a \code{dist}.
-\item \code{"Seurat"}: a \code{Neighbor} object with the lists of \code{"uwot"}, for
-\code{Seurat::RunUMAP()}.
-\item \code{"Seurat_nn"}, \code{"Seurat_snn"}: a \code{Graph}, as \code{Seurat::FindNeighbors()}
-makes them with a \code{k.param} of one more, for \code{Seurat::FindClusters()}.
-The first has 1 for each row and its neighbours. The second has the
-Jaccard index of two such lists, where it is at least 1/15.
+\item \code{"dbscan"}: a \code{kNN}, for \code{dbscan::sNNclust()} and \code{dbscan::jpclust()}.
+\code{dbscan::dbscan()} needs a \code{dist}.
+\item \code{"Seurat"}: those of \code{"uwot"} as a \code{Neighbor}, for \code{Seurat::RunUMAP()}.
+\item \code{"Seurat_nn"}, \code{"Seurat_snn"}: a \code{Graph} for \code{Seurat::FindClusters()}, as
+from \code{Seurat::FindNeighbors()} with a \code{k.param} of one more.
 }
 }
 \description{
-Puts the result of \code{\link[=fermat_knn]{fermat_knn()}} in the form that another package reads.
-Find the neighbours with \code{root = TRUE}: Rtsne and uwot silently distort
-distances of a very large or very small scale.
+Find the neighbours with \code{root = TRUE}: Rtsne and uwot silently distort very
+large or small distances.
 }
 \examples{
 nn <- fermat_knn(iris[, 1:4], 15, root = TRUE)
@@ -50,5 +43,5 @@ McKenzie, D. and Damelin, S. (2019). Power weighted shortest paths for
 clustering Euclidean data. \emph{Foundations of Data Science}, 1(3), 307-327.
 }
 \seealso{
-\code{\link[=fermat_annotate]{fermat_annotate()}}, which stores all three in a Seurat object.
+\code{\link[=fermat_annotate]{fermat_annotate()}}, which stores Seurat's three.
 }

@@ -9,57 +9,47 @@ Learns a distance from a point cloud: the cost of the cheapest path through the 
 }
 \section{Threads, progress and options}{
 
-\code{threads} is a whole number, on which no result depends. \code{NULL} takes option
-\code{fermat.threads}, or the value from \code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}}, or
-\code{\link[parallelly:availableCores]{parallelly::availableCores()}}, which heeds schedulers and containers.
-\code{progress} is a flag; \code{NULL} shows a bar in long calls, except in R Markdown.
+No result depends on \code{threads}. \code{NULL} takes option \code{fermat.threads}, or else
+\code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} or \code{\link[parallelly:availableCores]{parallelly::availableCores()}}.
+\code{progress = NULL} shows a bar in long calls, except in R Markdown.
 
-Option \code{fermat.max_bytes} limits the size of a result. The default, \code{2e10},
-admits a \code{dist} of 70,000 points. A graph may take a quarter of it, and
-always 1 GB. A learner left to choose takes a route that fits.
+Option \code{fermat.max_bytes} limits a result. The default, \code{2e10}, admits a
+\code{dist} of 70,000 points. A graph may take a quarter of it, and always 1 GB.
 }
 
 \section{Conditions}{
 
 An error has the classes \code{fermat_error} and \verb{fermat_error_<kind>}:
 \itemize{
-\item \code{input}, \code{argument}: the data, or another argument, is wrong.
-\item \code{size}: a result would be too large, or memory ran out.
-\item \code{range}: a distance would overflow or underflow.
+\item \code{input}, \code{argument}, \code{object}: bad data, argument or saved object.
+\item \code{size}, \code{range}: too large for memory, or out of a double's range.
 \item \code{disconnected}: some points have no path between them.
-\item \code{convergence}: labels did not settle on the graph.
-\item \code{object}: an object is damaged, or from a newer version.
-\item \code{apply}: a block of \code{\link[=fermat_apply]{fermat_apply()}} failed.
+\item \code{convergence}, \code{apply}: labels did not settle, or a block failed.
 }
 
 There are no warnings. A message has the classes \code{fermat_message} and
-\verb{fermat_message_<kind>}, by which \code{\link[=suppressMessages]{suppressMessages()}} can silence it:
+\verb{fermat_message_<kind>}, for \code{\link[=suppressMessages]{suppressMessages()}}:
 \itemize{
-\item \code{square}, \code{barcodes}: the data looks like distances, or transposed.
-\item \code{dropped}, \code{imputed}, \code{absent}: columns were left out, values filled in, or
-new counts lack columns.
-\item \code{levels}, \code{labels}: levels or labels look misspelt, new or unknown.
-\item \code{names}: the names of \code{y} or the like may not be those of the rows.
-\item \code{units}: only one side has a unit.
-\item \code{empty}: rows are all 0.
-\item \code{reduction}: a reduction lacks cells, or a corrected one was passed over.
-\item \code{assay}: an object's default assay may not hold its raw counts.
-\item \code{unaligned}: a batch was not moved.
-\item \code{search}, \code{quadratic}: the search was switched, or will be slow.
-\item \code{connected}: a restricted graph was joined.
-\item \code{whole}: \code{within} found nothing to split.
-\item \code{novel}, \code{unreached}: rows are far outside the sample, or from every label.
-\item \code{cycle}, \code{groups}, \code{strays}: a trajectory has a cycle, a gap or stray
-starts.
-\item \code{precision}: outliers leave some axes of a scaling no digits.
-\item \code{unmatched}: some cells of an object have no result.
+\item \code{square}, \code{barcodes}, \code{logs}: data looks like distances, transposed or
+logged.
+\item \code{dropped}, \code{imputed}, \code{absent}: columns left out, filled in or lacking.
+\item \code{coded}, \code{wild}, \code{empty}: codes for missing, extreme values, rows of zeros.
+\item \code{levels}, \code{labels}, \code{names}, \code{units}, \code{unmatched}: these do not match.
+\item \code{reduction}, \code{assay}: perhaps the wrong part of a single-cell object.
+\item \code{totals}, \code{unaligned}: row totals are lost, or a batch was not moved.
+\item \code{search}, \code{quadratic}, \code{connected}: a switched or slow search, or a joined
+graph.
+\item \code{k}, \code{whole}, \code{splits}: \code{k} is not \code{n_clusters}; \code{within} split nothing, or
+was undone.
+\item \code{novel}, \code{unreached}: rows far from the sample, or from every label.
+\item \code{cycle}, \code{groups}, \code{strays}: a trajectory's loops, gaps and stray starts.
+\item \code{precision}: outliers leave axes of \code{\link[=fermat_mds]{fermat_mds()}} no digits.
 }
 }
 
 \section{From C++}{
 
-The graph algorithms are C++17 headers that need only the standard library.
-With \code{LinkingTo: fermat}, start from \code{fermat/fermat.h}.
+With \code{LinkingTo: fermat}, include \code{fermat/fermat.h}, which needs only C++17.
 }
 
 \references{

@@ -28,92 +28,85 @@ fermat(
 sparse \code{Matrix}, \link[=fermat_disk]{DelayedMatrix} or \link[=fermat_cells]{object of cells}; a \code{dist}, which need not be a metric; a one-sided
 formula; or a fit, whose settings then hold.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
-\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours; see \code{\link[=fermat]{fermat()}}.}
+\item{k}{\code{NULL} for the exact distance. A whole number or \code{"auto"} allows only steps between near neighbours.}
 
 \item{...}{Must be empty.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{metric}{A string: the \link[=fermat_metrics]{metric} that measures a step.}
 
-\item{prep}{How to prepare the columns: steps from \code{\link[=fermat_prep]{fermat_prep()}}, \code{"none"} or \code{"auto"}, which takes tables of any columns and raw counts as they come. The steps are learned from \code{x} and replayed on new points.}
+\item{prep}{\code{"none"}, a \code{\link[=fermat_prep]{fermat_prep()}}, or \code{"auto"}, which prepares any table or raw counts.}
 
-\item{search}{A string: how neighbours in the base distance are found. \code{"exact"}; \code{"approximate"}, which needs a \code{k} and takes near-linear time on wide data; or \code{"auto"}, which is approximate above 20,000 points, or above 3,000 in a learner, unless a kd-tree serves. A learner takes a missing \code{k} to be 15 whenever the search is approximate. See \code{\link[=fermat]{fermat()}}.}
+\item{search}{\code{"exact"}, \code{"approximate"} or \code{"auto"}: how neighbours are found; see \code{\link[=fermat]{fermat()}}.}
 
-\item{disconnected}{A string: what to do when \code{k} leaves the graph in pieces. \code{"connect"} joins them by the shortest links, with all that tie, and gives a message; \code{"error"} stops; \code{"inf"} puts them at distance \code{Inf}.}
+\item{disconnected}{\code{"connect"}, \code{"error"} or \code{"inf"}, for a graph that \code{k} leaves in pieces.}
 
-\item{neighbors}{\code{NULL}, or neighbours of the rows of \code{x} that restrict the graph in place of a search: a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers, with or without each row itself, in which 0 or \code{NA} means none. Lengths are measured again on \code{x}. \code{k} defaults to all of them.}
+\item{neighbors}{\code{NULL}, or neighbours found elsewhere; see \code{\link[=fermat]{fermat()}}.}
 
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+\item{reduction}{The name of an \link[=fermat_cells]{object's} reduction, or \code{NULL} for principal components.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
+\item{dims}{The reduction's components, as \code{1:30}, or \code{NULL} for all.}
 
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. Several names, or a data frame, give several variables. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
+\item{batch}{\code{NULL}, or a vector or column name: the \link[=fermat_batches]{batches} to align.}
 
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
+\item{data}{The data frame for a formula \code{x}, such as \code{~ . - id}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat}, which \code{saveRDS()} keeps. Read these fields,
-but edit none, or the fit is refused:
-\itemize{
-\item \code{alpha}, \code{k}, \code{metric}, \code{disconnected}, \code{search}, \code{prep}: what was used,
-and the \code{recall} of an approximate search.
-\item \code{n}, \code{n_points}, \code{n_components}: the numbers of rows, distinct points and
-connected pieces.
-\item \code{labels}: the row names.
-}
-
+A list of class \code{fermat}, which \code{saveRDS()} keeps. It is refused if
+edited. It has the \code{alpha}, \code{k}, \code{metric}, \code{disconnected}, \code{search} and
+\code{prep} that were used, and any \code{recall}; \code{n} rows with their names in
+\code{labels}; \code{n_points} distinct points; and \code{n_components} connected pieces.
 \code{summary()} adds \code{n_edges}, \code{mean_degree} and the edges' \code{lengths}.
 }
 \description{
 The Fermat distance between two points is the cost of the cheapest path
-through the sample, where a step of length \eqn{l} costs \eqn{l^\alpha}.
-\code{fermat()} finds the few steps that such paths can need. The fit then answers
-queries without an n by n matrix.
+through the sample, where a step of length \eqn{l} costs \eqn{l^\alpha}. A
+fit keeps the few steps that such paths need, and no n by n matrix.
 }
 \section{Exact and restricted distances}{
 
-With \code{k = NULL}, distances equal those of Floyd-Warshall on the complete
-graph to a relative 1e-10. The fit takes near-linear time in low intrinsic
-dimension. Otherwise it is quadratic, and announces a long run.
+With \code{k = NULL}, distances are exact to a relative 1e-10. The fit takes
+near-linear time in low intrinsic dimension, and otherwise quadratic.
 
 With a number \code{k}, a step is allowed when either end is among the other's \code{k}
-nearest distinct points, with all that tie. \code{alpha = 1} then gives Isomap's
-distance. \code{k = "auto"} is \eqn{\lceil 4 \log n \rceil}, for \eqn{n} distinct
-points, which suits surfaces but leaves many distances too long in ten
-dimensions.
+nearest distinct points, or ties with one. \code{alpha = 1} then gives Isomap's
+distance. \code{k = "auto"} is \eqn{\lceil 4 \log n \rceil}, which suits surfaces
+but leaves many distances too long in ten dimensions.
 
 Equal rows are one point. In a \code{dist}, rows are equal only when all their
-distances are, and any other zero is a step that costs nothing. A sparse
-\code{Matrix} stays sparse, unless it is narrow or its \link[=fermat_metrics]{metric}
-fills it.
+distances are, and any other zero is a free step. A sparse \code{Matrix} stays
+sparse, unless it is narrow or its \link[=fermat_metrics]{metric} fills it.
 }
 
 \section{Approximate search}{
 
-\code{search = "approximate"} compares each point only with those of its nearest
-k-means cells. These are drawn in a chart of lengths to pivots if the metric
-has no coordinates. It searches more cells until its \emph{recall}, the share of
-true neighbours found for a sample of points, is surely above 0.98, and turns
-exact if that saves little. A missed neighbour only puts the next in its
-place. New points and the learners use the same search. Neither the seed nor
-the order of the rows matters.
+\code{search = "approximate"} compares each point only with those in its nearest
+k-means groups. It takes enough groups for a \emph{recall}, the share of true
+neighbours found, above 0.98, and turns exact if that saves little. Neither
+the seed nor the order of the rows matters. A \code{dist}, and sparse data under
+the Euclidean or cosine metric, are always searched exactly.
+}
 
-It serves every metric. A \code{dist}, and sparse data under the Euclidean or
-cosine metric, are searched exactly, with a message.
+\section{Settings in detail}{
+
+\itemize{
+\item With \code{alpha = Inf}, a path costs its longest step.
+\item An approximate search needs a \code{k}, which a learner takes to be 15. \code{search = "auto"} is approximate above 20,000 points, or 3,000 in a learner, unless a kd-tree serves.
+\item \code{"connect"} joins pieces by the shortest steps, with all that tie, and says so. \code{"inf"} puts them at distance \code{Inf}.
+\item \code{neighbors} takes a result of RANN, dbscan, uwot, RcppHNSW, rnndescent or Seurat, or a matrix of row numbers in which 0 or \code{NA} means none. Lengths are measured again, and \code{k} defaults to all of them.
+\item \code{data} may follow a formula without its name.
+}
 }
 
 \examples{
 fit <- fermat(iris[, 1:4])
 summary(fit)
 fermat_pairs(fit, from = 1, to = c(2, 51, 101))
-
-# Setosa is far from the other species, so a restricted graph falls apart.
-fermat(iris[, 1:4], k = 5)
 }
 \references{
 Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous

@@ -16,20 +16,15 @@ fermat_add(fit, newdata, ..., threads = NULL, progress = NULL)
 \item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A fit. If only the old or the new rows have names, the others are
-named \code{""}.
+A fit. If only some rows have names, the others are named \code{""}.
 }
 \description{
-Gives the fit of the old rows followed by the new ones, with the distances of
-a refit. Unlike the new points of \code{\link[=fermat_cross]{fermat_cross()}}, added rows carry paths.
-}
-\details{
-The preparation and Gower's ranges stay as they were learned. An exact fit
-looks only for steps from the new points, which is cheap. A restricted fit
-searches all neighbours again, without any \code{neighbors} that it was made from.
+Gives the distances of a refit on the old rows and then the new. Unlike the
+new points of \code{\link[=fermat_cross]{fermat_cross()}}, added rows carry paths. The preparation and
+Gower's ranges stay as they were learned. An exact fit grows cheaply; a
+restricted one searches again, without any \code{neighbors} that it was made from.
 }
 \examples{
 fit <- fermat(c(a = 0, b = 2))
-fermat_dist(fit)
 fermat_dist(fermat_add(fit, c(c = 1)))
 }

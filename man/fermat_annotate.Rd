@@ -9,44 +9,41 @@ fermat_annotate(object, result, name = NULL)
 \arguments{
 \item{object}{A Seurat or SingleCellExperiment object.}
 
-\item{result}{One of the results in the table, with the cells' names.}
+\item{result}{One of those in the table.}
 
-\item{name}{\code{NULL}, or a string to store it under. Where there are several
-items, the string replaces \code{fermat} in their names. What already has the
-name is replaced.}
+\item{name}{\code{NULL}, or a string to store it under, which replaces \code{fermat} if
+there are several items. What has the name is overwritten.}
 }
 \value{
 \code{object}, with the result.
 }
 \description{
-Stores a result where the object's own functions look for it. Cells are
-matched by name, so the object may have been reordered or subset since.
+Cells are matched by name, so the object may have been reordered or subset.
 }
 \details{
 \tabular{ll}{
    \code{result} \tab Stored as \cr
    \code{\link[=fermat_cluster]{fermat_cluster()}} \tab Column \code{fermat_cluster}, and Seurat's \code{Idents()} \cr
-   \code{\link[=fermat_classifier]{fermat_classifier()}} \tab Columns \code{fermat_class} and \code{fermat_probability} \cr
+   \code{\link[=fermat_classifier]{fermat_classifier()}} \tab Columns \code{fermat_class}, \code{fermat_probability} \cr
    \code{\link[=fermat_regression]{fermat_regression()}} \tab Column \code{fermat_fitted} \cr
    \code{\link[=fermat_density]{fermat_density()}} \tab Column \code{fermat_density} \cr
-   \code{\link[=fermat_trajectory]{fermat_trajectory()}} \tab Columns \code{fermat_pseudotime} and \code{fermat_branch} \cr
+   \code{\link[=fermat_trajectory]{fermat_trajectory()}} \tab Columns \code{fermat_pseudotime}, \code{fermat_branch} \cr
    \code{\link[=fermat_embed]{fermat_embed()}}, or a matrix \tab Reduction \code{fermat_map} \cr
-   A fit, such as a learner's \verb{$fit} \tab Reduction \code{fermat_aligned} \cr
+   A fit, or a learner's \verb{$fit} \tab Reduction \code{fermat_aligned} \cr
    \code{\link[=fermat_mds]{fermat_mds()}} \tab Reduction \code{fermat_mds} \cr
-   \code{\link[=fermat_knn]{fermat_knn()}}, in Seurat \tab \code{fermat.nn}, \code{fermat_nn} and \code{fermat_snn} \cr
-   \code{\link[=fermat_knn]{fermat_knn()}}, otherwise \tab \code{colPair()} \code{fermat_nn}, with a \code{distance} \cr
-   A named vector, as from \code{predict()} \tab Column \code{fermat_prediction} \cr
-   A data frame \tab Its columns, each after \code{fermat_} \cr
+   \code{\link[=fermat_knn]{fermat_knn()}}, in Seurat \tab \code{fermat.nn}, \code{fermat_nn}, \code{fermat_snn} \cr
+   \code{\link[=fermat_knn]{fermat_knn()}}, otherwise \tab \code{colPair()} \code{fermat_nn} \cr
+   A named vector \tab Column \code{fermat_prediction} \cr
+   A data frame \tab Its columns, prefixed \code{fermat_} \cr
 }
 
 
-Columns go into the cells' metadata. After a result of \code{fermat_knn()}, which
-should have \code{root = TRUE}, call \code{FindClusters(graph.name = "fermat_snn")} or
-\code{RunUMAP(nn.name = "fermat.nn")}; \code{\link[=as_neighbors]{as_neighbors()}} describes these objects.
+Find neighbours with \code{root = TRUE}, for \code{RunUMAP(nn.name = "fermat.nn")} or
+\code{FindClusters(graph.name = "fermat_snn")}; see \code{\link[=as_neighbors]{as_neighbors()}}.
 
-Cells that the result lacks get \code{NA} in a column, with a message, and the
-identities then stay as they are. A reduction needs every cell of the object,
-except in Seurat 5, and neighbours need the very same cells.
+Cells that the result lacks get \code{NA} in a column, and the identities then
+stay. A reduction needs every cell, except in Seurat 5, and neighbours need
+the very same cells.
 }
 \examples{
 \dontshow{if (nzchar(system.file(package = "SeuratObject"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

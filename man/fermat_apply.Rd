@@ -19,8 +19,7 @@ fermat_apply(
 \arguments{
 \item{fit}{A fit from \code{\link[=fermat]{fermat()}}.}
 
-\item{FUN}{A function of the distances from some rows to all rows, and of the
-numbers of those rows.}
+\item{FUN}{A function of a block of distances and its row numbers.}
 
 \item{...}{More arguments for \code{FUN}.}
 
@@ -35,21 +34,16 @@ and \code{NULL} shares this machine's among them.}
 A list of the values of \code{FUN}, in the order of the rows.
 }
 \description{
-Calls a function on each block of rows of the distance matrix, which so never
-has to fit in memory. The blocks run wherever \code{\link[future:plan]{future::plan()}} says, or in
-this process without the future package.
+Calls a function on each block, so the matrix never has to fit in memory.
+Blocks run wherever \code{\link[future:plan]{future::plan()}} says, or in this process without future.
 }
 \details{
-Each worker needs fermat installed, and gets the fit once, with the globals
-that \code{FUN} uses; any limit on their size must have room for the fit. Random
-numbers follow \code{set.seed()} and \code{block_size}, not the plan.
-
-If \code{FUN} fails or a worker is lost, the error has the \code{rows}. Older versions
-of future replace a lost worker only if you set the plan to \code{"sequential"}
-and back.
+Each worker needs fermat installed, and gets the fit and \code{FUN}'s globals
+once. Random numbers follow \code{set.seed()} and \code{block_size}, not the plan. If
+\code{FUN} fails or a worker is lost, the error has the \code{rows}. Older versions of
+future replace a lost worker only after a \code{"sequential"} plan.
 }
 \examples{
-fit <- fermat(iris[1:4])
 row_means <- function(block, rows) rowMeans(block)
-which.min(unlist(fermat_apply(fit, row_means, root = TRUE)))
+which.min(unlist(fermat_apply(fermat(iris[1:4]), row_means, root = TRUE)))
 }

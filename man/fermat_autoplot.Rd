@@ -10,24 +10,19 @@ autoplot.fermat_cluster(object, by = NULL, ..., columns = NULL, map = NULL)
 \arguments{
 \item{object}{The result of a learner.}
 
-\item{by}{\code{NULL} for the result's own clusters, classes, values or branches.
-Otherwise as in \code{\link[=plot.fermat_embed]{plot.fermat_embed()}}.}
+\item{by}{\code{NULL} for the result's own colours, or as in \code{\link[=plot.fermat]{plot.fermat()}}.}
 
 \item{...}{Must be empty.}
 
-\item{columns}{Two of the data's columns, by name or number, to draw in their
-own units; or components, such as \code{"PC3"}.}
+\item{columns}{Two columns, by name or number, or components such as \code{"PC3"}.}
 
-\item{map}{Where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}}, or a matrix.}
+\item{map}{A result of \code{\link[=fermat_embed]{fermat_embed()}} or \code{\link[=fermat_mds]{fermat_mds()}}, or a matrix.}
 }
 \value{
-A ggplot. Its data has the columns \code{x}, \code{y} and, if there are
-colours, \code{by}.
+A ggplot, whose data has \code{x}, \code{y} and any \code{by}.
 }
 \description{
-\code{ggplot2::autoplot()} draws the result of every learner as \code{plot()} does,
-with the same colours, and gives a ggplot to add to.
+\code{ggplot2::autoplot()} draws what \code{plot()} does, as a ggplot.
 }
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

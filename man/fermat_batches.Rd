@@ -4,44 +4,30 @@
 \alias{fermat_batches}
 \title{Batches: samples, donors, plates and sites}
 \description{
-\code{batch} says which sample each row is from. The batches are then aligned, so
-that rows group by kind and not by sample.
+\code{batch} says which sample each row is from, so that rows group by kind and
+not by sample. It is a vector, matched by name if it has names, or names a
+column of the data or of an object's metadata. With several names, or a data
+frame, each combination is a batch, and needs some tens of rows. Its name is
+like \code{"ann/york"}, with the variables in alphabetical order. Give \code{predict()}
+the same variables.
 }
 \details{
-The largest batch stays, and each other one moves onto those before it. It is
-moved by the gaps between the kinds that match, however common each kind is
-on either side. Names and order do not matter. A kind that only one batch has
-stays apart.
-
-A batch is not moved if it cannot be told from the others, or if it already
-lies on a part of them, as a sorted population does. A tiny batch, or one
-whose mutual neighbours (Haghverdi et al. 2018) show nothing in common with
-the others, stays as it is, with a message. So does a batch of one kind that
-is far from all others, as it may be a new kind.
+The largest batch stays. Each other moves by the gaps between the kinds that
+match, however common they are. A kind that only one batch has stays apart.
+A batch stays if it already lies on a part of the others. So, with a message,
+does a tiny one, or one whose mutual neighbours (Haghverdi et al. 2018) show
+nothing in common with them.
 
 Distrust the result if batch and kind are confounded: two similar kinds that
-are each in one batch are merged. Treatments given as batches lose their
-differences.
+are each in one batch are merged, as are treatments given as batches.
 }
-\section{Several variables}{
-
-With \code{batch = c("donor", "site")}, or a data frame, each combination that
-occurs is a batch, so both effects go, and their interaction. It is named as
-\code{"ann/york"}, with the variables in alphabetical order. Each combination
-needs rows of its own, some tens or more. Give \code{predict()} the same
-variables.
-}
-
 \section{New rows}{
 
 \code{predict(object, newdata, batch = )} aligns each new batch to the sample,
-which stays fixed and need not have had batches. A batch named as one of the
-sample's gets that one's offsets. Novelty marks rows that find few partners:
-new kinds, and kinds far commoner than they were. A new kind in the place of
-a missing one may stay under 0.5.
-
-Without \code{batch}, each row's answer depends on that row alone: it is taken to
-be from the nearest batch.
+which need not have had batches. A batch named as one of the sample's moves
+as that did. Novelty marks new kinds, and kinds far commoner than they were,
+but may miss a new kind in the place of a missing one. Without \code{batch}, each
+row on its own is taken to be from the nearest batch.
 }
 
 \examples{

@@ -4,45 +4,36 @@
 \alias{fermat_cells}
 \title{Seurat and SingleCellExperiment objects}
 \description{
-These go in as \code{x} and as new points, with the cells as the points.
-\code{\link[=fermat_annotate]{fermat_annotate()}} puts a result back.
-}
-\details{
-\code{batch}, \code{group} and \code{y} may each name a column of the cells' metadata. In
+These go in as \code{x} and as new points, and \code{\link[=fermat_annotate]{fermat_annotate()}} puts a result
+back. \code{batch}, \code{group} and \code{y} may name a column of the metadata. In
 \code{predict()}, any other string as \code{batch} makes all new cells one batch.
 }
 \section{From a reduction}{
 
-The coordinates are the \code{dims} of \code{reduction}, or else of \code{"pca"} or
-anndata's \code{"X_pca"}; a message points out a batch-corrected reduction that
-was passed over. \code{prep = "auto"} keeps 30 components. A sketch gives way to
-its projection, such as \code{"pca.full"}. Without one only the sketch's cells are
-used, and row numbers in arguments still count the object's. Those in
-results, such as \code{medoids}, count the sketch's, so pass cells back by name.
+The coordinates are the \code{dims} of \code{reduction}, by default \code{"pca"} or
+\code{"X_pca"}. \code{prep = "auto"} keeps 30. A sketch gives way to its projection,
+such as \code{"pca.full"}. Without one only the sketch's cells are used: row
+numbers then count the object's cells in arguments but the sketch's in
+results, so pass cells back by name.
 
-For a fit from a reduction, new cells must lie in its space. The reduction
-with the fit's loadings is taken, or else the \code{"ref.pca"} of
-\code{Seurat::MapQuery()}. Components that were computed apart are refused, where
-loadings or genes show it. anndata's loadings are those in
-\code{rowData(x)$varm}. The assays need not be readable.
+New cells need a reduction with the fit's loadings, or the \code{"ref.pca"} of
+\code{Seurat::MapQuery()}. Components computed apart are refused, where loadings
+or genes show it.
 }
 
 \section{From an assay}{
 
 With \code{prep = "auto"}, an object with no principal components goes in from its
-counts: those of Seurat's default assay, in all its layers, or the assay
-\code{"counts"} or else \code{"X"}. The result prints which. A message points out a
-default such as \code{"SCT"}, whose counts are not raw.
+counts: all layers of Seurat's default assay, or the assay \code{"counts"} or else
+\code{"X"}.
 
-\code{assay} picks another, whatever reductions the object has. In Seurat it is an
-assay (\code{"RNA"}), a layer of the default assay (\code{"data"}), or both
-(\code{"RNA/data"}). An assay without counts, such as \code{"integrated"}, gives its
-\code{"data"}. Values that are not counts are neither corrected for depth nor
-logged. New cells are read from the same assay, or, if they lack it and the
-fit is of counts, from their own counts.
+\code{assay} picks another. In Seurat it is an assay (\code{"RNA"}), a layer of the
+default assay (\code{"data"}), or both (\code{"RNA/data"}). An assay without counts
+gives its \code{"data"}. Only counts are corrected for depth and logged. New cells
+are read from the same assay, or, for a fit of counts, else from their own.
 
-An assay may be dense, sparse (Matrix or SparseArray) or on disk, as in
-\link{fermat_disk}. One of BPCells must be converted first.
+An assay may be dense, sparse or \link[=fermat_disk]{on disk}. One of BPCells must
+be converted first.
 }
 
 \examples{

@@ -41,20 +41,18 @@ fermat_density(
 \arguments{
 \item{x}{Data or a fit. For \code{plot()}, a result.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
-\item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
+\item{...}{For \code{plot()}, named graphical parameters.}
 
-\item{n_neighbors}{At least 2; more give a smoother estimate. The number of
-distinct points gives the smoothest by far, which suits one bell. \code{NULL}
-chooses, from shorter lists above 7,000 points.}
+\item{n_neighbors}{From 2 to the number of distinct points; more give a
+smoother estimate, and all suit one bell. \code{NULL} chooses.}
 
-\item{intrinsic_dim}{The surface's dimension, or \code{NULL} to round
-\code{\link[=intrinsic_dim]{intrinsic_dim()}}, of the scaled columns if they fill their space.}
+\item{intrinsic_dim}{The surface's dimension, or \code{NULL} to estimate it.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 
@@ -63,36 +61,30 @@ chooses, from shorter lists above 7,000 points.}
 \item{columns, map}{See \code{\link[=plot.fermat]{plot.fermat()}}.}
 }
 \value{
-A list of class \code{fermat_density}, with the \code{density}, which
-\code{fitted()} gives; the \code{n_neighbors}, \code{shape}, \code{intrinsic_dim}, \code{alpha},
-\code{approximate} and \code{fit} used; and the held-out log likelihood of the
-\code{choices}, up to a constant.
+A list of class \code{fermat_density}, with the \code{density}; the
+\code{n_neighbors}, \code{shape}, \code{intrinsic_dim}, \code{alpha}, \code{approximate} and \code{fit}
+used; and the relative log likelihood of the \code{choices}.
 }
 \description{
 Estimates the density at each row, per unit of volume of the surface that the
 data lies on.
 }
 \details{
-It is a local likelihood estimate. A point's Fermat neighbours get Gaussian
-weights, are laid flat on the surface's tangent plane, and are fitted with a
-log density that is \code{"quadratic"}, or \code{"round"}, which does better at sharp
-edges. That shape and the number of neighbours are those under which held-out
-points are likeliest. Equal rows raise the density, but never to infinity.
+It is a local likelihood estimate: a point's Fermat neighbours are laid on
+the tangent plane and fitted with a log density that is \code{"quadratic"}, or
+\code{"round"} for sharp edges. Held-out likelihood chooses that shape and the
+number of neighbours. Equal rows never make the density infinite.
 
-The paths keep the neighbours on their own fold of a curve or a surface. Data
-that fills all its columns, whatever their units, has no folds: the paths add
-nothing, \code{alpha} has no effect, and the density integrates to about 1 in
-those units. \code{plot()} then draws a curve for one column, and for two the
-contours that hold given shares of the rows.
+The paths keep neighbours on their own fold of a surface. If the data fills
+all its columns, \code{alpha} has no effect, the density integrates to about 1,
+and \code{plot()} draws a curve for one column or contours for two.
 }
 \examples{
 plot(fermat_density(faithful))
 
 set.seed(1)
 roll <- swiss_roll(1000)
-estimate <- fermat_density(roll$x)
-estimate
-cor(log(estimate$density), log(roll$density))
+cor(log(fitted(fermat_density(roll$x))), log(roll$density))
 }
 \references{
 Loader, C. R. (1996). Local likelihood density estimation. \emph{The Annals of

@@ -6,22 +6,19 @@
 \description{
 Any \code{DelayedMatrix} with a row for each point goes in as \code{x} and as new
 points: an \code{HDF5Matrix}, \code{t()} of a \code{TENxMatrix}, or an on-disk
-SingleCellExperiment. The result is that of the same data in memory, but for
-rounding. The file is never written to, nor needed again.
+SingleCellExperiment. The result is the same as in memory, but for rounding.
 }
 \details{
-The preparation reads the file once, in the order in which it is stored,
-whether by row or by column. Its later passes read a working copy in
-\code{\link[=tempdir]{tempdir()}}, which goes when the call ends. That takes about 2 bytes for each
-count above 0, and 10 for any other value but 0. Only the rows' components
-stay in memory. DelayedArray's \code{setAutoBlockSize()} sizes the blocks, and
-\code{setAutoBPPARAM()} has workers read them.
+The file is read once and never changed. A working copy in \code{\link[=tempdir]{tempdir()}} lasts
+for the call, and takes about 2 bytes for each count above 0 and 10 for any
+other nonzero. Only the rows' components stay in memory. DelayedArray's
+\code{setAutoBlockSize()} sizes the blocks, and \code{setAutoBPPARAM()} has workers
+read them.
 
-The data is read whole when it gets no components, when it is imputed, logged
-or jittered, or when over 5,000 columns are left to project. Wide raw counts
-are not. A clustering of rows that stayed on disk lacks their
-\code{data}, so \code{plot()}, \code{within} and \code{summary()} work from the components. Pass
-the file to \code{summary()} to describe its columns.
+Data is read whole if it gets no components, is imputed, logged or jittered,
+or has over 5,000 columns left to project; wide raw counts are not. Otherwise
+a clustering's \code{plot()}, \code{within} and \code{summary()} work from the components.
+Pass the file to \code{summary()} to describe its columns.
 }
 \examples{
 \dontshow{if (nzchar(system.file(package = "DelayedArray"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -30,7 +30,7 @@ fermat_dist(
 \arguments{
 \item{x}{Data, a fit, or an index from \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
@@ -40,13 +40,12 @@ fermat_dist(
 \code{alpha = Inf} always does.}
 
 \item{normalize}{\code{TRUE} multiplies by \eqn{n^{(\alpha - 1) / d}} for \eqn{n}
-distinct points, before any root, so that the distance converges; see
-\code{\link[=fermat_mu]{fermat_mu()}}.}
+distinct points, before any root, so that it converges; see \code{\link[=fermat_mu]{fermat_mu()}}.}
 
 \item{intrinsic_dim}{That \eqn{d}, or \code{NULL} to round \code{\link[=intrinsic_dim]{intrinsic_dim()}}. The
 result has it as an attribute.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{estimator}{For an index, a string; see \code{\link[=fermat_landmarks]{fermat_landmarks()}}.}
 
@@ -58,32 +57,26 @@ and the estimators \code{"upper"} and \code{"mean"} several times that.
 }
 \description{
 The cost of the cheapest path through the sample between each two rows, where
-a step of length \eqn{l} costs \eqn{l^\alpha}, as a \code{dist}. The columns are
-taken as they are unless you give \code{prep}.
+a step of length \eqn{l} costs \eqn{l^\alpha}. The columns are taken as they
+are unless you give \code{prep}.
 }
 \section{In other tools}{
 
-Use \code{root = TRUE} for \code{pam()}, \code{hclust()}, scaling, t-SNE and UMAP. It keeps
-the paths and neighbours and is still a metric, but one outlier no longer
-dominates a sum, and it has the data's scale, which some tools silently need.
+Use \code{root = TRUE} for \code{pam()}, \code{hclust()}, scaling, t-SNE and UMAP. It is a
+metric with the same neighbours, in the data's scale, where no outlier
+dominates a sum. In \code{hclust()}, use \code{"ward.D2"}: complete and average linkage
+split off outliers, and single linkage ignores alpha.
 
-In \code{hclust()}, use \code{"ward.D2"}. Complete linkage, the default, and average
-linkage split off outliers, and can do worse than with \code{\link[=dist]{dist()}}. Single
-linkage gives the same tree at every alpha.
-
-The distance shrinks where sampling is dense, so a group with more rows looks
-tighter. Never pass it to \code{vegan::betadisper()}; \code{vignette("fermat")} has the
-rates of error.
+A group with more rows looks tighter, so never pass the distance to
+\code{vegan::betadisper()}; see \code{vignette("fermat")}.
 }
 
 \examples{
-set.seed(1)
-roll <- swiss_roll(500)
-d <- fermat_dist(roll$x, root = TRUE)
-table(cutree(hclust(d, "ward.D2"), 4), roll$cluster)
-
 # Two short steps cost less than one long one: 1 + 1 against 2^3.
 fermat_dist(c(a = 0, b = 1, c = 2))
+
+d <- fermat_dist(iris[1:4], root = TRUE)
+table(cutree(hclust(d, "ward.D2"), 3), iris$Species)
 }
 \references{
 Groisman, P., Jonckheere, M. and Sapienza, F. (2022). Nonhomogeneous

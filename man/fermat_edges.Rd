@@ -11,21 +11,18 @@ fermat_edges(fit)
 }
 \value{
 A data frame of the rows \code{from} and \code{to}, the base \code{length}, and the
-\code{weight}, \code{length^alpha}. With \code{alpha = Inf} it is the length, and a path
-costs its largest.
+\code{weight}: \code{length^alpha}, or the length if \code{alpha = Inf}.
 }
 \description{
-Undirected edges whose shortest paths are the fit's distances, as for igraph.
-Which edges appear may change between versions. Equal rows hang on the first
-by edges of length 0. At \code{alpha = 1} an exact fit has every pair.
+Undirected edges whose shortest paths are the fit's distances. Which edges
+appear may change between versions. Equal rows hang on the first by edges of
+length 0.
 }
 \examples{
 edges <- fermat_edges(fermat(iris[, 1:4]))
-head(edges)
 \dontshow{if (requireNamespace("igraph", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 # `vertices` keeps igraph's vertices in the order of the rows.
-rows <- data.frame(row = 1:150)
-graph <- igraph::graph_from_data_frame(edges, FALSE, vertices = rows)
+graph <- igraph::graph_from_data_frame(edges, FALSE, vertices = 1:150)
 igraph::distances(graph, 1, 150)
 \dontshow{\}) # examplesIf}
 }

@@ -57,11 +57,11 @@ for t-SNE, whose perplexity is a third of it.}
 
 \item{n_epochs}{The rounds of the layout, or \code{NULL} to choose.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or a result of \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
@@ -82,8 +82,8 @@ forces or by t-SNE.
 The map gains where the data lies on thin curves or surfaces that pass close
 to each other. On noisy clouds, such as most single-cell data, it is as good
 as UMAP's and no better. The layout starts from the lengths of optimal paths,
-which keeps the large-scale order of a surface, but the sizes of groups and
-gaps mean little; \code{\link[=fermat_mds]{fermat_mds()}} keeps distances.
+which unrolls a surface and keeps related groups together. The sizes of
+groups and gaps mean little; \code{\link[=fermat_mds]{fermat_mds()}} keeps distances.
 
 The map obeys \code{\link[=set.seed]{set.seed()}}. \code{predict()} puts a new point among its nearest
 rows without moving them, even if it is unlike them all.

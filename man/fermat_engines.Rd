@@ -4,27 +4,22 @@
 \alias{fermat_engines}
 \title{Engines for tidymodels}
 \description{
-Once fermat is loaded, these models have the engine \code{"fermat"}, for
-workflows, \code{tune_grid()} and \code{tune_cluster()}.
+Once fermat is loaded, two models have the engine \code{"fermat"}:
 }
 \details{
 \itemize{
 \item \code{parsnip::nearest_neighbor(neighbors =)} fits \code{\link[=fermat_classifier]{fermat_classifier()}} or
-\code{\link[=fermat_regression]{fermat_regression()}}, by its mode.
+\code{\link[=fermat_regression]{fermat_regression()}}.
 \item \code{tidyclust::hier_clust(num_clusters =)} fits \code{\link[=fermat_cluster]{fermat_cluster()}}.
 }
 
-What you leave unset is chosen, and the models' other arguments are ignored.
-Give those of the learner, such as \code{alpha}, \code{method} or \code{metric}, to
-\code{set_engine()}. To \code{tune()} one of them, put its values in a grid.
+Their other arguments are ignored. Give the learner's, such as \code{alpha}, to
+\code{set_engine()}, and to \code{tune()} one, put its values in a grid.
 
-Factors and missing values need no recipe, and rows whose outcome is \code{NA}
-serve as unlabelled rows. But tidyclust's \code{fit()} of a bare model drops every
-row with an \code{NA}. Its \code{predict()} and extractors take \code{num_clusters},
-\code{prefix} and \code{labels}, but no \code{cut_height}.
-
-tidyclust's silhouette and sums of squares are Euclidean and need numeric
-columns. They prefer round clusters, so distrust them on curved ones.
+Factors and missing values need no recipe, and rows whose outcome is \code{NA} are
+unlabelled. But tidyclust's \code{fit()} of a bare model drops rows with an \code{NA}.
+Its \code{predict()} and extractors take no \code{cut_height}. Its silhouette and sums
+of squares are Euclidean, so distrust them on curved clusters.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

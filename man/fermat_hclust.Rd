@@ -33,15 +33,15 @@ fermat_hclust(
 
 \item{alpha, approximate}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}.}
 
-\item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
+\item{...}{For \code{plot()}, arguments of \code{\link[graphics:plot.default]{graphics::plot()}}. Otherwise empty.}
 
 \item{method}{\code{"auto"}, or the plain linkage \code{"ward"} or \code{"single"}.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or a \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{batch}{The sample that each row is from; see \link{fermat_batches}.}
 
@@ -51,25 +51,22 @@ fermat_hclust(
 tree. \code{\link[stats:rect.hclust]{stats::rect.hclust()}} needs \code{Inf}.}
 }
 \value{
-An \code{hclust} of class \code{fermat_hclust}, whose \code{alpha}, \code{tree_method},
-\code{approximate} and \code{fit} say what was used.
+An \code{hclust} of class \code{fermat_hclust}, with the \code{alpha},
+\code{tree_method}, \code{approximate} and \code{fit} that were used.
 }
 \description{
 The tree behind \code{\link[=fermat_cluster]{fermat_cluster()}}, for \code{\link[stats:cutree]{stats::cutree()}} and
 \code{\link[stats:dendrogram]{stats::as.dendrogram()}}, at any number of rows. \code{plot()} draws the top of a
-large tree, with a triangle for each branch that is cut off.
+large tree.
 }
 \details{
-A large sample is gathered in cells, whose rows join at height 0, so only
-cuts into fewer clusters than cells mean anything. The automatic tree's cuts
-are the clusters of \code{\link[=fermat_cluster]{fermat_cluster()}}, and its heights only rank the joins.
-Up to 3,000 distinct points, \code{"ward"} gives
-\code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}.
+Many rows are first gathered in leaves, within which they join at height 0.
+The automatic tree's heights only rank the joins. Up to 3,000 distinct
+points, \code{"ward"} gives \code{hclust(fermat_dist(fit, root = TRUE), "ward.D2")}.
+Every method chooses alpha 3.
 }
 \examples{
-set.seed(1)
-roll <- swiss_roll(1000)
-tree <- fermat_hclust(roll$x)
+tree <- fermat_hclust(faithful)
 plot(tree)
-table(cutree(tree, 4), roll$cluster)
+table(cutree(tree, 2))
 }

@@ -39,25 +39,23 @@ fermat_knn(
 
 \item{root, normalize, intrinsic_dim}{See \code{\link[=fermat_dist]{fermat_dist()}}.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_knn}, with the matrices \code{index} and
-\code{distance}, nearest first. A row is never its own neighbour, equal rows
-count, and ties go to the lower row. \code{NA} and \code{Inf} fill the lists of a
-component that is too small. With \code{newdata} it also has \code{n_rows} and
-\code{beyond}, for \code{\link[=as_neighbors]{as_neighbors()}}.
+A list of class \code{fermat_knn}, for \code{\link[=as_neighbors]{as_neighbors()}}, with the matrices
+\code{index} and \code{distance}, nearest first. A row is never its own neighbour,
+equal rows count, and ties go to the lower row. \code{NA} and \code{Inf} fill short
+lists. With \code{newdata} it also has \code{n_rows} and \code{beyond}.
 }
 \description{
-Finds the nearest rows of each row or new point, without an n by n matrix.
-Exact neighbours cost little more than ordinary ones, since a path to one of
-the \code{m} nearest only steps to one of a point's \code{m} nearest.
+Finds the nearest rows of each row or new point, at little more than the cost
+of ordinary neighbours.
 }
 \examples{
 nn <- fermat_knn(scale(USArrests), 3, root = TRUE)

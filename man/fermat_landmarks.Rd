@@ -29,20 +29,19 @@ fermat_landmarks(
 \arguments{
 \item{x}{Data or a fit.}
 
-\item{n_landmarks}{How many to choose.}
+\item{n_landmarks}{How many to choose, at least one for each component.}
 
 \item{...}{Must be empty.}
 
-\item{method}{\code{"random"}, or \code{"farthest"}, which favours outliers. Both put a
-landmark in each component of the graph.}
+\item{method}{\code{"random"}, or \code{"farthest"}, which favours outliers.}
 
 \item{landmarks}{Rows to use instead.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
@@ -53,29 +52,25 @@ A list of class \code{fermat_landmarks}, with the \code{landmarks} and the
 \description{
 Stores the optimal paths from some rows to all others. \code{\link[=fermat_dist]{fermat_dist()}},
 \code{\link[=fermat_cross]{fermat_cross()}} and \code{\link[=fermat_pairs]{fermat_pairs()}} take this index in place of a fit.
-}
-\details{
 Their \code{estimator} is \code{"through"}, the cheapest route through a landmark;
 \code{"upper"}, the default, the cheapest within one landmark's tree of paths;
 \code{"lower"}, from the triangle inequality; or the \code{"mean"} of the last two.
-On every pair, lower <= exact <= upper <= through.
-
-Landmarks seldom pay. They do for many scattered pairs in high dimension,
-where \code{"through"} and \code{"lower"} with 16 to 64 landmarks err by a few percent.
-\code{"upper"} is closer, but can be slower than the exact query. All can be far
-off on near pairs, for which \code{\link[=fermat_knn]{fermat_knn()}} is exact.
+}
+\details{
+Landmarks pay only for many scattered pairs in high dimension, where
+\code{"through"} and \code{"lower"} with 16 to 64 of them err by a few percent.
+\code{"upper"} is closer, but can be slower than the exact query. For near pairs,
+use \code{\link[=fermat_knn]{fermat_knn()}}.
 }
 \examples{
-set.seed(1)
 fit <- fermat(swiss_roll(1000)$x)
 index <- fermat_landmarks(fit, 8)
 fermat_pairs(index, 1, 2:5, estimator = "lower") / fermat_pairs(fit, 1, 2:5)
 }
 \references{
-Potamias, M., Bonchi, F., Castillo, C. and Gionis, A. (2009). Fast shortest
-path distance estimation in large networks. \emph{CIKM}, 867-876.
+Potamias, M. et al. (2009). Fast shortest path distance estimation in large
+networks. \emph{CIKM}, 867-876.
 
-Tretyakov, K., Armas-Cervantes, A., Garcia-Banuelos, L., Vilo, J. and Dumas,
-M. (2011). Fast fully dynamic landmark-based estimation of shortest path
-distances in very large graphs. \emph{CIKM}, 1785-1794.
+Tretyakov, K. et al. (2011). Fast fully dynamic landmark-based estimation of
+shortest path distances in very large graphs. \emph{CIKM}, 1785-1794.
 }

@@ -44,19 +44,17 @@ fermat_mds(
 
 \item{n_dims}{The number of dimensions.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{root}{\code{FALSE} scales the unrooted distance, in which one outlier can
-take a whole axis.}
+\item{root}{A flag. Without the root, one outlier can take a whole axis.}
 
-\item{approximate}{\code{TRUE} uses at most 512 landmarks, \code{FALSE} all rows, and
-\code{NULL} chooses.}
+\item{approximate}{\code{TRUE} uses landmarks, \code{FALSE} all rows; \code{NULL} chooses.}
 
 \item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 
@@ -69,36 +67,29 @@ A list of class \code{fermat_mds}:
 \itemize{
 \item \code{points}, which \code{fitted()} gives, and their eigenvalues \code{eig}.
 \item \code{explained}, \code{negative}: the shares of each axis, and of what no axes can
-show, in the sum of all absolute eigenvalues, as in the first \code{GOF} of
-\code{cmdscale()}. Above 600 rows \code{negative} is an estimate, and tends to be
-low.
+show, in the sum of absolute eigenvalues. Above 600 rows \code{negative} is a
+low estimate.
 \item \code{alpha}, \code{root}, \code{approximate}, \code{fit}: what was used.
 }
 }
 \description{
-Classical multidimensional scaling of the Fermat distance. With \code{alpha = 1}
-and a \code{k} it is Isomap. Its axes keep distances; to see groups apart, use
-\code{\link[=fermat_embed]{fermat_embed()}}.
+Classical multidimensional scaling of the Fermat distance; with \code{alpha = 1}
+and a \code{k}, Isomap. It keeps distances. To see groups, use \code{\link[=fermat_embed]{fermat_embed()}}.
 }
 \details{
-Up to 10,000 rows the result is that of \code{\link[stats:cmdscale]{stats::cmdscale()}}, but for signs.
-Larger data is placed by its distances to random landmarks. Axes that the
-distances do not fill, or that an outlier leaves no digits, are 0. At a large
-\code{alpha}, \code{predict()} puts a far point near the centre, since it is about
-equally far from every row.
+Up to 10,000 rows it equals \code{\link[stats:cmdscale]{stats::cmdscale()}}, but for signs. Larger data
+is placed from random landmarks. Axes that the distances do not fill are 0.
+At a large \code{alpha}, \code{predict()} puts a far point near the centre.
 }
 \examples{
-set.seed(1)
 roll <- swiss_roll(500)
 embedding <- fermat_mds(roll$x)
-embedding
 plot(embedding, by = roll$cluster)
 predict(embedding, swiss_roll(4)$x)
 }
 \references{
-Gower, J. C. (1968). Adding a point to vector diagrams in multivariate
-analysis. \emph{Biometrika}, 55(3), 582-585.
+Gower (1968). \emph{Biometrika}, 55(3), 582-585.
 
-de Silva, V. and Tenenbaum, J. B. (2004). Sparse multidimensional scaling
-using landmark points. Technical report, Stanford University.
+de Silva and Tenenbaum (2004). Sparse multidimensional scaling using landmark
+points. Stanford University.
 }

@@ -34,15 +34,11 @@ times the least integral of \eqn{f^{(1 - \alpha) / d}} along a curve, where
 \eqn{f} is the density; see \code{vignette("principle")}.
 }
 \details{
-On a line \eqn{\mu = \Gamma(\alpha + 1)}, and at \code{alpha = 1} it is 1.
-Otherwise it is simulated in the unit cube. The standard error leaves out the
-upward bias of a finite \code{n}, which grows with \code{d} and \code{alpha}: compare two
-values of \code{n}. Below \code{alpha = 2}, or in many dimensions, it takes quadratic
-time.
+It is exact on a line and at \code{alpha = 1}, and otherwise simulated. A finite
+\code{n} biases it upwards, more so at a large \code{d} or \code{alpha}: compare two values
+of \code{n}. Below \code{alpha = 2}, or in many dimensions, it takes quadratic time.
 }
 \examples{
-fermat_mu(3, d = 1)
-
-set.seed(1)
+fermat_mu(3, d = 1) # gamma(alpha + 1)
 fermat_mu(2, d = 2, n = 5000)
 }

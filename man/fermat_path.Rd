@@ -28,22 +28,16 @@ fermat_path(
 \item{threads, progress}{See \link{fermat-package}.}
 }
 \value{
-A list of class \code{fermat_path}, with the rows' \code{index}, the \code{distance}
-and the \code{fit}. Of equal rows on the way, it has the first. It is an error
-if \code{disconnected = "inf"} left no path.
+A list of class \code{fermat_path}, for \code{\link[=plot.fermat]{plot.fermat()}}, with the \code{index}
+of the rows, the \code{distance} and the \code{fit}. Of equal rows, it has the first.
 }
 \description{
-The rows that the cheapest path visits, or one such path if several tie.
-\code{\link[=plot.fermat]{plot.fermat()}} draws it.
+The rows on the cheapest path, or on one of several that tie.
 }
 \examples{
-set.seed(1)
-x <- matrix(rnorm(2000), ncol = 2)
-x[1:2, ] <- rbind(c(-2, 1.5), c(2, 1.5))
+x <- rbind(c(-2, 1.5), c(2, 1.5), matrix(rnorm(2000), ncol = 2))
 
-# The larger alpha is, the more the path bends towards the dense centre.
-path <- fermat_path(fermat(x, alpha = 4), 1, 2)
-path
-plot(path)
+# A larger alpha bends the path towards the dense centre.
+plot(fermat_path(fermat(x, alpha = 4), 1, 2))
 lines(fermat_path(fermat(x, alpha = 1.5), 1, 2), col = "steelblue")
 }

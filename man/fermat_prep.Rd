@@ -39,26 +39,24 @@ fermat_prep(
 
 \item{na_codes}{Numbers that mean missing, \code{NULL} or \code{"auto"}.}
 
-\item{auto}{\code{TRUE} makes \code{"auto"} every step that the call does not give.}
+\item{auto}{\code{TRUE} makes every transform that is not given \code{"auto"}.}
 }
 \value{
-A list of class \code{fermat_prep}, with the steps. The \code{prep} of a fit is
-one too, and can be passed back. Its \code{learned} has such fields as
-\code{medians}, \code{center}, \code{sd}, \code{rotation} and \code{sdev}.
+A list of class \code{fermat_prep}. A fit's \code{prep} is one too, and can be
+passed back. Its \code{learned} has such fields as \code{center} and \code{rotation}.
 }
 \description{
-Names the steps for the argument \code{prep}. They are learned from \code{x}, stored,
-and replayed on new points. \code{prep = "auto"}, the learners' default, chooses
-each step and prints what it did.
+Names the transforms for the argument \code{prep}, which are learned from \code{x} and
+replayed on new points. \code{prep = "auto"} chooses them, and prints its choices.
 }
 \details{
 \tabular{lll}{
-   Step, in order \tab What it does \tab \code{"auto"} takes it for \cr
+   In order \tab What it does \tab \code{"auto"} takes it for \cr
    \code{na_codes} \tab Makes an extreme value missing \tab A -999 or the like \cr
    \code{drop} \tab Leaves columns out \tab IDs; mostly missing or constant columns \cr
    \code{impute} \tab Fills gaps \tab Missing values: \code{"neighbors"} \cr
    \code{counts} \tab Corrects depth, logs, keeps 2,000 columns \tab Over 30 of counts \cr
-   \code{jitter} \tab Spreads a rounded value over its interval \tab Rows in stripes \cr
+   \code{jitter} \tab Undoes rounding; equal rows stay equal \tab Rows in stripes \cr
    \code{log} \tab Takes a log that is linear near 0 \tab Long tails, if not \code{"robust"} \cr
     \tab Codes levels as 0 and 1, ordered ones as ranks \tab  \cr
    \code{scale} \tab Evens out the columns \tab Measurements: \code{"robust"} \cr
@@ -69,55 +67,41 @@ each step and prints what it did.
 }
 
 
-\code{scale = TRUE} is \code{\link[=scale]{scale()}}. \code{"robust"} works by degrees, so that a small
-change in the data makes a small change in the result. A column's spread is a
-quarter of its range without the outer 3\% at each end.
-\enumerate{
-\item The spreads are evened out more and more as the widest goes from 2 to 10
-times the narrowest, of the 30 widest. Below that the columns keep their
-units. Thin columns of normal noise beside a shape do not count.
-\item An upper tail that is 2 to 4 times as long as the lower is shortened by
-more and more of a log, wherever the column's origin lies.
-\item As far as columns are evened, values beyond 3 spreads from the middle are
-pulled in by \code{\link[=asinh]{asinh()}}. Two long tails are pulled in from the quartiles.
-}
+\code{scale = TRUE} is \code{\link[=scale]{scale()}}. \code{"robust"} works by degrees. It evens out the
+columns' spreads as the widest goes from 2 to 10 times the narrowest, not
+counting thin columns of noise. It takes a log as an upper tail goes from 2
+to 4 times the lower, and pulls in far values by \code{\link[=asinh]{asinh()}}.
 
-\code{impute = TRUE} fills in medians, and the shares of levels. \code{"neighbors"}
-takes the median of 3 that are alike, among 1,000 rows that the fit keeps.
-Counts are scaled to the sample's median total before \code{log1p()}, and the
-columns that then vary most are kept. The step \code{log} is
-\code{sign(x) * log(1 + abs(x) / c)}, for a small \code{c} of the column's own. Jitter
-depends on a row's values alone, so equal rows stay equal. A coarse column
-weighs as much as the others predict it, so that it cannot cut every group by
-itself. The cosine and correlation metrics compare whole profiles, so
-\code{"auto"} scales only tables with levels for them, and takes nothing for
-counts.
+\code{impute = TRUE} fills in medians, and \code{"neighbors"} the median of 3 similar
+rows, of 1,000 that the fit keeps. Counts are scaled to the median total
+before \code{log1p()}, and the most variable columns stay. \code{log} is
+\code{sign(x) * log1p(abs(x) / c)}, with a small \code{c} for each column. Automatic
+weights count a column of few values as far as the others predict it. For the
+cosine and correlation metrics, \code{"auto"} scales only tables with levels, and
+takes nothing for counts.
 
 New rows may lack dropped columns and some columns of counts, and \code{"auto"}
-imputes them even if \code{x} was complete. A wide sparse \code{Matrix} stays sparse
-until it is projected, unless it is jittered, or scaled for a metric of
-angles. A \code{dist} refuses every step.
+always imputes them. A wide sparse \code{Matrix} stays sparse until it is
+projected, unless it is jittered, or scaled for those two metrics.
 }
 \section{Text}{
 
-Spaces at the ends are ignored, and \code{""} and \code{"n/a"} are missing, as is a
-level that only new rows have. Levels that differ in case stay apart, with a
-message. Only the 50 commonest levels get columns.
+Outer spaces are ignored. \code{""}, \code{"n/a"} and levels that only new rows have
+are missing. Only the 50 commonest levels get columns.
 
-Text that mostly spells numbers, dates or times is read as such, with decimal
-commas, marks for thousands, and a currency or unit. Marks such as \verb{?} or \code{-}
-are then missing, and any other cell is an error, as is one like \verb{1,234} or
-\code{01/02/2024} that its column does not settle. Dates with dots start with the
-day. The clock is cut at the emptiest time of day. Whole numbers stay levels
-if they are a factor, have leading zeros, or take up to 10 values.
+Text that mostly spells numbers, amounts, dates or times is read as such.
+Marks such as \verb{?}, and strays among times of day, are then missing. Any other
+entry is an error, as is a \verb{1,234} or \code{01/02/2024} that its column does not
+settle. Dates with dots start with the day. Whole numbers stay levels in a
+factor, with leading zeros, or with up to 10 values.
 }
 
 \examples{
 fermat(USArrests, prep = fermat_prep(scale = TRUE, pcs = 2))
 
 # Everything automatic, but for one choice.
-steps <- fermat_prep(weights = c(Temp = 2), auto = TRUE)
-fermat(airquality, prep = steps)$prep
+prep <- fermat_prep(weights = c(Temp = 2), auto = TRUE)
+fermat(airquality, prep = prep)$prep
 }
 \seealso{
 \code{\link[=fermat_prepare]{fermat_prepare()}}, \code{vignette("tables")}

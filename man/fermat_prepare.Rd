@@ -34,21 +34,21 @@ fermat_prepare(
 \arguments{
 \item{x}{Data, as for \code{\link[=fermat]{fermat()}}. For the methods, a result.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or a \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{...}{Must be empty.}
 
-\item{metric}{A string, for the length of a step: \code{"euclidean"}, \code{"manhattan"}, \code{"cosine"} or \code{"correlation"} for measurements, \code{"gower"} for mixed tables, \code{"bray"} for abundances or \code{"jaccard"} for fingerprints; see \link{fermat_metrics}. For any other, pass a \code{dist} as \code{x}.}
+\item{metric}{A string: the \link[=fermat_metrics]{metric} that measures a step.}
 
-\item{reduction}{For a Seurat or SingleCellExperiment object, a string: the reduction that holds the cells' coordinates. \code{NULL} takes the principal components. See \link{fermat_cells}.}
+\item{reduction}{The name of an \link[=fermat_cells]{object's} reduction, or \code{NULL} for principal components.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
-\item{dims}{\code{NULL} for all, or the numbers of the reduction's components to use, such as \code{1:30}.}
+\item{dims}{The reduction's components, as \code{1:30}, or \code{NULL} for all.}
 
-\item{batch}{\code{NULL}, or the sample that each row is from: a vector, which is matched by name if it has names, or the name of a column of the data or of an object's metadata. Several names, or a data frame, give several variables. The batches are aligned, and in \code{predict()} those of \code{newdata} are aligned to the fit; see \link{fermat_batches}.}
+\item{batch}{\code{NULL}, or a vector or column name: the \link[=fermat_batches]{batches} to align.}
 
-\item{data}{With a formula as \code{x}, such as \code{~ . - id}, the data frame that has its columns. It may follow the formula without its name.}
+\item{data}{The data frame for a formula \code{x}, such as \code{~ . - id}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 
@@ -59,9 +59,8 @@ A list of class \code{fermat_prepared}, with the \code{prep} that was used.
 \code{as.matrix()} gives the prepared rows, and \code{predict()} prepares new ones.
 }
 \description{
-Gives the rows as a learner would measure them. The result is a valid \code{x} in
-every function, with the same result as the data itself, so several calls can
-share one preparation. It prints what was done.
+Gives the rows as a learner would measure them. Every function takes the
+result in place of the data, so several calls can share one preparation.
 }
 \examples{
 ready <- fermat_prepare(airquality)

@@ -30,19 +30,15 @@ fermat_select(
 
 \item{n_labels}{How many rows to pick.}
 
-\item{y}{\code{NULL}, or the labels so far, as in \code{\link[=fermat_classifier]{fermat_classifier()}}.}
+\item{y}{\code{NULL}, or the labels so far.}
 
 \item{...}{Must be empty.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
-
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
-
-\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
@@ -55,10 +51,9 @@ Lists the rows whose labels would teach \code{\link[=fermat_classifier]{fermat_c
 }
 \details{
 Each pick most shortens the distances from all rows to their nearest label.
-With classes in \code{y}, rows of unclear class count for more; whole numbers are
-classes if some repeat and at most 50 differ. The first picks are typical and
-later ones hard, so held-out accuracy on them can be far from that on the
-other rows.
+Rows of unclear class count for more; whole numbers are classes if some
+repeat and at most 50 differ. The first picks are typical and later ones
+hard, so held-out accuracy on them can mislead.
 }
 \examples{
 x <- iris[, 1:4]

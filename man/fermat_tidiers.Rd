@@ -16,11 +16,9 @@
 \arguments{
 \item{x}{The result of a learner.}
 
-\item{data}{\code{NULL}, or a data frame or matrix with the rows that \code{x} learned
-from, in their order.}
+\item{data}{\code{NULL}, or the data frame or matrix that \code{x} learned from.}
 
-\item{newdata, new_data}{\code{NULL}, or new points, as for \code{predict()}. The second
-is the name that tidymodels uses.}
+\item{newdata, new_data}{\code{NULL}, or new points, under either name.}
 
 \item{...}{Must be empty.}
 }
@@ -28,8 +26,8 @@ is the name that tidymodels uses.}
 A tibble. Row names become the column \code{.rownames}.
 }
 \description{
-\code{tidy()} gives a row for each part of a result, \code{glance()} one row about the
-whole, and \code{augment()} the data with the result's columns added.
+\code{tidy()} gives a row for each part, \code{glance()} one row, and \code{augment()} the
+data with more columns. Scores are those of held-out predictions.
 }
 \details{
 \tabular{lll}{
@@ -38,13 +36,10 @@ whole, and \code{augment()} the data with the result's columns added.
    \code{\link[=fermat_classifier]{fermat_classifier()}} \tab a class \tab \code{.pred_class}, \verb{.pred_*}, \code{.doubt} \cr
    \code{\link[=fermat_regression]{fermat_regression()}} \tab a labelled row \tab \code{.fitted} \cr
    \code{\link[=fermat_density]{fermat_density()}} \tab a row \tab \code{.density} \cr
-   \code{\link[=fermat_mds]{fermat_mds()}} \tab an axis \tab \code{.MDS1}, \code{.MDS2} and so on \cr
+   \code{\link[=fermat_mds]{fermat_mds()}} \tab an axis \tab \code{.MDS1} and so on \cr
    \code{\link[=fermat_embed]{fermat_embed()}} \tab a row \tab \code{.UMAP1} or \code{.tSNE1}, and so on \cr
    \code{\link[=fermat_trajectory]{fermat_trajectory()}} \tab a branch \tab \code{.pseudotime}, \code{.branch} \cr
 }
-
-
-Scores are those of the held-out predictions, never of the fitted ones.
 }
 \examples{
 groups <- fermat_cluster(iris[1:4], 3)

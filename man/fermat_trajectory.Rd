@@ -43,19 +43,19 @@ fermat_trajectory(
 
 \item{...}{Must be empty.}
 
-\item{denoise}{Noise blurs forks, so paths follow this many components,
-averaged over neighbours. \code{NULL} is 10 in over 3 Euclidean columns, unless
-\code{neighbors} are given. Raise it for many tips; 0 suits smooth data.}
+\item{denoise}{How many components the paths follow, averaged over
+neighbours. \code{NULL} is 10 in over 3 Euclidean columns, unless \code{neighbors}
+are given. Raise it for many tips; 0 suits smooth data.}
 
-\item{alpha}{A number, at least 1. The larger it is, the more paths keep to dense regions. With \code{Inf}, a path costs its longest step.}
+\item{alpha}{A number from 1 to \code{Inf}. Larger ones keep paths to denser regions.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{prep}{\code{"auto"}, \code{"none"}, or a result of \code{\link[=fermat_prep]{fermat_prep()}}.}
 
 \item{k, metric, search, disconnected, neighbors, reduction, dims, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
-\item{batch}{The sample that each row is from; see \link{fermat_batches}.}
+\item{batch}{Each row's sample; see \link{fermat_batches}.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 
@@ -64,12 +64,10 @@ averaged over neighbours. \code{NULL} is 10 in over 3 Euclidean columns, unless
 \value{
 A list of class \code{fermat_trajectory}:
 \itemize{
-\item \code{pseudotime}, from 0 to 1, and \code{branch}. \code{fitted()} and \code{predict()} give
-them as a data frame.
+\item \code{pseudotime}, from 0 to 1, and \code{branch}, as \code{fitted()} gives them.
 \item \code{start}, \code{tips}, and the \code{paths} between them, as rows.
 \item \code{branches}: each \code{branch} with its \code{parent}, \code{tip} and \code{size}. Branch \code{i}
-ends in \code{tips[i]}, and the inner ones follow: the stem of a Y is the
-third.
+ends in \code{tips[i]}, and the inner ones follow.
 \item \code{has_cycle}, \code{n_groups}: how the shape differs from a tree.
 \item \code{alpha}, \code{denoise}, \code{approximate}, \code{fit}: what was used.
 }
@@ -79,22 +77,19 @@ Follows the optimal paths from a start, such as the cells of an experiment's
 first day, and gives each row a pseudotime and a branch.
 }
 \details{
-Rows are ordered by their distance from \code{start}, and spaced as the lengths of
-the paths are. An outlier gets about the pseudotime of its nearest row. Paths
-are cheap where rows are dense, so compare pseudotimes within a branch only.
-Give every row known to be at the start, since one may be untypical. A few
-strays among them are left out, with a message; many are a second origin.
+Rows are ordered by their distance from \code{start}. Paths are cheap where rows
+are dense, so compare pseudotimes within a branch only. Give every row known
+to be at the start: a few strays are left out, and many are a second origin.
 
-A tip is a peak of that distance, on a branch that noise could not have made.
-For a small branch, give \code{tips}. A cycle is run both ways round, and a gap is
-crossed by the cheapest jump; both get a message. Scaling widens a column of
-mere noise, so give \code{prep = "none"} for coordinates in one unit.
+A tip is a peak of that distance which noise could not have made. For a small
+branch, give \code{tips}. A cycle is run both ways, and a gap is jumped; both get
+a message. For coordinates in one unit, give \code{prep = "none"}, since scaling
+widens a column of noise.
 }
 \examples{
-set.seed(1)
 time <- runif(400, 0, 2)
-side <- sample(c(-1, 1), 400, replace = TRUE)
-x <- cbind(time, side = side * pmax(time - 1, 0)) + rnorm(800, sd = 0.04)
+side <- c(-1, 1) * pmax(time - 1, 0)
+x <- cbind(time, side) + rnorm(800, sd = 0.04)
 trajectory <- fermat_trajectory(x, start = which.min(time))
 plot(trajectory)
 plot(trajectory, along = "side")

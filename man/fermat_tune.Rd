@@ -39,16 +39,13 @@ fermat_tune(
 \item{alphas}{Numbers of at least 1, or \code{Inf}. One that is out of range for
 the data scores \code{NA}.}
 
-\item{n_clusters, y}{A number of clusters, or else labels as in
-\code{\link[=fermat_regression]{fermat_regression()}} or \code{\link[=fermat_classifier]{fermat_classifier()}}.}
+\item{n_clusters, y}{A number of clusters, or else labels.}
 
 \item{method, weights, approximate}{As in \code{\link[=fermat_cluster]{fermat_cluster()}}.}
 
-\item{prep}{\code{"auto"}, \code{"none"}, or steps from \code{\link[=fermat_prep]{fermat_prep()}}.}
+\item{k, metric, prep, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{k, metric, search, disconnected, neighbors, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
-
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
@@ -58,28 +55,19 @@ the \code{scores}, their \code{criterion}, the number \code{n} of rows scored, a
 flag \code{approximate}.
 }
 \description{
-Scores each of \code{alphas}, and picks the lowest score. It is what
-\code{alpha = "auto"} does with the methods \code{"kmedoids"}, \code{"spectral"}, \code{"mds"}
-and \code{"vote"}.
+Scores each of \code{alphas}, and picks the lowest score. The methods
+\code{"kmedoids"}, \code{"spectral"}, \code{"mds"} and \code{"vote"} choose their alpha this way.
 }
 \details{
-The default learners do not call it. \code{\link[=fermat_cluster]{fermat_cluster()}} takes alpha 3, and
-\code{\link[=fermat_embed]{fermat_embed()}} 2.5. \code{\link[=fermat_classifier]{fermat_classifier()}} takes 2, and
-\code{\link[=fermat_regression]{fermat_regression()}} 1.
-
-A partition is scored by its normalised cut on a graph of base neighbours,
-which no alpha changes, with cuts along gaps preferred. A silhouette would
-rise with alpha whatever the partition. On ratings, where every step looks
-like a gap, the score is the base distance to the medoids. With \code{y} it is the
-leave-one-out root mean squared error or Brier score. Of alphas that tie, the
-middle one wins. Large data is scored on about 3,000 rows or cells.
+A partition is scored by its normalised cut on the base neighbours, which no
+alpha changes, with cuts along gaps preferred; on ratings, by the base
+distance to the medoids. With \code{y} the score is the leave-one-out RMSE or
+Brier score. Of alphas that tie, the middle one wins. Large data is scored on
+about 3,000 points.
 }
 \examples{
 set.seed(1)
-roll <- swiss_roll(500)
-tuning <- fermat_tune(roll$x, n_clusters = 4)
-tuning
-plot(tuning)
+plot(fermat_tune(swiss_roll(500)$x, n_clusters = 4))
 }
 \references{
 Shi, J. and Malik, J. (2000). Normalized cuts and image segmentation. \emph{IEEE

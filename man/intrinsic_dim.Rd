@@ -29,7 +29,7 @@ intrinsic_dim(
 
 \item{metric, prep, search, reduction, dims, batch, data}{See \code{\link[=fermat]{fermat()}}.}
 
-\item{assay}{\code{NULL}, or an object's assay or layer to start from, in place of a reduction; see \link{fermat_cells}.}
+\item{assay}{\code{NULL}, or an assay or layer to use instead.}
 
 \item{threads, progress}{See \link{fermat-package}.}
 }
@@ -38,22 +38,15 @@ A positive number, not rounded.
 }
 \description{
 The dimension of the surface that the data lies on, from how fast the base
-distances to a point's neighbours grow. It is Levina and Bickel's estimator,
-with one likelihood for all points, as MacKay and Ghahramani proposed.
-}
-\details{
-Near twins, such as a row and its rounded copy, count once. Noise as large as
-the gaps between neighbours raises the estimate. Above ten dimensions or so
-it is too low.
+distances to neighbours grow: Levina and Bickel's estimator, pooled over all
+points as MacKay and Ghahramani (2005) proposed. Near twins, such as a row
+and its rounded copy, count once. Noise raises the estimate, and above about
+ten dimensions it is too low.
 }
 \examples{
-set.seed(1)
 intrinsic_dim(swiss_roll(2000)$x)
 }
 \references{
-Levina, E. and Bickel, P. J. (2004). Maximum likelihood estimation of
-intrinsic dimension. \emph{Advances in Neural Information Processing Systems}, 17.
-
-MacKay, D. J. C. and Ghahramani, Z. (2005). Comments on 'Maximum likelihood
-estimation of intrinsic dimension' by E. Levina and P. Bickel.
+Levina and Bickel (2004). Maximum likelihood estimation of intrinsic
+dimension. \emph{Advances in Neural Information Processing Systems}, 17.
 }

@@ -30,20 +30,18 @@
 
 \item{...}{Named graphical parameters.}
 
-\item{columns}{Two of the data's columns, by name or number, to draw in their
-own units; or components, such as \code{"PC3"}.}
+\item{columns}{Two columns, by name or number, or components such as \code{"PC3"}.}
 
-\item{map}{Where to draw the rows: a result of \code{\link[=fermat_embed]{fermat_embed()}} or
-\code{\link[=fermat_mds]{fermat_mds()}}, or a matrix.}
+\item{map}{A result of \code{\link[=fermat_embed]{fermat_embed()}} or \code{\link[=fermat_mds]{fermat_mds()}}, or a matrix.}
 
-\item{col, edge_col, path_col, lwd}{Colours, and the width of a line. A map
-takes labels in \code{col} as \code{by}.}
+\item{col, edge_col, path_col, lwd}{Colours and line width. A map takes labels
+in \code{col} as \code{by}.}
 
 \item{by}{What to colour by: a value for each row, or a learner's result.
 A trajectory also takes \code{"branch"} and \code{"pseudotime"}.}
 
-\item{paths}{Paths to add: results of \code{\link[=fermat_path]{fermat_path()}} or
-\code{\link[=fermat_trajectory]{fermat_trajectory()}}, or vectors of rows.}
+\item{paths}{Results of \code{\link[=fermat_path]{fermat_path()}} or \code{\link[=fermat_trajectory]{fermat_trajectory()}}, or vectors
+of rows.}
 
 \item{along}{A column, or a number for each row, to draw against pseudotime.}
 }
@@ -52,20 +50,18 @@ A trajectory also takes \code{"branch"} and \code{"pseudotime"}.}
 }
 \description{
 A fit is drawn with its graph, a trajectory with its paths, and other results
-in the colours of what they found, which colour-blind readers can tell apart.
-\code{lines()} adds a path.
+in colours that suit colour-blind readers. \code{lines()} adds a path.
 }
 \details{
-Two columns are drawn as they are, more on their principal components, and a
-\code{dist} or a metric for tables by classical scaling. If that view mixes a
-learner's groups, the discriminant axes, the unrolled surface or a map take
-its place.
+Two columns are drawn as they are, more by principal components, and a \code{dist}
+or mixed table by classical scaling. If that mixes a learner's groups,
+discriminant axes, the unrolled surface or a map are drawn instead.
 
-In a plot of clusters or classes, a column with a long tail gets a log axis,
-with any zeros at its start. \code{log = ""}, \code{xlim} or \code{ylim} keeps plain axes.
+With clusters or classes, a long-tailed column gets a log axis that starts
+with any zeros. \code{log = ""}, \code{xlim} or \code{ylim} prevents this.
 
-Only a clustering keeps its data. Other results undo the preparation, so
-\code{columns} and \code{along} show only the part of a column that components kept.
+Only a clustering keeps its data. Other results show only the part of a
+column that their components kept.
 }
 \examples{
 set.seed(1)

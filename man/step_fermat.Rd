@@ -20,40 +20,30 @@ step_fermat(
 \arguments{
 \item{recipe}{A recipe.}
 
-\item{...}{Selectors of columns; see \code{\link[recipes:selections]{recipes::selections()}}. They must be
-numeric, unless the metric is \code{"gower"}.}
+\item{...}{\code{\link[recipes:selections]{recipes::selections()}} of columns: numeric, unless the metric is
+\code{"gower"}.}
 
-\item{role}{A string: the role of the new columns.}
+\item{role, prefix}{Strings: the new columns' role, and how their names start.}
 
 \item{num_comp}{A whole number of coordinates.}
 
 \item{alpha}{A number, at least 1.}
 
-\item{options}{A named list of other arguments of \code{\link[=fermat_mds]{fermat_mds()}}, such as
-\code{prep}, \code{metric} or \code{k}.}
+\item{options}{A named list of other arguments of \code{\link[=fermat_mds]{fermat_mds()}}.}
 
-\item{prefix}{A string that starts the names of the new columns.}
-
-\item{keep_original_cols}{\code{TRUE} or \code{FALSE}: whether the selected columns
-stay.}
-
-\item{skip}{\code{TRUE} or \code{FALSE}: whether \code{\link[recipes:bake]{recipes::bake()}} skips the step.}
+\item{keep_original_cols, skip}{\code{TRUE} or \code{FALSE}: whether the selected
+columns stay, and whether \code{\link[recipes:bake]{recipes::bake()}} skips the step.}
 
 \item{id}{A string that names the step.}
 }
 \value{
-The recipe with the step added. Once trained, the step has the result
-of \code{\link[=fermat_mds]{fermat_mds()}} in its field \code{res}.
+The recipe with the step. Once trained, its \code{res} is the result of
+\code{\link[=fermat_mds]{fermat_mds()}}, and \code{tidy()} lists its columns.
 }
 \description{
-Turns the selected columns into the coordinates of \code{\link[=fermat_mds]{fermat_mds()}}. They are
-learned from the training rows alone, and other rows are placed by
-\code{predict()}, so nothing leaks from a test set or an assessment fold.
-}
-\details{
-\code{num_comp} and \code{alpha} can be marked with \code{tune()}. dials knows a range for
-the first; give the values of the second in a grid. \code{tidy()} lists the
-selected columns.
+Turns the selected columns into the coordinates of \code{\link[=fermat_mds]{fermat_mds()}}, learned
+from the training rows alone. \code{num_comp} and \code{alpha} can be marked with
+\code{tune()}; give the values of \code{alpha} in a grid.
 }
 \examples{
 \dontshow{if (requireNamespace("recipes", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -19,13 +19,11 @@
 \item{object, x}{A result of \code{\link[=fermat_cluster]{fermat_cluster()}}, and its summary.}
 
 \item{data}{\code{NULL}, or other columns of the same rows: a table, a matrix or
-an object of cells. Give it for a clustering of a \code{dist}, or of a fit that
-holds only components.}
+an object of cells. Give it for a clustering of a \code{dist} or of components.}
 
 \item{...}{For \code{plot()}, named graphical parameters. Otherwise empty.}
 
-\item{between}{\code{NULL}, or two or more clusters to compare with one another,
-leaving out all other rows.}
+\item{between}{\code{NULL}, or clusters to compare only with one another.}
 
 \item{n_columns}{How many columns to show for each cluster.}
 }
@@ -36,35 +34,32 @@ A list of class \code{summary.fermat_cluster}:
 \item \code{columns}, which \code{tidy()} gives: each \code{cluster} and \code{column} with its
 \code{rank}, \code{level}, \code{mean}, \code{mean_rest} and \code{effect}, and for counts the
 \code{fold} and the shares of cells, \code{detected} and \code{detected_rest}.
-\item \code{siblings}: the ten leading columns for each \code{cluster} and \code{sibling},
-which is then the rest. \code{NULL} for fewer than three clusters.
-\item \code{batches}, \code{moved}: the rows by cluster and batch, and how far each batch
-was moved, in radii of the data. Distrust a cluster from one batch.
+\item \code{siblings}: the ten leading columns for each \code{cluster} against each
+\code{sibling}, or \code{NULL} for fewer than three clusters.
+\item \code{batches}: the rows by cluster and batch. Distrust a cluster from one
+batch.
+\item \code{moved}: how far each batch was moved to align it, where 1 is a typical
+row's distance from the centre of the data.
 }
 }
 \description{
 Ranks the columns by how well each parts a cluster from all other rows, and
-from each of its siblings: the one to three clusters most like it in those
-columns. It gives both sides' means in the columns' own units.
+from its siblings: the one to three clusters most like it. Means are in the
+columns' own units.
 }
 \details{
 The \code{effect} is Cliff's delta: the chance that a row of the cluster is above
 another row, less the chance that it is below. At 1 or -1 the column alone
-parts them. A factor is described by the share of its most telling level.
-Missing values are left out of means. Where a cluster's share of them differs
-from the others' by 0.25, the column gets a second row, of level
-\code{"(missing)"}. There are no p-values: even clusters of noise differ in the
-columns that they came from.
+parts them. A factor is described by its most telling level. Missing values
+are left out of means, and get the level \code{"(missing)"} where their share
+marks a cluster. There are no p-values, as even clusters of noise differ.
 
-With \code{batch}, a cluster is compared with the other rows of each batch, so
-what a batch does to all its rows marks no cluster. \code{effect} is then a
-weighted mean over the batches, and \code{mean_rest} is for other rows in the
-cluster's own mix of batches. A cluster that shares no batch is compared with
-all rows.
+With \code{batch}, a cluster is compared with the other rows of each batch, or
+with all rows if it shares no batch. \code{mean_rest} is then for the cluster's
+own mix of batches.
 
-Counts are scaled to the median total. \code{fold} is the ratio of the means, each
-raised by 1 / rows. Raised genes come first, in the order of
-\code{effect * (fold - 1) / (fold + 1)}, so that specific markers lead.
+Counts are scaled to the median total, and \code{fold} is the ratio of the means.
+Genes that are raised in the cluster and rare elsewhere come first.
 }
 \examples{
 groups <- fermat_cluster(iris[1:4], 3)

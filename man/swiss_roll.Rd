@@ -10,24 +10,16 @@ swiss_roll(n)
 \item{n}{A whole number: how many points.}
 }
 \value{
-A list:
-\itemize{
-\item \code{x}: the points, as a matrix with 3 columns.
-\item \code{cluster}: each point's Gaussian, as an integer from 1 to 4.
-\item \code{unrolled}: a matrix with the columns \code{u} and \code{v}.
-\item \code{density}: the density at each point, per unit of the roll's area.
-}
+A list: the matrix \code{x}, with 3 columns; each point's \code{cluster}, from
+1 to 4; the \code{unrolled} \code{u} and \code{v}; and the \code{density} per unit of area.
 }
 \description{
-The test case of the method's authors. Points \eqn{(u, v)} come from four
-equally large Gaussians, with means 0.3 or 0.7 in each coordinate and
-standard deviation 0.1, and are rolled up into
-\eqn{(u \cos 15u, 3v, u \sin 15u)}. The turns of the roll are closer to each
-other than a cluster is wide, which defeats the Euclidean distance.
+The test case of the method's authors. Points \eqn{(u, v)} from four equal
+Gaussians, with means 0.3 or 0.7 and standard deviation 0.1, are rolled up
+into \eqn{(u \cos 15u, 3v, u \sin 15u)}. The turns are closer than a cluster
+is wide, which defeats the Euclidean distance.
 }
 \examples{
-set.seed(1)
 roll <- swiss_roll(1000)
 plot(roll$x[, c(1, 3)], col = roll$cluster, asp = 1)
-plot(roll$unrolled, col = roll$cluster)
 }
