@@ -32,10 +32,10 @@ sed -i -E "s#^(CC|CXX[0-9]*) = [a-z0-9_-]*(gcc|g\+\+)#\1 = aarch64-linux-gnu-\2 
 
 # Only R itself is emulated. The compiler and the shell are the host's.
 libraries=$(printf "%s:" "$r_home/lib" "$root"/{,usr/}lib/aarch64-linux-gnu{,/blas,/lapack})
-mv "$r_home/bin/exec/R" "$r_home/bin/exec/R.arm64"
+mv "$r_home/bin/exec/R" "$root/R"
 cat > "$r_home/bin/exec/R" <<END
 #!/bin/sh
-exec qemu-aarch64 -L "$root" -E LD_LIBRARY_PATH="${libraries%:}" "\$0.arm64" "\$@"
+exec qemu-aarch64 -L "$root" -E LD_LIBRARY_PATH="${libraries%:}" "$root/R" "\$@"
 END
 cat > "$r_home/bin/Rscript" <<END
 #!/bin/sh
