@@ -25,7 +25,7 @@ plot.fermat_density <- function(x, ..., columns = NULL, map = NULL) {
     graphics::contour(
       grid$axes[[1]], grid$axes[[2]], grid$density,
       levels = stats::quantile(result$density, 1 - shares / 100),
-      labels = paste0(shares, "%"), labcex = 1, col = "black", add = TRUE
+      labels = paste0(shares, "%"), labcex = 0.8, vfont = NULL, add = TRUE
     )
   }
   invisible(x)
