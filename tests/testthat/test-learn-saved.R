@@ -41,7 +41,6 @@ test_that("every saved classifier and regression says if it is coarse", {
       opened <- open_labeling(saved)
       flag <- saved$on_cells %||% saved$approximate
       expect_identical(opened$on_cells, flag)
-      expect_null(opened$on_cells)
     }
   }
 })

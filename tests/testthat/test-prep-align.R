@@ -245,7 +245,7 @@ test_that("a fit tells each row's batch and how far each was moved", {
   found <- batch_summary(fit)
   expect_identical(found$batch, factor(set$batch))
   expect_equal(found$moved, c(a = 0, b = 8 / radius), tolerance = 0.1)
-  expect_output(print(fit), "align 2 batches.*a by 0.00, b by")
+  expect_output(print(fit), "align 2 batches.*a by 0%, b by")
   expect_null(batch_summary(fermat(set$x)))
   expect_length(batch_summary(fermat_add(fit, set$x[1, ]))$batch, 421)
 })
