@@ -48,14 +48,16 @@ apply_forces <- function(nn_graph, start, forces, run) {
 unrolled_places <- function(coarse, n_dims, run) {
   fit <- coarse_fit(coarse, run)
   if (is.null(fit$graph)) fit <- with_alpha(fit, Inf, run)
-  pivots <- draw(seq_len(fit$n_points), max(16, 2 * n_dims))
+  pivots <- draw(seq_len(fit$n_points), max(32, 2 * n_dims))
   lengths <- vapply(pivots, function(pivot) {
     forest <- path_forest(fit, pivot, run)
-    # A long jump counts by its logarithm. The gaps between groups then keep
-    # their order, and yet an outlier does not crowd the rest together.
-    long <- 10 * usual_step(forest)
-    step <- pmin(forest$step, long) + long * log(pmax(forest$step / long, 1))
-    call_core(cpp_sum_from_sources(forest, step))[fit$point_of_row]
+    along <- function(x) call_core(cpp_sum_from_sources(forest, x))
+    steps <- pmin(forest$step / usual_step(forest), 1e30)
+    # Of a path's jumps the longest counts most, so the groups of one family are
+    # near, however many lie between them. Past 30 usual steps it counts by its
+    # logarithm, or an outlier would take an axis.
+    longest <- along(steps^4)^(1 / 4)
+    (along(pmin(steps, 1)) + 90 * asinh(longest / 30))[fit$point_of_row]
   }, numeric(fit$n))
   products <- (lengths / max(lengths, .Machine$double.xmin))^2
   products <- sweep(products, 2, colMeans(products))
@@ -64,5 +66,6 @@ unrolled_places <- function(coarse, n_dims, run) {
   places <- sweep(
     fix_signs(found$u[, axes, drop = FALSE]), 2, sqrt(found$d[axes]), "*"
   )
-  places / max(abs(places), .Machine$double.xmin)
+  reach <- max(stats::quantile(abs(places), 0.99), .Machine$double.xmin)
+  pmin(pmax(places / reach, -1), 1)
 }

@@ -107,7 +107,7 @@ families_case <- function() {
       x <- x + noise(1200)
       c(
         data = score(x), fermat = score(fermat_embed(x)$points),
-        uwot = score(peer_map(x, init = "spca"))
+        uwot = score(peer_map(x, init = "pca"))
       )
     })
   }, cases$columns, cases$gap, cases$wider))
