@@ -37,7 +37,7 @@ learn_spelling <- function(j, frame, arg, is_sample = TRUE) {
   rows <- tabulate(match(text, seen), length(seen))
   # A few strings such as 1:10 and 1:20 are more often ratios than times of day.
   is_clock <- grepl(clock_shape, seen)
-  if (sum(is_clock) > is_sample * most_codes && is_most(is_clock, rows)) {
+  if (all(sum(is_clock) > is_sample * most_codes, is_most(is_clock, rows))) {
     return(clock_spelling(read_clock(text), is_sample))
   }
   best <- best_readings(seen, rows)

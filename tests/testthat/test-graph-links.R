@@ -24,7 +24,8 @@ test_that("cells cover every row, carry its mass, and keep a small group", {
   expect_identical(cells$mass, tabulate(of_row, 40))
   expect_identical(cells$supernode[cells$center], 1:40)
   expect_identical(which(of_row == of_row[3054]), 3051:3054)
-  summed <- rowsum(t(rowsum(as.matrix(graph$weights), cells$supernode)), cells$supernode)
+  group <- cells$supernode
+  summed <- rowsum(t(rowsum(as.matrix(graph$weights), group)), group)
   expect_equal(as.matrix(cells$weights), summed, ignore_attr = TRUE)
 })
 
