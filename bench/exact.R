@@ -45,7 +45,7 @@ draw_ratios <- function(rows, path) {
   graphics::points(rows$`baseline ratio`, y, col = "firebrick")
   graphics::axis(2, y, paste0(rows$data, ", alpha = ", rows$alpha))
   graphics::legend(
-    "bottom", c("AVX2", "baseline"),
+    "bottom", c("fastest kernels", "baseline"),
     pch = c(19, 1), col = c("black", "firebrick"),
     horiz = TRUE, bty = "n", inset = c(0, 1), xpd = TRUE
   )
@@ -86,7 +86,7 @@ time_gram <- function(data) {
     squares <- rowSums(x^2)
     whole <- common$timed(function() {
       sqrt(abs(tcrossprod(cbind(-2 * x, squares, 1), cbind(x, 1, squares))))
-    }, 3, 5)
+    }, 11)
     stopifnot(all.equal(whole$value[2:9, 1], c(stats::dist(x[1:9, ]))[1:8]))
     whole$value <- NULL
     c(whole$seconds, common$timed(function() tcrossprod(x), 3, 5)$seconds)
@@ -100,7 +100,7 @@ case_peers <- function() {
     if (is.null(x)) {
       return(NULL)
     }
-    ours <- seconds_of(function() fermat_dist(x), 3, 5)
+    ours <- seconds_of(function() fermat_dist(x), 11)
     parallel <- seconds_of(function() {
       parallelDist::parDist(x, threads = getOption("fermat.threads"))
     }, 3, 5)
