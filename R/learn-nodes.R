@@ -1,8 +1,10 @@
 # A model learns on nodes: a fit's points or, if those are too many, supernodes.
 
+most_label_points <- 50000
+
 # The more nodes to a label, the longer the solves take to settle.
 most_nodes <- function(fit, response, approximate) {
-  if (isFALSE(approximate) || fit$n_points <= 50000) {
+  if (isFALSE(approximate) || fit$n_points <= most_label_points) {
     return(Inf)
   }
   min(max(500 * length(response$rows), 8000), 20000)

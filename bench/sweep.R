@@ -91,7 +91,7 @@ case_rows <- function() {
     `K-medoids` = list(core$kmedoids_exact_rows, clusters("kmedoids")),
     spectral = list(core$spectral_exact_rows, clusters("spectral")),
     MDS = list(core$scaling_exact_rows, fermat_mds),
-    regression = list(core$averaging_exact_rows, function(x) {
+    regression = list(core$most_label_points, function(x) {
       fermat_regression(x, replace(x[, 1], -(1:200), NA))
     })
   )
