@@ -96,11 +96,14 @@ class WitnessScan final : public StepFinder {
 
   // A short list is filled up with v itself, by which no detour gains.
   void set_witnesses(Vertex v, Span<Arc> neighbors) {
+    const Span<Arc> nearest = neighbors.slice(0, kWitnesses.k);
+    double costs[kWitnesses.k] = {};
+    for (std::size_t i = 0; i < nearest.size(); ++i)
+      costs[i] = nearest[i].value;
+    to_costs(costs, kWitnesses.k);
     for (std::size_t i = 0; i < kWitnesses.k; ++i) {
-      Arc arc = i < neighbors.size() ? neighbors[i] : Arc{0, v};
-      to_costs(&arc.value, 1);
       witnesses_[i / Witnesses::kCount][v].words[i % Witnesses::kCount] =
-          Witnesses::word(arc);
+          Witnesses::word({costs[i], i < nearest.size() ? nearest[i].to : v});
     }
   }
 
