@@ -33,6 +33,17 @@ install_scratch_build() {
     R CMD INSTALL --no-test-load "$scratch/fermat"
 }
 
+# A compiler flag on each line for the headers of R and the LinkingTo packages.
+# As system headers, they give no warnings.
+dependency_headers() {
+  Rscript -e '
+    linked <- desc::desc_get_deps()
+    linked <- linked$package[linked$type == "LinkingTo"]
+    headers <- c(R.home("include"), file.path(find.package(linked), "include"))
+    writeLines(paste0("-isystem", headers))
+  '
+}
+
 # Stops unless -march=native lets the compiler fuse multiply and add.
 require_fused_processor() {
   g++ -march=native -dM -E -x c++ /dev/null | grep __FP_FAST_FMA > /dev/null || {

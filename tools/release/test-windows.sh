@@ -25,11 +25,7 @@ with=$(aligned_moves 1)
 echo "The kernels have $without aligned moves, and $with with the macros."
 [[ $without -gt 0 && $with -eq 0 ]]
 
-read -ra headers < <(Rscript -e '
-  linked <- trimws(strsplit(read.dcf("DESCRIPTION", "LinkingTo"), ",")[[1]])
-  folders <- file.path(find.package(sub(" .*", "", linked)), "include")
-  cat(paste0("-isystem", c(R.home("include"), folders)), "\n")
-')
+mapfile -t headers < <(dependency_headers)
 read -ra defines < <(grep -o -- '-D[A-Z_=0-9]*' src/Makevars.win | xargs)
 mkdir "$scratch/objects"
 project_files 'src/*.cpp' | xargs -P "$(nproc)" -I {} sh -c \
