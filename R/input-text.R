@@ -81,9 +81,12 @@ best_readings <- function(text, rows) {
     is_timed <- any(grepl(":", text, fixed = TRUE))
     spell(if (is_timed) "times" else "dates", date_formats)
   } else if (is_enough(grepl("[0-9]", text))) {
-    unit <- unique(sub("^[^[:alpha:]]*[0-9]\\h*", "", text, perl = TRUE))
+    # Numbers with different endings, such as 1st and 2nd, are levels.
+    ending <- sub("^[^[:alpha:]]*[0-9]\\h*", "", text, perl = TRUE)
+    unit <- setdiff(ending[ending != text], "")
     is_unit <- length(unit) == 1 && length(text) > most_codes &&
-      grepl("^[[:alpha:]\u00b0\u00b5][^ ]{0,7}$", unit)
+      grepl("^[[:alpha:]\u00b0\u00b5][^ ]{0,7}$", unit) &&
+      is_enough(ending == unit)
     spell("numbers", c(".", ","), unit = if (is_unit) unit)
   }
   readings <- lapply(spellings, function(spelling) {

@@ -23,6 +23,8 @@ test_that("text is read as what it spells, in the sample and in new rows", {
       spelt("price", amount(decimal.mark = ",", big.mark = ".")),
       spelt("price", paste0("$", amount(big.mark = ",")), "-"),
       spelt("items", paste(shop$items), "?"),
+      spelt("items", paste(shop$items, "kg")),
+      spelt("items", paste(shop$items, c(rep("kg", 9), ""))),
       spelt("kind", paste0(shop$kind, c("", " ", "\u00a0", "")), " ")
     )
   )
@@ -98,6 +100,9 @@ test_that("a stray or ambiguous entry is named", {
   }
   stray <- spelt("price", replace(paste(shop$price), 7, "{tbc}"))
   refuses(stray, "price.*\\{tbc\\}.*row 7")
+  weights <- replace(paste(shop$items, "kg"), 9, "unknown")
+  refuses(spelt("items", weights), "items.*unknown.*row 9")
+  refuses(spelt("items", replace(paste(shop$items), 9, "5k")), "5k.*row 9")
   refuses(spelt("day", paste0("0", 1:8, "/02/2024")), "day.*01/02/2024.*two")
   refuses(spelt("items", paste0(1:40, ",250")), "items.*1,250.*two")
   expect_close(
@@ -108,7 +113,9 @@ test_that("a stray or ambiguous entry is named", {
 })
 
 test_that("codes stay levels, and levels that differ in case are pointed out", {
-  for (codes in list(factor(1:12), sprintf("%03d", 1:12), c("1", "5", "9"))) {
+  ranks <- c("1st", "2nd", "3rd", paste0(4:18, "th"))
+  kinds <- list(factor(1:12), sprintf("%03d", 1:12), c("1", "5", "9"), ranks)
+  for (codes in kinds) {
     x <- data.frame(code = rep_len(codes, 36))
     expect_setequal(c(fermat_dist(x, 1, metric = "gower")), 0:1)
   }
