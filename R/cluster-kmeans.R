@@ -34,7 +34,7 @@ spectral_exact_rows <- 20000
 # supernodes, and every other row joins the one nearest in the whole graph.
 cluster_spectral <- function(fit, task, run) {
   n_clusters <- task$n_clusters
-  approximate <- is_approximate(task$approximate, fit, spectral_exact_rows)
+  approximate <- task$approximate %||% (fit$n > spectral_exact_rows)
   rows <- distinct_rows(fit)
   if (approximate) {
     rows <- coarse_rows(fit, max(5000, 20 * n_clusters), run)$rows

@@ -81,7 +81,7 @@ coarse_medoids <- function(fit, task, run) {
   weights <- row_weights(fit, clients, task, run) * coarse$mass
   coarser <- coarsen(coarse, max(n_candidates, 2), run)
   candidates <- first_rows(fit)[coarser$center]
-  costs <- rooted_cross(fit, clients, candidates, run)
+  costs <- cross_rows(fit, clients, candidates, run)
   starts <- random_starts(seq_along(candidates), n_clusters, task$n_starts)
   found <- call_core(cpp_kmedoids(costs, weights, starts, run))
   if (length(candidates) == fit$n_points || fit$n > 10 * length(clients)) {
@@ -93,7 +93,7 @@ coarse_medoids <- function(fit, task, run) {
     nearest <- utils::head(by_cost, n_candidates / n_clusters)
     offered <- union(candidates[best], clients[nearest])
     offered[call_core(cpp_kmedoids(
-      rooted_cross(fit, clients, offered, run),
+      cross_rows(fit, clients, offered, run),
       weights[, weighting, drop = FALSE], matrix(seq_len(n_clusters)), run
     ))[[1]]]
   }, found, seq_along(found))

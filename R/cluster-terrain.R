@@ -25,7 +25,7 @@ terrain_of <- function(nn_graph, n_leaves, run) {
   near <- reference_neighbors(node_fit, run)
   near$distance <- unscale(near$distance, fit$space$log2_scale)
   at <- match(leaves$center, center)
-  distances <- rooted_cross(node_fit, at, at, run)
+  distances <- cross_rows(node_fit, at, at, run)
   distances <- distances / max(distances, .Machine$double.xmin)
   # These edges cross every gap, and the base neighbours show a whole border.
   edges <- node_fit$graph %||% with_alpha(node_fit, Inf, run)$graph

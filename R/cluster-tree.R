@@ -15,7 +15,7 @@ linkage_tree <- function(fit, method, approximate, run) {
     coarse <- coarse_rows(fit, size, run)
     leaf <- coarse$of_row
     rows <- coarse$rows
-    distances <- stats::as.dist(rooted_cross(fit, rows, rows, run))
+    distances <- stats::as.dist(cross_rows(fit, rows, rows, run))
   }
   tree <- link_leaves(distances, linkage_of(method), tabulate(leaf))
   c(tree, list(leaf = leaf))

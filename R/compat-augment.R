@@ -74,9 +74,8 @@ result_columns <- function(result, newdata) {
   values <- predict(result, newdata)
   switch(kind,
     cluster = {
-      # The clusterings of early releases have no strength or novelty.
-      columns <- result[intersect(c("strength", "novelty"), names(result))]
-      if (!is.null(newdata) && !is.null(columns$strength)) {
+      columns <- result[c("strength", "novelty")]
+      if (!is.null(newdata)) {
         shares <- quietly(predict(result, newdata, type = "prob"))
         columns$strength <- shares[cbind(seq_along(values), values)]
         columns$novelty <- predict(result, newdata, type = "novelty")

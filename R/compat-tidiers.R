@@ -90,7 +90,7 @@ tidy.fermat_cluster <- tidier(function(x) {
   list(
     cluster = factor(each), size = tabulate(x$cluster, length(each)),
     medoid = x$medoids, stability = x$stability,
-    strength = if (!is.null(x$strength)) c(tapply(x$strength, x$cluster, mean))
+    strength = c(tapply(x$strength, x$cluster, mean))
   )
 })
 
@@ -139,7 +139,7 @@ tidy.fermat_trajectory <- tidier(function(x) as.list(x$branches))
 glance.fermat_cluster <- glancer(function(x) {
   list(
     method = x$method, n_clusters = x$n_clusters, n_levels = ncol(x$levels),
-    stability = if (!is.null(x$stability)) mean(x$stability)
+    stability = mean(x$stability)
   )
 })
 

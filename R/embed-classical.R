@@ -60,7 +60,7 @@ landmark_count <- function(fit, n_dims, approximate) {
 landmark_scaling <- function(fit, n_dims, count, root, run) {
   # 1. Scale the landmarks, and place every row by its distances to them.
   landmarks <- sort(draw(distinct_rows(fit), count))
-  distances <- landmark_distances(fit, landmarks, root, run)
+  distances <- cross_rows(fit, NULL, landmarks, run, root = root)
   among_landmarks <- call_core(cpp_rows_as_dist(distances, landmarks))
   scaling <- classical_scaling(among_landmarks, count, n_dims)
   map <- c(scaling$map, list(landmarks = landmarks))
@@ -85,17 +85,6 @@ landmark_scaling <- function(fit, n_dims, count, root, run) {
       (scaling$trace - sum((scaling$points / map$unit)^2)) * fit$n / count,
     sample = distances[landmarks[some], some] / map$unit, approximate = TRUE
   )
-}
-
-# The distances from each row, or else each new point, to the rows `landmarks`.
-landmark_distances <- function(fit, landmarks, root, run, newdata = NULL) {
-  from <- if (is.null(newdata)) {
-    row_side(fit, NULL)
-  } else {
-    as_new_points(fit, newdata, run)
-  }
-  sides <- list(from, row_side(fit, landmarks))
-  cross_sides(list(fit = fit), sides, distance_units(fit, root), run)
 }
 
 # The `points` and eigenvalues `eig` of a `dist` of `n` rows, and a `map` for

@@ -93,8 +93,8 @@ predict.fermat_mds <- function(object, newdata = NULL, ..., batch = NULL,
   if (is.null(newdata)) {
     return(object$points)
   }
-  distances <- landmark_distances(
-    object$fit, object$map$landmarks, !isFALSE(object$root), run, newdata
+  distances <- cross_rows(
+    object$fit, NULL, object$map$landmarks, run, newdata, !isFALSE(object$root)
   )
   name_axes(place_points(object$map, distances), rownames(distances))
 }

@@ -93,7 +93,7 @@ covering_rows <- function(fit, count, response, run) {
   nodes <- label_nodes(fit, response, nn_graph, size, run)
   labeled <- nodes$response$rows
   open <- unlabeled_points(nodes$fit, labeled)
-  distances <- rooted_cross(nodes$fit, open, open, run)
+  distances <- cross_rows(nodes$fit, open, open, run)
   current <- rep(max(distances), length(open))
   if (!is.null(response)) {
     current <- nearest_rows(nodes$fit, 1L, run, labeled)$distance[open, 1]

@@ -91,11 +91,6 @@ check_optional_flag <- function(x, arg = caller_arg(x)) {
   if (!is.null(x)) check_flag(x, arg = arg)
 }
 
-# The user's choice if there is one, else whether the fit has over `limit` rows.
-is_approximate <- function(approximate, fit, limit) {
-  approximate %||% (fit$n > limit)
-}
-
 # The first row of each distinct point, in the order of the rows. Random draws
 # use it, so that they do not depend on how a fit orders its points.
 distinct_rows <- function(fit) sort(first_rows(fit))
@@ -114,12 +109,12 @@ rooted_dist <- function(fit, run) {
 }
 
 # Rows `from`, or else the new points, against the rows `to`. NULL is all rows.
-rooted_cross <- function(fit, from, to, run, newdata = NULL) {
+cross_rows <- function(fit, from, to, run, newdata = NULL, root = TRUE) {
   sources <- if (is.null(newdata)) {
     row_side(fit, from)
   } else {
     as_new_points(fit, newdata, run)
   }
   sides <- list(sources, row_side(fit, to))
-  cross_sides(list(fit = fit), sides, distance_units(fit, root = TRUE), run)
+  cross_sides(list(fit = fit), sides, distance_units(fit, root), run)
 }

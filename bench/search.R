@@ -107,7 +107,8 @@ recall <- function() {
       mean(t(lengths[[1]]) <= lengths[[2]][15, ])
     }
     c(
-      cells = length(index$levels[[1]]$start) - 1, searched = index$probes[15],
+      buckets = length(index$levels[[1]]$start) - 1,
+      searched = index$probes[15],
       stored = fit$recall, rows = share_found(sample(fit$n_points, 2000)),
       new = share_found(fermat:::as_new_points(fit, x[held, ], run)$points)
     )
