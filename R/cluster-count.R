@@ -112,12 +112,12 @@ weakest_valleys <- function(tree, terrain, counts, run) {
 beats_one_cloud <- function(fit, data, terrain, run) {
   rows <- spread(rep(first_rows(fit), terrain$mass), cluster_rule$most_rows)
   is_table <- all(
-    is.matrix(data), has_dense_coordinates(fit$space),
+    !is.null(data), has_coordinates(fit$space),
     ncol(data) <= 2 * prep_rule$components, is.null(fit$prep$learned$batches)
   )
   x <- t(terrain$points[, fit$point_of_row[rows], drop = FALSE])
   kept <- fit$prep$learned$kept %||% seq_len(fit$schema$n_columns)
-  if (is_table) x <- data[rows, kept, drop = FALSE]
+  if (is_table) x <- as.matrix(as_input(data[rows, kept, drop = FALSE], "x"))
   # A grid differs from any smooth reference, if that is not rounded likewise.
   is_grid <- !is_table & mean(terrain$blur > 0) > 0.5
   if (any(is_grid, ncol(x) < 2, nrow(x) < 2 * cluster_rule$least_rows)) {
@@ -144,7 +144,8 @@ beats_one_cloud <- function(fit, data, terrain, run) {
   gain <- function(x) {
     if (is_table) {
       x <- spread_columns(x, kept, ncol(data), NULL)
-      x <- t(quietly(replay_prep(fit, as_reader(x), run, "x"))$values)
+      points <- quietly(replay_prep(fit, as_reader(x), run, "x"))
+      x <- t(as.matrix(points_by_column(points)))
     }
     kmeans_gain(x)
   }

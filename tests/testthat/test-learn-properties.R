@@ -5,6 +5,17 @@ test_that("the learners keep their promises on messy tables and counts", {
   expect_identical(names(kept)[!kept], character())
 })
 
+test_that("narrow counts are one cloud or not, however they are stored", {
+  skip_on_cran()
+  skip_if_not_installed("DelayedArray")
+  x <- messy_case(57)$x
+  dense <- quietly(fermat_cluster(x))
+  expect_identical(dense$tree$n_finest, 1L)
+  for (form in list(sparse_input(x), DelayedArray::DelayedArray(x))) {
+    expect_identical(quietly(fermat_cluster(form))$cluster, dense$cluster)
+  }
+})
+
 test_that("a choice of no steps, passed back, still reads dates and text", {
   set.seed(1)
   days <- round(runif(30, 0, 1e6), 3)
