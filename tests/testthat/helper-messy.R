@@ -70,14 +70,20 @@ clustering_promises <- function(case) {
   reversed <- cluster(x[n:1, , drop = FALSE], batch = rev(case$batch))
   predicted <- predict(saved, x, batch = case$batch)
   cut <- unless_refused(fermat_cluster(saved, 2))
+  is_known <- !is.na(found$cluster)
+  unknown <- as.matrix(x[!is_known, , drop = FALSE])
+  unknown <- if (!all(is_known)) unknown[, !colnames(x) %in% found$prep$drop]
   c(
     complete = identical(sort(unique(found$cluster)), 1:found$n_clusters),
-    shares = are_shares(found$strength, n) && are_shares(found$novelty, n),
+    # Only a row with no value may have no cluster.
+    known = all(is_known) || length(unknown) > 0 && all(unknown %in% c(NA, "")),
+    shares = are_shares(found$strength[is_known], sum(is_known)) &&
+      are_shares(found$novelty, n),
     repeated = identical(again$cluster, found$cluster),
     reversed = is_same_partition(rev(reversed$cluster), found$cluster),
     predicted = identical(unname(predicted), unname(found$cluster)),
     described = length(utils::capture.output(saved, summary(saved))) > 0,
-    cut = identical(max(cut$cluster, 2L), 2L),
+    cut = identical(max(cut$cluster[is_known], 2L), 2L),
     on_disk = if (!is.data.frame(x) && rlang::is_installed("DelayedArray")) {
       identical(cluster(DelayedArray::DelayedArray(x))$cluster, found$cluster)
     }
