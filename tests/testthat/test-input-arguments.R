@@ -94,7 +94,12 @@ test_that("each argument refuses a wrong type, length, NA or range by name", {
     args <- setdiff(names(formals(name)), "...")
     expect_identical(setdiff(args, names(refused)), character())
     faults <- lapply(args, function(arg) {
-      lapply(values_for(arg), function(value) {
+      values <- values_for(arg)
+      # Its default preparation takes a table with a factor.
+      if (name == "fermat_prepare" && arg == "x") {
+        values <- Filter(Negate(is.data.frame), values)
+      }
+      lapply(values, function(value) {
         fault_in_refusal(name, replace(valid[[name]], arg, list(value)), arg)
       })
     })
