@@ -110,14 +110,20 @@ weakest_valleys <- function(tree, terrain, counts, run) {
 # A reference has the data's own margins and rank correlations, and unrelated
 # factors. That of a table is prepared as the table was, rounding and all.
 beats_one_cloud <- function(fit, data, terrain, run) {
-  rows <- spread(rep(first_rows(fit), terrain$mass), cluster_rule$most_rows)
+  at <- spread(rep(seq_len(fit$n_points), terrain$mass), cluster_rule$most_rows)
   is_table <- all(
     !is.null(data), has_coordinates(fit$space),
     ncol(data) <= 2 * prep_rule$components, is.null(fit$prep$learned$batches)
   )
-  x <- t(terrain$points[, fit$point_of_row[rows], drop = FALSE])
+  x <- t(terrain$points[, at, drop = FALSE])
   kept <- fit$prep$learned$kept %||% seq_len(fit$schema$n_columns)
-  if (is_table) x <- as.matrix(as_input(data[rows, kept, drop = FALSE], "x"))
+  if (is_table) {
+    rows <- which(fit$point_of_row %in% at)
+    x <- as.matrix(as_input(data[rows, kept, drop = FALSE], "x"))
+    # Rows that differ as read can be one point. Their values choose among them.
+    ranked <- do.call(order, asplit(unname(x), 2))
+    x <- x[ranked[match(at, fit$point_of_row[rows[ranked]])], , drop = FALSE]
+  }
   # A grid differs from any smooth reference, if that is not rounded likewise.
   is_grid <- !is_table & mean(terrain$blur > 0) > 0.5
   if (any(is_grid, ncol(x) < 2, nrow(x) < 2 * cluster_rule$least_rows)) {

@@ -6,6 +6,7 @@ jitter_transform <- list(
     at <- numeric_columns(prep, "jitter", job$schema)
     x <- data$read()
     check_size(8 * prod(dim(x)), "The jittered matrix", "Drop {.arg jitter}.")
+    x <- as.matrix(x)
     grains <- profile_columns(x[, at, drop = FALSE], job$run)$grain
     limits <- column_ranges(x, job$run)
     # Columns are directed and ordered by their values, so that reverse coding
@@ -13,7 +14,7 @@ jitter_transform <- list(
     # its mirror image. Means of short scales often tie. These are of
     # exponentials, and each row has a weight that no direction or order of the
     # columns changes, so they tie only where the whole table has a symmetry.
-    centered <- function(j) as_share(column_of_matrix(x, j), limits[, j]) - 0.5
+    centered <- function(j) as_share(x[, j], limits[, j]) - 0.5
     squares <- 1
     for (j in seq_len(ncol(x))) squares <- squares + centered(j)^2
     weights <- sqrt(squares)

@@ -84,6 +84,9 @@ clustering_promises <- function(case) {
     predicted = identical(unname(predicted), unname(found$cluster)),
     described = length(utils::capture.output(saved, summary(saved))) > 0,
     cut = identical(max(cut$cluster[is_known], 2L), 2L),
+    dense = if (isS4(x)) {
+      identical(cluster(as.matrix(x))$cluster, found$cluster)
+    },
     on_disk = if (!is.data.frame(x) && rlang::is_installed("DelayedArray")) {
       identical(cluster(DelayedArray::DelayedArray(x))$cluster, found$cluster)
     }

@@ -16,6 +16,23 @@ test_that("narrow counts are one cloud or not, however they are stored", {
   }
 })
 
+test_that("jitter is the same for sparse and dense rows", {
+  for (seed in c(666, 696)) {
+    x <- messy_case(seed)$x
+    dense <- quietly(fermat_prepare(as.matrix(x)))
+    expect_gt(length(dense$prep$jitter), 0)
+    expect_equal(as.matrix(quietly(fermat_prepare(x))), as.matrix(dense))
+  }
+})
+
+test_that("the order of rows that imputation makes equal changes nothing", {
+  x <- messy_case(659)$x
+  found <- quietly(fermat_cluster(x))
+  expect_lt(found$fit$n_points, nrow(unique(x[-1])))
+  reversed <- quietly(fermat_cluster(x[rev(seq_len(nrow(x))), ]))
+  expect_true(is_same_partition(rev(reversed$cluster), found$cluster))
+})
+
 test_that("a choice of no steps, passed back, still reads dates and text", {
   set.seed(1)
   days <- round(runif(30, 0, 1e6), 3)
