@@ -4,11 +4,11 @@
 #' points: an `HDF5Matrix`, `t()` of a `TENxMatrix`, or an on-disk
 #' SingleCellExperiment. The result is the same as in memory, but for rounding.
 #'
-#' The file is read once and never changed. A working copy in [tempdir()] lasts
-#' for the call, and takes about 2 bytes for each count above 0 and 10 for any
-#' other nonzero. Only the rows' components stay in memory. DelayedArray's
-#' `setAutoBlockSize()` sizes the blocks, and `setAutoBPPARAM()` has workers
-#' read them.
+#' The file is never changed, and one of wide counts is read once. A working
+#' copy in [tempdir()] lasts for the call, and takes about 2 bytes for each
+#' count above 0 and 10 for any other nonzero. Only the rows' components stay in
+#' memory. DelayedArray's `setAutoBlockSize()` sizes the blocks, and
+#' `setAutoBPPARAM()` has workers read them.
 #'
 #' Data is read whole if it gets no components, is imputed, logged or jittered,
 #' or has over 5,000 columns left to project; wide raw counts are not. Otherwise

@@ -9,11 +9,11 @@ points: an \code{HDF5Matrix}, \code{t()} of a \code{TENxMatrix}, or an on-disk
 SingleCellExperiment. The result is the same as in memory, but for rounding.
 }
 \details{
-The file is read once and never changed. A working copy in \code{\link[=tempdir]{tempdir()}} lasts
-for the call, and takes about 2 bytes for each count above 0 and 10 for any
-other nonzero. Only the rows' components stay in memory. DelayedArray's
-\code{setAutoBlockSize()} sizes the blocks, and \code{setAutoBPPARAM()} has workers
-read them.
+The file is never changed, and one of wide counts is read once. A working
+copy in \code{\link[=tempdir]{tempdir()}} lasts for the call, and takes about 2 bytes for each
+count above 0 and 10 for any other nonzero. Only the rows' components stay in
+memory. DelayedArray's \code{setAutoBlockSize()} sizes the blocks, and
+\code{setAutoBPPARAM()} has workers read them.
 
 Data is read whole if it gets no components, is imputed, logged or jittered,
 or has over 5,000 columns left to project; wide raw counts are not. Otherwise
