@@ -84,9 +84,10 @@ best_readings <- function(text, rows) {
     # Numbers with different endings, such as 1st and 2nd, are levels.
     ending <- sub("^[^[:alpha:]]*[0-9]\\h*", "", text, perl = TRUE)
     unit <- setdiff(ending[ending != text], "")
-    is_unit <- length(unit) == 1 && length(text) > most_codes &&
-      grepl("^[[:alpha:]\u00b0\u00b5][^ ]{0,7}$", unit) &&
-      is_enough(ending == unit)
+    is_unit <- length(unit) == 1 && all(
+      length(text) > most_codes, is_enough(ending == unit),
+      grepl("^[[:alpha:]\u00b0\u00b5][^ ]{0,7}$", unit)
+    )
     spell("numbers", c(".", ","), unit = if (is_unit) unit)
   }
   readings <- lapply(spellings, function(spelling) {
